@@ -1,0 +1,50 @@
+"""The training command."""
+
+import argparse
+from pathlib import Path
+
+import cv2
+import torch
+
+from models.training import dataset
+from models.training.arms import ArmFinder
+from models.training.export import export
+from models.training.finders import CardFinder, Finder, IndexFinder
+from models.training.loop import fit
+from models.training.props import gather
+from models.training.readers import CardReader, IndexReader, Reader
+from models.training.real import add_photos
+
+# Each network, and the minutes of one core that the shipped weights had.
+NETWORKS: dict[str, tuple[type[Finder | Reader | ArmFinder], float]] = {
+    "card-finder": (CardFinder, 50),
+    "card-reader": (CardReader, 45),
+    "arm-finder": (ArmFinder, 10),
+    "index-finder": (IndexFinder, 20),
+    "index-reader": (IndexReader, 15),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m models.training", description="Render, train and export. Run again to resume.")
+    parser.add_argument("work", type=Path, help="folder for scenes, checkpoints and the exported networks")
+    parser.add_argument("--only", nargs="+", choices=NETWORKS, default=list(NETWORKS))
+    parser.add_argument("--minutes", type=float, help="time for each network, instead of the shipped recipe's")
+    parser.add_argument("--scenes", type=int, default=21_000, help="each takes 0.44 MB of disk")
+    parser.add_argument("--scans", type=Path, nargs="*", default=[], help="folders of 52 scans named like 10H.jpg")
+    parser.add_argument("--photos", type=Path, nargs="*", default=[], help="labelled photos, as `referee eval` takes them")
+    args = parser.parse_args()
+    torch.set_num_threads(1)  # two networks on a core each train faster than one on both
+    cv2.setNumThreads(0)
+    scenes = args.work / "scenes"
+    if not dataset.rendered(scenes, args.scenes):
+        dataset.render(scenes, gather(args.scans, args.photos, printed=max(4, args.scenes // 75)), args.scenes)
+    add_photos(args.work / "photos", args.photos)
+    for name in args.only:
+        kind, minutes = NETWORKS[name]
+        job = kind(scenes)
+        fit(job.net, job.loss, args.work / f"{name}.pt", minutes if args.minutes is None else args.minutes, job.rate)
+        export(job.for_export(), job.example, args.work / f"{name}.onnx", any_size=not isinstance(job, Reader))
+
+
+main()

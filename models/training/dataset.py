@@ -1,0 +1,73 @@
+"""Rendered scenes on disk. Every network cuts its samples from the same ones."""
+
+import multiprocessing
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array
+from referee.simulation.scenes import Props, Scene, Truth, scene
+
+SIDE = 384
+CARD_WIDTHS = (46, 170)
+SHARD = 500
+TRUTH = np.dtype([("scene", "i4"), ("number", "i4"), ("corners", "f4", (4, 2)), ("seen", "f4"), ("under_cards", "f4")])
+_props: list[Props] = []  # forked workers inherit it, which spares pickling a gigabyte of art
+
+
+def render(folder: Path, props: Props, scenes: int) -> None:
+    """Renders the shards that are still missing."""
+    _props[:] = [props]
+    cv2.setNumThreads(0)
+    with multiprocessing.get_context("fork").Pool() as pool:
+        pool.map(partial(_render_shard, folder, scenes), range(0, scenes, SHARD), chunksize=1)
+
+
+def rendered(folder: Path, scenes: int) -> bool:
+    return all((folder / f"{first:06}.npz").exists() for first in range(0, scenes, SHARD))
+
+
+def _render_shard(folder: Path, scenes: int, first: int) -> None:
+    if (folder / f"{first:06}.npz").exists():
+        return
+    rng = np.random.default_rng(first)
+    widths = np.exp(rng.uniform(*np.log(CARD_WIDTHS), min(SHARD, scenes - first)))
+    write_shard(folder, first, [scene(rng, _props[0], SIDE, width) for width in widths], widths)
+
+
+def write_shard(folder: Path, first: int, made: list[Scene], widths: Array) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    truths = folder / f"{first:06}.npz"
+    np.save(truths.with_suffix(".npy"), np.stack([s.picture for s in made]))
+    cards, indices = _table([s.cards for s in made]), _table([s.indices for s in made])
+    arms = np.stack([s.arms[2::4, 2::4] for s in made])
+    np.savez(truths, cards=cards, indices=indices, arms=arms, widths=widths)
+
+
+def _table(scenes: list[list[Truth]]) -> Array:
+    rows = [(n, t.number, t.corners, t.seen, t.under_cards) for n, truths in enumerate(scenes) for t in truths]
+    return np.array(rows, TRUTH)
+
+
+class Scenes:
+    """The pictures, their arms at a quarter of the size, and one table of either their `cards` or their `indices`."""
+
+    def __init__(self, folder: Path, what: str) -> None:
+        self.pictures: list[Array] = []
+        self.arms: list[Array] = []
+        self.card_widths: list[float] = []
+        tables = []
+        for path in sorted(folder.glob("*.npz")):
+            shard = np.load(path)
+            self.arms += list(shard["arms"])
+            self.card_widths += list(shard["widths"])
+            tables.append(shard[what])
+            tables[-1]["scene"] += len(self.pictures)
+            self.pictures += list(np.asarray(np.load(path.with_suffix(".npy"), mmap_mode="r")))
+        self.truths = np.concatenate(tables)
+        self._starts = np.searchsorted(self.truths["scene"], np.arange(len(self.pictures) + 1))
+
+    def truths_of(self, number: int) -> Array:
+        return self.truths[self._starts[number] : self._starts[number + 1]]

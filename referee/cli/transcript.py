@@ -1,0 +1,30 @@
+"""Events as lines of text."""
+
+from referee.errors import InputError
+from referee.judge.events import Event
+from referee.table.layout import LOOKED_FOR
+from referee.voice.lines import line_for
+
+_DOUBTS = {
+    "lost_card": "I lost sight of a card.",
+    "may_not_fit": "A card may not have fitted, but I couldn't see well enough to call it.",
+    "may_not_build": "A tableau move may not have been allowed, but I couldn't see well enough to call it.",
+    "round_unfinished": "I didn't see how that round ended.",
+}
+
+
+def transcribed(event: Event, players: tuple[str, str]) -> str | None:
+    """What the referee said, with its doubts and, once a round is over, the counts."""
+    line = line_for(event)
+    text = line.text(players) if line else _DOUBTS.get(event["reason"]) if event["type"] == "doubt" else None
+    if text is None:
+        return None
+    if event["type"] == "round_end":
+        about = "" if event["exact"] else "about "
+        text += f" Cards: {players[0]} {about}{event['cards'][0]}, {players[1]} {about}{event['cards'][1]}."
+    minutes, seconds = divmod(int(event["t"]), 60)
+    return f"{minutes:2}:{seconds:02}  {text}"
+
+
+def no_table(source: object) -> InputError:
+    return InputError(f"Found no Spit table in {source}: I looked for {LOOKED_FOR}, so film both tableaus from above.")

@@ -1,0 +1,1 @@
+"""Scores the card reading on labelled images."""

@@ -1,0 +1,86 @@
+"""The match as a fold over its log. Nothing else is needed to know the position, the counts or the score."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Literal
+
+from referee.judge.events import LANDINGS, Event
+from referee.rules.endings import Counts, Pair
+from referee.rules.position import FULL_TABLEAU
+
+Phase = Literal["waiting", "dealt", "playing", "claiming", "over"]
+Piles = tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class State:
+    phase: Phase = "waiting"
+    blind: bool = False
+    rounds: int = 0  # finished
+    held: Pair = (26, 26)  # at the start of this round
+    exact: bool = True  # nothing that bears on the counts has been missed
+    tableaus: tuple[Piles, Piles] = ((), ())
+    centre: tuple[tuple[Event, ...], ...] = ((), ())  # the landings that still lie there
+    winner: int | None = None
+
+    def counts(self, cleared: int | None = None) -> Counts:
+        """The best estimate. A cleared tableau is known to be empty, which reveals any plays that were missed."""
+        tableaus, stocks, centre = [], [], [len(pile) for pile in self.centre]
+        for player, held in enumerate(self.held):
+            laid = [event for pile in self.centre for event in pile if event.get("player") == player]
+            spits = sum(event["type"] == "spit" for event in laid)
+            left = max(held - len(laid), 0)
+            stock = min(max(held - FULL_TABLEAU - spits, 0), left)
+            if player == cleared:
+                stock = stock if spits else 0
+                centre[centre.index(max(centre))] += left - stock
+            tableaus.append(0 if player == cleared else max(left - stock, 1))
+            stocks.append(stock)
+        # Cards of unknown owner came from somebody's stock, or failing that their tableau.
+        for hands in (stocks, tableaus):
+            while sum(tableaus + stocks + centre) > 52 and max(hands) > (hands is tableaus):
+                hands[hands.index(max(hands))] -= 1
+        return Counts((tableaus[0], tableaus[1]), (stocks[0], stocks[1]), (centre[0], centre[1]), self.held)
+
+
+def fold(events: Iterable[Event]) -> State:
+    return reduce(after, events, State())
+
+
+def after(state: State, event: Event) -> State:
+    match event["type"]:
+        case "start":
+            return State(held=tuple(event["rules"]["first_deal"]))
+        case "deal":
+            return replace(state, phase="dealt", blind=False, tableaus=((), ()), centre=((), ()))
+        case "tableau":
+            piles = tuple(map(tuple, event["piles"]))
+            return replace(state, tableaus=(state.tableaus[0], piles) if event["player"] else (piles, state.tableaus[1]))
+        case "take_back":
+            return _stacked(state, event, ())
+        case kind if kind in (*LANDINGS, "found") and event["pile"] is not None:
+            state = _stacked(state, event, (event,))
+            return replace(state, phase="playing", exact=state.exact and kind != "found")
+        case "doubt":
+            return replace(state, exact=state.exact and event["reason"] != "lost_card")
+        case "blind" | "sighted":
+            return replace(state, blind=event["type"] == "blind", exact=False)
+        case "claim":
+            return replace(state, phase="claiming")
+        case "resume":
+            return replace(state, phase="playing")
+        case "round_end":
+            return replace(state, phase="waiting", rounds=state.rounds + 1, held=tuple(event["cards"]), exact=event["exact"])
+        case "match_end":
+            return replace(state, phase="over", winner=event["player"])
+    return state
+
+
+def _stacked(state: State, event: Event, added: tuple[Event, ...]) -> State:
+    """Adds a card to a centre pile or, with nothing to add, takes one out; in both cases below `under` others."""
+    centre = list(state.centre)
+    pile = centre[event["pile"]]
+    height = max(len(pile) - event.get("under", 0), 0)
+    centre[event["pile"]] = pile[: height if added else max(height - 1, 0)] + added + pile[height:]
+    return replace(state, centre=tuple(centre))

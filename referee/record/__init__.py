@@ -1,0 +1,1 @@
+"""What is kept of a match: its log, and marked pictures."""

@@ -1,0 +1,26 @@
+"""Writes files without replacing any."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+from referee.errors import InputError
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {path} ({error.strerror}): choose another folder, or free some space.") from None
+
+
+def save(path: Path, data: bytes) -> Path | None:
+    """Returns the new name of the file that was there before, if there was one."""
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        numbered = (path.with_stem(f"{path.stem}-{n}") for n in count(1))
+        earlier = path.rename(next(other for other in numbered if not other.exists())) if path.exists() else None
+        path.write_bytes(data)
+    return earlier

@@ -1,0 +1,1 @@
+"""The rules of Spit, using only the standard library."""

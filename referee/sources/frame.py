@@ -1,0 +1,28 @@
+"""One picture and its time."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from referee.arrays import Picture
+from referee.errors import InputError
+
+
+@dataclass(frozen=True)
+class Frame:
+    t: float  # seconds since the first frame
+    picture: Picture
+
+
+def open_file(path: Path, what: str) -> BinaryIO:
+    """Decoders are handed open files, because they take some names for protocols and choke on others."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder: name a {what} inside it.")
+    if not path.is_file():
+        raise InputError(f"There is no file called {path}: check the name and the folder.")
+    if not path.stat().st_size:
+        raise InputError(f"{path} is empty: copy the {what} again.")
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}): check its permissions.") from None

@@ -1,0 +1,38 @@
+"""Opens photos as people's phones and scanners save them."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+from pillow_heif import register_heif_opener
+
+from referee.arrays import Picture
+from referee.errors import InputError
+from referee.sources.frame import open_file
+
+MAX_PIXELS = 80_000_000
+FORMATS = ["JPEG", "PNG", "WEBP", "HEIF", "BMP", "TIFF"]
+SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff")
+
+register_heif_opener()
+
+
+def read_photo(path: Path) -> Picture:
+    """The photo as a viewer shows it: turned upright, with anything transparent over grey."""
+    too_big = InputError(f"{path} has over {MAX_PIXELS // 10**6} million pixels: save a smaller copy.")
+    with open_file(path, "photo") as file, warnings.catch_warnings(action="ignore"):
+        try:
+            opened = Image.open(file, formats=FORMATS)
+            if opened.width * opened.height > MAX_PIXELS:
+                raise too_big
+            photo = ImageOps.exif_transpose(opened)
+            if photo.mode.startswith("I"):  # Pillow would clip 16-bit grey, not scale it
+                photo = Image.fromarray((np.asarray(photo) >> 8).astype(np.uint8))
+            if photo.has_transparency_data:
+                photo = Image.alpha_composite(Image.new("RGBA", photo.size, "grey"), photo.convert("RGBA"))
+            return np.ascontiguousarray(np.asarray(photo.convert("RGB"))[..., ::-1])
+        except Image.DecompressionBombError:
+            raise too_big from None
+        except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
+            raise InputError(f"{path} is not a whole photo: give a JPEG, PNG, WebP or HEIC file.") from None

@@ -1,0 +1,1 @@
+"""The table's plane, and where its piles are."""

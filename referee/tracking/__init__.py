@@ -1,0 +1,1 @@
+"""From sightings over time to what physically happened, with doubt."""

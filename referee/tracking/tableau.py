@@ -1,0 +1,168 @@
+"""Follows one player's five piles."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from referee.arrays import Array
+from referee.rules.fitting import builds
+from referee.rules.house import Rules
+from referee.table import shapes
+from referee.table.plane import CARD_HEIGHT
+from referee.tracking.followed import Followed
+from referee.tracking.moves import Shifted
+from referee.tracking.rests import Rest
+from referee.tracking.visits import Visits
+from referee.vision.sighting import Sighting
+
+SAME_PLACE = 0.6  # card widths along the row
+BARE_FOR = 0.15  # seconds in plain view with no card that make a place empty
+
+
+@dataclass(eq=False)
+class Place:
+    middle: complex
+    cards: list[Followed] = field(default_factory=list)  # face up, from the bottom
+    beneath: Literal["back", "nothing", "unknown"] = "unknown"
+    seen: float = -1.0  # when its top was last made out
+    touched: float = -1.0
+    unread: float = -9.0  # when a hand was last on it with no known card on top
+    bare_since: float | None = None
+
+    @property
+    def corners(self) -> Array:
+        return shapes.upright(self.middle, 0.5, CARD_HEIGHT / 2)
+
+    @property
+    def empty(self) -> bool:
+        return not self.cards and self.beneath == "nothing"
+
+    def holds(self, point: complex) -> bool:
+        return abs((point - self.middle).real) < SAME_PLACE and abs((point - self.middle).imag) < 1.25
+
+
+@dataclass(eq=False)
+class _Shift:
+    """A card has turned up on another place; what it carried with it is known once its old place is seen."""
+
+    t: float
+    card: Followed
+    source: Place
+    target: Place
+    lay_on: list[Followed]
+
+
+class Tableau:
+    def __init__(self, player: int, middles: Array, rules: Rules, visits: Visits) -> None:
+        self.player = player
+        self.places = [Place(complex(*middle)) for middle in middles]
+        self.lifted: dict[Followed, tuple[Place, list[Followed]]] = {}  # gone from where they lay, and on what
+        self._rules, self._visits = rules, visits
+        self._shifts: list[_Shift] = []
+
+    @property
+    def cards(self) -> list[Followed]:
+        return [card for place in self.places for card in place.cards] + list(self.lifted)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.lifted or self._shifts)
+
+    def may_have_hidden_a_card(self, t: float) -> bool:
+        """Whether a card could just have been turned up and played without ever being seen."""
+        return any(not place.cards and t - place.unread < 1.5 for place in self.places)
+
+    def place_at(self, point: complex) -> Place | None:
+        place = min(self.places, key=lambda place: abs(place.middle.real - point.real))
+        return place if abs(place.middle.real - point.real) < SAME_PLACE else None
+
+    def place_of(self, card: Followed) -> Place | None:
+        return next((place for place in self.places if card in place.cards), None)
+
+    def see_face(self, card: Followed, rest: Rest) -> None:
+        place = self.place_at(rest.middle) or self._new_place(rest.middle)
+        if card in place.cards:
+            # Two cards of a loosely fanned run can both look uncovered.
+            if rest.last - place.cards[-1].seen > 0.1:
+                self._lift(place, place.cards.index(card) + 1)
+        else:
+            source, lay_on = self.remove(card)
+            if source is None and card.owner is None:  # turned up, so whatever lay here has left
+                self._lift(place, 0)
+                place.beneath = "unknown"
+            elif source is place:  # put back
+                place.cards += [under for under in lay_on if self.lifted.pop(under, None)]
+            elif source is not None:
+                self._shifts.append(_Shift(rest.first, card, source, place, lay_on))
+            place.cards.append(card)
+        card.owner = self.player
+        place.middle, place.seen = rest.middle, rest.last
+
+    def see_back(self, rest: Rest) -> None:
+        place = self.place_at(rest.middle)
+        # A face-down card can show beside the face-up one that lies across it.
+        if place and place.holds(rest.middle) and (not place.cards or rest.last - place.seen > 0.1):
+            self._lift(place, 0)
+            place.middle, place.beneath, place.seen = rest.middle, "back", rest.last
+
+    def see_the_rest(self, sighting: Sighting) -> None:
+        """Notes hands on the piles, and places with nothing on them."""
+        for place in self.places:
+            hidden = sighting.hidden(place.corners)
+            if hidden > 0.15:
+                place.touched = sighting.t
+                place.unread = place.unread if place.cards or place.empty else sighting.t
+            if hidden > 0.25 or any(place.holds(seen.middle) for seen in sighting.cards):
+                place.bare_since = None
+            elif place.bare_since is None:
+                place.bare_since = sighting.t
+            # Cards do not leave by themselves: with no hand seen, the finder has more likely blinked.
+            elif sighting.t - place.bare_since >= (BARE_FOR if place.touched > place.seen - 0.3 else 1.5):
+                self._lift(place, 0)
+                place.beneath, place.seen = "nothing", sighting.t
+
+    def remove(self, card: Followed) -> tuple[Place | None, list[Followed]]:
+        """Takes out a card that has been seen elsewhere. Returns where it lay, and on what."""
+        if place := self.place_of(card):
+            self._lift(place, place.cards.index(card))
+        return self.lifted.pop(card, (None, []))
+
+    def shifts(self, now: float) -> list[Shifted]:
+        done = [(shift, moved) for shift in self._shifts if (moved := self._settle(shift, now))]
+        self._shifts = [shift for shift in self._shifts if all(shift is not finished for finished, _ in done)]
+        return [moved for _, moved in done]
+
+    def _settle(self, shift: _Shift, now: float) -> Shifted | None:
+        if shift.lay_on and shift.source.seen < shift.t - 0.2 and now - shift.t < 1.5:
+            return None
+        pile, bottom = shift.target.cards, shift.card
+        if bottom not in pile:  # already played on from there
+            return Shifted(shift.t, self.player, bottom.card, None, 0)
+        for under in reversed(shift.lay_on):
+            if under in self.lifted and builds(self._rules, bottom.card, under.card):
+                del self.lifted[under]
+                pile.insert(pile.index(bottom), under)
+            elif under not in pile:
+                break
+            bottom = under
+        if pile[0] is bottom:
+            return Shifted(shift.t, self.player, bottom.card, None, 1)
+        onto = pile[pile.index(bottom) - 1]
+        if not builds(self._rules, bottom.card, onto.card) and now - shift.t < 0.6:
+            return None  # `onto` may yet turn out to have been played first
+        # A hand that went to the centre meanwhile may have taken `onto` with it.
+        plain = shift.t - onto.seen < 1.2 and not self._visits.unexplained(onto.seen, shift.t, player=self.player)
+        plain = plain and not self.lifted and shift.source.seen > shift.t - 0.2
+        return Shifted(shift.t, self.player, bottom.card, onto.card, plain * bottom.rank_confidence * onto.rank_confidence)
+
+    def _lift(self, place: Place, height: int) -> None:
+        while len(place.cards) > height:
+            card = place.cards.pop()
+            self.lifted[card] = (place, list(place.cards))
+
+    def _new_place(self, middle: complex) -> Place:
+        """Players do not put a card exactly where the last pile was."""
+        spare = min((p for p in self.places if p.empty), key=lambda p: abs(p.middle.real - middle.real), default=None)
+        place = spare or Place(middle, beneath="nothing")
+        place.middle = middle
+        self.places = sorted({*self.places, place}, key=lambda p: p.middle.real)
+        return place

@@ -1,0 +1,141 @@
+"""Decides which physical card each sighted card is, and hands it to the part of the table where it lies."""
+
+import numpy as np
+
+from referee.rules.fitting import fits
+from referee.rules.house import Rules
+from referee.table.layout import Layout
+from referee.tracking.centre import Centre, SpitPile
+from referee.tracking.followed import Followed
+from referee.tracking.moves import Lost, Move
+from referee.tracking.rests import Rest, Rests
+from referee.tracking.tableau import Place, Tableau
+from referee.tracking.visits import Visits
+from referee.vision.sighting import Sighting
+
+LOST_AFTER = 4.0  # seconds
+
+
+class Tracker:
+    def __init__(self, rules: Rules, layout: Layout, began: float) -> None:
+        self.visits = Visits()
+        self.tableaus = [Tableau(player, layout.places[player], rules, self.visits) for player in (0, 1)]
+        self.centre = Centre(rules, self.tableaus, self.visits, began)
+        self.touched = began  # when a hand was last on any card
+        self._rules, self._layout = rules, layout
+        self._rests = Rests()
+
+    def update(self, sighting: Sighting) -> list[Move]:
+        now = sighting.t
+        self.visits.update(sighting, [pile.middle for pile in self.centre.piles])
+        rests = [rest for rest in self._rests.update(sighting) if rest.solid]
+        # Cards already known go first, so that a new one cannot be taken for a card in plain view.
+        for rest in sorted(rests, key=lambda rest: (rest.card is None, not rest.face_up)):
+            self._see(rest)
+        for tableau in self.tableaus:
+            tableau.see_the_rest(sighting)
+        touches = [place.touched for tableau in self.tableaus for place in tableau.places if not place.empty]
+        self.touched = max(self.touched, *touches, *(visit.ended for visit in self.visits.all), 0)
+        moves = self.centre.moves(now)
+        for tableau in self.tableaus:
+            moves += tableau.shifts(now)
+            moves += self._give_up(tableau, now)
+        return moves
+
+    @property
+    def busy(self) -> bool:
+        """Whether some card is still unaccounted for."""
+        return self.centre.busy or any(tableau.busy for tableau in self.tableaus)
+
+    @property
+    def stuck(self) -> bool:
+        """Every top card is face up, and none fits in the centre."""
+        tops = [pile.cards[-1].card for pile in self.centre.piles if pile.cards]
+        places = [place for tableau in self.tableaus for place in tableau.places if not place.empty]
+        return all(p.cards and not any(fits(self._rules, p.cards[-1].card, top) for top in tops) for p in places)
+
+    def cleared(self, player: int) -> bool:
+        tableau = self.tableaus[player]
+        return all(place.empty for place in tableau.places) and not tableau.lifted and not self.centre.busy
+
+    def _see(self, rest: Rest) -> None:
+        player = self._layout.owner(rest.middle)
+        if player is None:
+            pile = self.centre.pile_at(rest.middle)
+            if pile and rest.face_up and (card := self._follow(rest, pile, None)):
+                self.centre.see(card, rest, pile)
+            return
+        tableau = self.tableaus[player]
+        if not rest.face_up:
+            if rest.hidden < 0.45:
+                tableau.see_back(rest)
+        elif card := self._follow(rest, tableau.place_at(rest.middle), player):
+            self.centre.leave(card, rest.first)
+            self.tableaus[1 - player].remove(card)
+            tableau.see_face(card, rest)
+
+    def _follow(self, rest: Rest, spot: Place | SpitPile | None, player: int | None) -> Followed | None:
+        """The card that lies here, once it is safe to say so."""
+        known = self.centre.cards + self.tableaus[0].cards + self.tableaus[1].cards
+        if rest.card is None:
+            card = self._likeliest(rest, spot, known)
+            if not self._has_landed(card, rest, spot, player):
+                return None
+            rest.card = card or Followed(None, rest.middle, rest.last)
+            rest.card.read(rest.reading.chances, (1 - rest.hidden) ** 2, known)
+        elif rest.card.seen == rest.last or rest.card not in known:
+            rest.card = None
+            return None
+        card = rest.card
+        card.middle, card.seen = rest.middle, rest.last
+        if rest.looks.bit_count() == 1:  # later looks at a card that has not moved add less and less
+            card.read(rest.reading.chances, rest.looks**0.5 * (1 - rest.hidden) ** 2, known)
+        return card
+
+    def _has_landed(self, card: Followed | None, rest: Rest, spot: Place | SpitPile | None, player: int | None) -> bool:
+        """A card in a hand has not been put anywhere, however still it is held."""
+        if card and spot and card in spot.cards:
+            return card is spot.cards[-1] or rest.hidden < 0.2
+        if card is None and (rest.reading.weight < 1.2 or rest.reading.chances.max() < (0.7 if rest.looks < 8 else 0.4)):
+            return False
+        holder = card.owner if card and card.owner is not None else player
+        if holder is not None and rest.let_go[holder]:
+            return True
+        if card is None and isinstance(spot, Place):  # turned up, and the hand is already lifting it
+            return rest.looks >= 4 and rest.reading.chances.max() > 0.7 and not spot.empty and not spot.cards
+        return all(rest.let_go) or (holder is None and rest.hidden < 0.2)
+
+    def _likeliest(self, rest: Rest, spot: Place | SpitPile | None, known: list[Followed]) -> Followed | None:
+        """Weighs how alike the readings are against how likely each card is to be here. None is a new card."""
+        chances = rest.reading.chances
+        unseen = np.maximum(1 - np.sum([np.zeros(52), *(card.chances for card in known)], axis=0), 0.002)
+        undisturbed = spot is not None and bool(spot.cards) and self._undisturbed(spot, rest)
+        best, odds = None, (0.002 if undisturbed else 1) * float(chances @ unseen) / max(unseen.sum(), 1)
+        for card in known:
+            if card.seen == rest.last:
+                continue
+            if spot and card in spot.cards:
+                in_place = abs(card.middle - rest.middle) < 0.2
+                prior = (1.0 if in_place else 0.3) * (1 if card in spot.cards[-2:] else 0.2)
+            elif (depth := self.centre.depth_of(card)) is not None:
+                prior = 0.1 if depth == 0 else 0.02 if depth == 1 else 0.0005
+            else:
+                prior = 0.3 if card.seen < rest.first else 0.002
+            likeness = float(chances @ card.reading.chances) + 1e-4
+            if prior * likeness > odds:
+                best, odds = card, prior * likeness
+        return best
+
+    def _undisturbed(self, spot: Place | SpitPile, rest: Rest) -> bool:
+        """No hand has been here since the top card was last seen."""
+        if isinstance(spot, Place):
+            return spot.touched < spot.seen - 0.1
+        return not any(visit.pile == spot.number and visit.ended > spot.seen - 0.1 for visit in self.visits.all)
+
+    def _give_up(self, tableau: Tableau, now: float) -> list[Move]:
+        lost = [card for card, (place, _) in tableau.lifted.items() if now - max(card.seen, place.touched) > LOST_AFTER]
+        if any(visit.player == tableau.player and now - visit.ended < 1.2 and not visit.explained for visit in self.visits.all):
+            return []
+        for card in lost:
+            tableau.remove(card)
+        return [Lost(card.seen, tableau.player, card.card) for card in lost]

@@ -1,0 +1,1 @@
+"""Finds cards, reads them and sees arms."""

@@ -1,0 +1,147 @@
+"""Every card in a picture of unknown scale, one entry for each physical card."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array, Picture
+from referee.rules.cards import DECK
+from referee.table import shapes
+from referee.table.plane import CARD_HEIGHT
+from referee.vision.exposure import gain_for
+from referee.vision.formats import Kind
+from referee.vision.networks import Networks, softmax
+
+READABLE = 0.6  # below this confidence a card is reported as unreadable
+MOST_CANDIDATES = 400
+
+
+@dataclass(frozen=True)
+class FoundCard:
+    card: str | None  # like "QH", "back" or "JOKER"; None when it cannot be read
+    confidence: float
+    top: bool
+    corners: Array
+
+
+@dataclass
+class _Candidate:
+    corners: Array
+    score: float  # that there is a card here at all
+    kind: Kind
+    evidence: Array  # log chances of the 52 cards
+
+    @property
+    def chances(self) -> Array:
+        return softmax(self.evidence)
+
+    def found(self, top: bool) -> FoundCard:
+        if self.kind != Kind.FACE:
+            return FoundCard("back" if self.kind == Kind.BACK else "JOKER", self.score, top, self.corners)
+        confidence = float(self.chances.max())
+        name = str(DECK[self.evidence.argmax()]) if confidence >= READABLE else None
+        return FoundCard(name, confidence, top, self.corners)
+
+
+def uncovered_cards(networks: Networks, picture: Picture) -> list[FoundCard]:
+    return [card.found(top=True) for card in _whole_cards(networks, picture)]
+
+
+def all_cards(networks: Networks, picture: Picture) -> list[FoundCard]:
+    """Uncovered cards, and those that show no more than a corner index."""
+    whole = _whole_cards(networks, picture)
+    peeking: list[_Candidate] = []
+    for index in _indices(networks, picture):
+        middle = index.corners.mean(0).tolist()
+        host = next((card for card in whole if _is_index_of(index, card)), None)
+        if host is not None:
+            host.evidence = host.evidence + index.evidence * 0.7
+        elif any(cv2.pointPolygonTest(card.corners, middle, True) > shapes.width(card.corners) * 0.2 for card in whole):
+            continue  # nothing peeks through the middle of an uncovered card
+        elif index.score > 0.5 and index.chances.max() > 0.8:
+            peeking.append(index)
+    covered: list[_Candidate] = []
+    for index in peeking:
+        index.corners = _card_around(index.corners, whole)
+        if not any(_same_card(index, other) for other in whole + covered):
+            covered.append(index)
+    found = [card.found(top=True) for card in whole]
+    for card in covered:
+        alone = all(other is card or shapes.overlap(card.corners, other.corners) < 0.05 for other in whole + covered)
+        found.append(card.found(top=alone))
+    return found
+
+
+def _pyramid(
+    find: Callable[[Picture, float], tuple[Array, Array]], picture: Picture, scale: float, step: float, smallest: int
+) -> tuple[Array, Array]:
+    """What a finder sees at each scale from `scale` down, best first."""
+    outlines: list[Array] = []
+    scores: list[Array] = []
+    level = cv2.convertScaleAbs(picture, alpha=gain_for(picture))
+    while not scores or max(picture.shape[:2]) * scale >= smallest:
+        size = np.maximum(np.array(picture.shape[1::-1]) * scale, 1).round().astype(int)
+        level = cv2.resize(level, size.tolist(), interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+        found, score = find(level, 0.15)
+        outlines.append((found + 0.5) * picture.shape[1::-1] / size - 0.5)
+        scores.append(score)
+        scale /= step
+    order = np.argsort(-np.concatenate(scores), kind="stable")[:MOST_CANDIDATES]
+    return np.concatenate(outlines).astype(np.float32)[order], np.concatenate(scores)[order]
+
+
+def _whole_cards(networks: Networks, picture: Picture) -> list[_Candidate]:
+    outlines, scores = _pyramid(networks.find_cards, picture, min(0.8, 1000 / max(picture.shape[:2])), 1.6, 70)
+    outlines[1::2] = np.roll(outlines[1::2], 2, axis=1)  # a second look at a card is worth more upside down
+    read = networks.read_cards(picture, outlines)
+    scores = scores * (1 - read.kinds[:, Kind.NOTHING])
+    cards: list[_Candidate] = []
+    for best in np.argsort(-scores, kind="stable"):
+        if scores[best] < 0.4 or any(shapes.overlap(outlines[best], card.corners) > 0.3 for card in cards):
+            continue
+        size = shapes.width(outlines[best])
+        near = np.linalg.norm(outlines.mean(1) - outlines[best].mean(0), axis=1) < 0.2 * size
+        weights = scores**2 * (near & (abs(shapes.width(outlines) / size - 1) < 0.2))
+        weights /= weights.sum()
+        kind = Kind(int((weights @ read.kinds)[: Kind.NOTHING].argmax()))
+        cards.append(_Candidate(outlines[best], float(scores[best]), kind, weights @ np.log(read.cards + 1e-6)))
+    return cards
+
+
+def _indices(networks: Networks, picture: Picture) -> list[_Candidate]:
+    outlines, scores = _pyramid(networks.find_indices, picture, min(1.4, 1300 / max(picture.shape[:2])), 1.8, 120)
+    read = networks.read_indices(picture, outlines)
+    scores = np.sqrt(scores) * read.kinds[:, Kind.FACE]
+    indices: list[_Candidate] = []
+    for best in np.argsort(-scores * read.cards.max(1, initial=0), kind="stable"):
+        if scores[best] > 0.35 and all(shapes.overlap(outlines[best], index.corners) < 0.5 for index in indices):
+            indices.append(_Candidate(outlines[best], float(scores[best]), Kind.FACE, np.log(read.cards[best] + 1e-6)))
+    return indices
+
+
+def _is_index_of(index: _Candidate, card: _Candidate) -> bool:
+    """Whether it stands upright in one of the card's corners."""
+    middle, across, down = shapes.axes(card.corners)
+    spot, _, upright = shapes.axes(index.corners)
+    x, y = np.linalg.lstsq(np.stack([across, down], 1), spot - middle, rcond=None)[0]
+    along = -np.sign(y) * upright @ down / np.linalg.norm(upright) / np.linalg.norm(down)
+    return bool(0.4 < abs(x) < 0.97 and 0.3 < abs(y) < 0.95 and along > 0.9)
+
+
+def _card_around(index: Array, whole: list[_Candidate]) -> Array:
+    """A guess at the outline of a card from its top left index, sized like the nearest whole card."""
+    spot, across, down = shapes.axes(index)
+    tall = 2 * float(np.linalg.norm(down))
+    nearest = min(whole, key=lambda card: float(np.linalg.norm(card.corners.mean(0) - spot)), default=None)
+    wide = float(np.clip(shapes.width(nearest.corners), 1.5 * tall, 5 * tall)) if nearest else 3.3 * tall
+    across, down = across / np.linalg.norm(across), down / np.linalg.norm(down)
+    middle = spot + across * (wide / 2 - 0.33 * tall) + down * (wide * CARD_HEIGHT / 2 - 0.7 * tall)
+    return shapes.outline(middle, across * wide / 2, down * wide * CARD_HEIGHT / 2)
+
+
+def _same_card(a: _Candidate, b: _Candidate) -> bool:
+    """Two corners of one card read alike and lie close; a twin from a second deck may lie further off."""
+    apart = np.linalg.norm(a.corners.mean(0) - b.corners.mean(0))
+    return bool(b.kind == Kind.FACE and a.chances @ b.chances > 0.3 and apart < 2.2 * shapes.width(b.corners))

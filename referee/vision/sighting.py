@@ -1,0 +1,70 @@
+"""All that later stages know of one frame. There are no pixels beyond this point."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from referee.arrays import Array
+from referee.table import shapes
+
+CELLS = 5  # of the arms' grid, to a card's width
+FREE, UNKNOWN, OUT_OF_VIEW = -1, 2, 3  # a cell holds one of these, or the player whose arm is over it
+_POINTS = shapes.spread(5, 7) * CELLS
+
+
+class Cover(NamedTuple):
+    """Shares of an outline."""
+
+    hidden: float
+    arms: tuple[float, float]  # under each player's arm
+    unknown: float  # under something that is nobody's
+
+
+@dataclass(frozen=True, eq=False)
+class SeenCard:
+    corners: Array  # on the table
+    score: float  # that an uncovered card lies here
+    chances: Array | None  # of each card in DECK; None when it is face down
+
+    @cached_property
+    def pose(self) -> tuple[complex, complex]:
+        """Its middle and its long half-side, as x + yj: far quicker than arrays of two."""
+        middle, _, down = shapes.axes(self.corners)
+        return complex(*middle), complex(*down)
+
+    @property
+    def middle(self) -> complex:
+        return self.pose[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    t: float
+    cards: list[SeenCard]
+    arms: Array  # a grid centred on the middle of the table
+
+    def cover(self, corners: Array) -> Cover:
+        rows, columns = self.arms.shape
+        x, y = (_POINTS @ corners + (columns / 2, rows / 2)).astype(int).T
+        over = self.arms.take(np.ravel_multi_index((y, x), (rows, columns), mode="clip")).tolist()
+        share = 1 / len(over)
+        return Cover(1 - over.count(FREE) * share, (over.count(0) * share, over.count(1) * share), over.count(UNKNOWN) * share)
+
+    def hidden(self, corners: Array) -> float:
+        return self.cover(corners).hidden
+
+    @cached_property
+    def hands(self) -> tuple[complex | None, complex | None]:
+        """The fingertips of each player's furthest-reaching hand."""
+        return self._fingertips(0), self._fingertips(1)
+
+    def _fingertips(self, player: int) -> complex | None:
+        y, x = np.nonzero(self.arms == player)
+        if not len(y):
+            return None
+        reach = y if player else -y
+        tips = reach >= reach.max() - 2
+        rows, columns = self.arms.shape
+        return complex(x[tips].mean() + 0.5 - columns / 2, y[reach.argmax()] + 0.5 - rows / 2) / CELLS

@@ -1,0 +1,1 @@
+"""What the referee says, and how it sounds."""

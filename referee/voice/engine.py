@@ -1,0 +1,64 @@
+"""The system's own voices, through pyttsx3. Clips are made before play and kept."""
+
+import hashlib
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import av
+import numpy as np
+import platformdirs
+
+from referee.arrays import Array
+from referee.voice import sound
+
+TIMEOUT = 15  # seconds
+
+
+def voices() -> dict[str, str]:
+    """Their names and identifiers; empty when there is no speech engine."""
+    lines = _ask({}).splitlines()
+    return dict(json.loads(lines[-1])) if lines else {}
+
+
+def spoken(text: str, voice: str | None) -> Array | None:
+    """None when there is no engine, or it made no sound."""
+    # Engines read brackets and tags as commands.
+    text = re.sub(r"[<>\[\]\\]", " ", text)
+    name = hashlib.sha256(json.dumps([text, voice]).encode()).hexdigest()[:24]
+    kept = platformdirs.user_cache_path("spit-referee") / "speech" / f"{name}.npy"
+    with suppress(OSError, ValueError, EOFError):
+        return np.asarray(np.load(kept))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "clip.wav")
+        _ask({"text": text, "voice": voice, "path": str(path)})
+        samples = _decoded(path)
+    if samples is not None:
+        with suppress(OSError):
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            np.save(kept, samples)
+    return samples
+
+
+def _ask(request: dict[str, str | None]) -> str:
+    command = [sys.executable, "-P", str(Path(__file__).with_name("engine_process.py"))]
+    try:
+        done = subprocess.run(command, input=json.dumps(request), capture_output=True, text=True, timeout=TIMEOUT, check=True)
+    except (subprocess.SubprocessError, OSError):
+        return ""
+    return done.stdout
+
+
+def _decoded(path: Path) -> Array | None:
+    """Whatever the engine wrote: macOS writes AIFF under any name."""
+    resampler = av.AudioResampler("s16", "mono", sound.RATE)
+    try:
+        with path.open("rb") as file, av.open(file, "r") as container:
+            parts = [out.to_ndarray()[0] for frame in container.decode(audio=0) for out in resampler.resample(frame)]
+        return sound.tidied(np.concatenate(parts))
+    except (OSError, av.FFmpegError, ValueError):
+        return None

@@ -1,0 +1,85 @@
+"""The words for each event. A call never gives away a move or the size of a pile."""
+
+from dataclasses import dataclass
+
+from referee.judge.events import Event
+from referee.rules.cards import Card
+from referee.rules.names import RANK_WORDS
+
+COLOURS = ("Blue", "Red")  # each seat's name when there is no engine to say the player's own
+COUNT = ("One", "two", "three", "spit!")
+_PHRASES = {
+    "stop": "Stop.",
+    "tableau": "that can't go there.",
+    "late": "too late. Take it back.",
+    "play_on": "Play on.",
+    "stands": "It stands. Play on.",
+    "alone": "spits alone.",
+    "offer": "Stuck? Press the space bar, and I'll count.",
+    "deal": "I see the table.",
+    "first": "was first.",
+    "picks": "picks a pile.",
+    "takes": "takes the pile.",
+    "jam": "Nobody can play. Slap a pile!",
+    "too_close": "Too close to call. Slap again!",
+    "no_slap": "I couldn't see the slap.",
+    "round": "went out first.",
+    "round_over": "The round is over.",
+    "match": "wins the match!",
+    "draw": "The match is a draw.",
+    "blind": "I can't see the cards.",
+    "sighted": "I can see again.",
+}
+
+
+def _on(rank: str) -> str:
+    return f"on {'an' if rank in ('ace', 'eight') else 'a'} {rank}."
+
+
+FIXED = (*COLOURS, *COUNT, *RANK_WORDS, *map(_on, RANK_WORDS), *_PHRASES.values())
+
+
+@dataclass(frozen=True)
+class Line:
+    parts: tuple[str | int, ...]  # phrases from FIXED, and player numbers for their names
+    urgent: bool = False  # cuts off whatever is being said
+    counts: bool = False  # ends with the count
+
+    def text(self, players: tuple[str, str]) -> str:
+        words = []
+        for part, following in zip(self.parts, (*self.parts[1:], ""), strict=True):
+            addressed = following in (*RANK_WORDS, _PHRASES["late"], _PHRASES["tableau"])
+            words.append(players[part] + "," * addressed if isinstance(part, int) else part)
+        return " ".join(words + [", ".join(COUNT)] * self.counts)
+
+
+def line_for(event: Event) -> Line | None:
+    """What to say about an event; most pass in silence."""
+    say, player = _PHRASES, event.get("player")
+    match event:
+        case {"type": "count"}:
+            return Line(() if event["alone"] is None else (event["alone"], say["alone"]), counts=True)
+        case {"type": "count_dropped"}:
+            return Line((say["play_on"],), urgent=True)
+        case {"type": "foul", "player": int(player), "reason": "rank"}:
+            card, top = (RANK_WORDS[Card.parse(event[key]).rank - 1] for key in ("card", "on"))
+            return Line((say["stop"], player, card, _on(top)), urgent=True)
+        case {"type": "foul", "player": int(player)}:
+            return Line((say["stop"], player, say["tableau"]), urgent=True)
+        case {"type": "reminder", "player": int(player)}:
+            return Line((player, say["late"]))
+        case {"type": "play_on" | "stands" | "offer" | "deal" | "too_close" | "blind" | "sighted" as kind}:
+            return Line((say[kind],))
+        case {"type": "claim", "claim": "pick" | "take" as claim, "player": int(player)}:
+            return Line((player, say[claim + "s"]))
+        case {"type": "claim", "claim": "slap", "cleared": None}:
+            return Line((say["jam"],), urgent=True)
+        case {"type": "slap", "player": int(player)} if not event.get("picked"):
+            return Line((player, say["first"]), urgent=True)
+        case {"type": "doubt", "reason": "no_slap_seen"}:
+            return Line((say["no_slap"],))
+        case {"type": "round_end"}:
+            return Line((say["round_over"],) if player is None else (player, say["round"]))
+        case {"type": "match_end"}:
+            return Line((say["draw"],) if player is None else (player, say["match"]))
+    return None

@@ -1,0 +1,61 @@
+"""Clips of speech as samples, and how they are joined."""
+
+import io
+import re
+import wave
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from referee.arrays import Array
+
+RATE = 22_050
+SHIPPED = Path(__file__).with_name("clips")
+LEAD = 0.15  # seconds of room before a beat, for the soft start of a word like "spit"
+
+
+def shipped_path(phrase: str) -> Path:
+    return SHIPPED / (re.sub(r"[^a-z]+", "-", phrase.lower().replace("'", "")).strip("-") + ".wav")
+
+
+def load(path: Path) -> Array:
+    with wave.open(str(path)) as file:
+        return np.frombuffer(file.readframes(file.getnframes()), "<i2")
+
+
+def as_wav(samples: Array) -> bytes:
+    with wave.open(data := io.BytesIO(), "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        file.writeframes(samples.astype("<i2").tobytes())
+    return data.getvalue()
+
+
+def tidied(samples: Array) -> Array | None:
+    """At an even loudness, with no silence at either end. None when it is all silence."""
+    level = abs(samples.astype(np.float32))
+    if level.max(initial=0) < 300:
+        return None
+    first, last = np.flatnonzero(level > 0.02 * level.max())[[0, -1]]
+    return np.asarray(samples[max(first - 100, 0) : last + 300] * (26_000 / level.max()), np.int16)
+
+
+def onset(samples: Array) -> int:
+    """Where a word gets loud, which is where the ear puts the beat."""
+    envelope = np.convolve(abs(samples.astype(np.float32)), np.ones(220), "same")
+    return int((envelope > 0.5 * envelope.max()).argmax())
+
+
+def sentence(clips: Sequence[Array]) -> Array:
+    pause = np.zeros(RATE // 14, np.int16)
+    return np.concatenate([part for clip in clips for part in (clip, pause)] or [pause[:0]])
+
+
+def on_the_beat(words: Sequence[Array], beat: float) -> Array:
+    """One buffer, so that nothing can make the beats uneven."""
+    lead = max(round(LEAD * RATE), *map(onset, words))
+    starts = [lead + round(n * beat * RATE) - onset(word) for n, word in enumerate(words)]
+    mixed = np.zeros(max(start + len(word) for start, word in zip(starts, words, strict=True)), np.int32)
+    for start, word in zip(starts, words, strict=True):
+        mixed[start : start + len(word)] += word
+    return mixed.clip(-32767, 32767).astype(np.int16)

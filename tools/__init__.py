@@ -1,0 +1,1 @@
+"""Programs that make the project's own assets, and measure it."""

@@ -1,0 +1,51 @@
+"""Renders the demo and the fixtures from decks that no model was trained on: `python -m tools.make_fixtures`."""
+
+import json
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from referee.rules.cards import DECK
+from referee.simulation import decks
+from referee.simulation.arms import random_arm
+from referee.simulation.film import Film, Shot, write_video
+from referee.simulation.game import play_game
+from referee.simulation.printing import back
+from referee.simulation.scenes import BACK, Props, scene
+from referee.simulation.stage import TICK, Habits
+
+ROOT = Path(__file__).parents[1]
+DEMO_SEED = 0  # a short round with a jam, a lost race, a foul and a contested slap
+DEMO_HABITS = Habits(thinking=(0.15, 0.6), speed=11, takes_back=1, pulls_out=0.2)
+
+
+def demo() -> None:
+    game, shot = play_game(DEMO_SEED, habits=DEMO_HABITS), Shot()
+    frames = Film(decks.from_sheet("tigullio"), shot, seed=3).frames(game.moments)
+    write_video(frames, ROOT / "referee" / "demo" / "round.mp4", shot.size, quality=27)
+    events = ",\n".join(map(json.dumps, game.events))
+    truth = f'{{"rules": "family", "seconds": {len(game.moments) * TICK:.2f}, "events": [\n{events}\n]}}\n'
+    (ROOT / "fixtures" / "demo-round.json").write_text(truth)
+
+
+def photos() -> None:
+    rng, folder, labels = np.random.default_rng(2026), ROOT / "fixtures" / "photos", {}
+    folder.mkdir(exist_ok=True)
+    props = Props([decks.from_sheet("tigullio"), decks.from_sheet("atlasnye")], [back(rng)], [random_arm(rng)])
+    while len(labels) < 12:
+        made = scene(rng, props, 640, rng.uniform(85, 130))
+        shown = {card.number for card in made.cards if card.seen > 0.6 and card.under_cards < 0.05}
+        shown |= {index.number for index in made.indices if index.seen > 0.8}
+        glimpsed = {index.number for index in made.indices if index.seen > 0.55}
+        if len(shown) >= 4 and glimpsed <= shown:  # a half-shown index has no right answer
+            name = f"table-{len(labels) + 1:02}.jpg"
+            labels[name] = [str(DECK[number]) for number in sorted(shown) if number < BACK]
+            cv2.imwrite(str(folder / name), made.picture, [cv2.IMWRITE_JPEG_QUALITY, 85])
+    rows = ",\n".join(f"  {json.dumps(name)}: {json.dumps(cards)}" for name, cards in labels.items())
+    (folder / "labels.json").write_text(f'{{"compare": "card", "tops_only": false, "photos": {{\n{rows}\n}}}}\n')
+
+
+if __name__ == "__main__":
+    photos()
+    demo()
