@@ -37,8 +37,8 @@ class Call:
 class Live:
     """`run` belongs to one thread. The rest may be called from any, and never holds that one up."""
 
-    def __init__(self, pipeline: Pipeline, players: tuple[str, str], speech: Speech, speaker: Loudspeaker | None) -> None:
-        self.players, self.speech, self.speaker = players, speech, speaker
+    def __init__(self, pipeline: Pipeline, speech: Speech, speaker: Loudspeaker | None) -> None:
+        self.players, self.speech, self.speaker = pipeline.players, speech, speaker
         self.calls: deque[Call] = deque(maxlen=50)
         self.finished = False
         self.watched = threading.Event()  # set once a page has connected

@@ -11,15 +11,14 @@ from referee.vision.search import TableSearch
 from referee.vision.sighting import Sighting
 from referee.vision.watcher import Watcher
 
-PLAYERS = ("Blue", "Red")
-
 
 class Pipeline:
-    def __init__(self, rules: Rules, players: tuple[str, str] = PLAYERS, networks: Networks | None = None) -> None:
+    def __init__(self, rules: Rules, players: tuple[str, str], networks: Networks) -> None:
+        self.players = players
         self.referee = Referee(rules, players)
         self.watcher: Watcher | None = None
         self.sighting: Sighting | None = None
-        self._networks = networks or Networks()
+        self._networks = networks
         self.search = TableSearch(self._networks)
 
     def step(self, frame: Frame) -> list[Event]:

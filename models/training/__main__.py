@@ -17,8 +17,8 @@ from models.training.real import add_photos
 
 # Each network, and the minutes of one core that the shipped weights had.
 NETWORKS: dict[str, tuple[type[Finder | Reader | ArmFinder], float]] = {
-    "card-finder": (CardFinder, 50),
-    "card-reader": (CardReader, 45),
+    "card-finder": (CardFinder, 60),
+    "card-reader": (CardReader, 50),
     "arm-finder": (ArmFinder, 10),
     "index-finder": (IndexFinder, 20),
     "index-reader": (IndexReader, 15),
@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="folder for scenes, checkpoints and the exported networks")
     parser.add_argument("--only", nargs="+", choices=NETWORKS, default=list(NETWORKS))
     parser.add_argument("--minutes", type=float, help="time for each network, instead of the shipped recipe's")
-    parser.add_argument("--scenes", type=int, default=21_000, help="each takes 0.44 MB of disk")
+    parser.add_argument("--scenes", type=int, default=24_000, help="each takes 0.44 MB of disk")
     parser.add_argument("--scans", type=Path, nargs="*", default=[], help="folders of 52 scans named like 10H.jpg")
     parser.add_argument("--photos", type=Path, nargs="*", default=[], help="labelled photos, as `referee eval` takes them")
     args = parser.parse_args()

@@ -82,8 +82,10 @@ class CardFinder(Finder):
         number = int(rng.integers(len(self.scenes.pictures)))
         truths = self.scenes.truths_of(number)
         truths = truths[(truths["under_cards"] < 0.05) & (truths["seen"] > 0.35)]
-        picture = cv2.resize(self.scenes.pictures[number], (self.side, self.side), interpolation=cv2.INTER_AREA)
-        corners = (truths["corners"] + 0.5) * self.side / SIDE
+        # A little off the edges stretches the cards and moves them against the network's grid.
+        (x0, y0), (x1, y1) = rng.integers(0, 24, 2), SIDE - rng.integers(0, 24, 2)
+        picture = cv2.resize(self.scenes.pictures[number][y0:y1, x0:x1], (self.side,) * 2, interpolation=cv2.INTER_AREA)
+        corners = (truths["corners"] + 0.5 - (x0, y0)) * self.side / (x1 - x0, y1 - y0)
         for _ in range(rng.integers(4)):
             picture = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
             corners = np.stack([self.side - corners[..., 1], corners[..., 0]], -1)

@@ -23,7 +23,7 @@ def as_batch(pictures: list[Picture]) -> Tensor:
 def recoloured(rng: Generator, batch: Tensor) -> Tensor:
     """Fresh exposure and white balance, so that a scene is never seen twice alike."""
     n = len(batch)
-    gain = np.exp(rng.normal(0, 0.15, (n, 1, 1, 1)) + rng.normal(0, 0.05, (n, 3, 1, 1)))
+    gain = np.exp(rng.normal(0, 0.15, (n, 1, 1, 1)) + rng.laplace(0, 0.06, (n, 3, 1, 1)))
     return (batch * torch.from_numpy(gain).to(batch)).clamp_(0, 1)
 
 

@@ -39,8 +39,8 @@ class _Net(nn.Module):
         crops = crops - crops.mean((2, 3), keepdim=True)
         maps = self.body(crops / (crops.abs().mean((1, 2, 3), keepdim=True) + 0.01))
         # Pooling finds a glyph anywhere; the places count pips.
-        logits: Tensor = self.head(torch.cat([maps.amax((2, 3)), maps.mean((2, 3)), self.places(maps).flatten(1)], 1))
-        return logits
+        features = torch.cat([maps.amax((2, 3)), maps.mean((2, 3)), self.places(maps).flatten(1)], 1)
+        return torch.cat([self.head(features), features], 1)
 
 
 class Reader:
@@ -101,7 +101,7 @@ class Reader:
     def loss(self, rng: Generator) -> Tensor:
         crops, labels = zip(*(self.sample(rng) for _ in range(self.batch)), strict=True)
         numbers = torch.tensor(labels, device=DEVICE)
-        rank, suit, kind = self.net(recoloured(rng, as_batch(list(crops)))).split([13, 4, len(Kind)], 1)
+        rank, suit, kind, _ = self.net(recoloured(rng, as_batch(list(crops)))).tensor_split([13, 17, 17 + len(Kind)], 1)
         face = numbers < BACK
         kinds = (numbers == BACK) * Kind.BACK + (numbers == JOKER) * Kind.JOKER + (numbers == NOTHING) * Kind.NOTHING
         return (

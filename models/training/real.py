@@ -8,14 +8,13 @@ import numpy as np
 from models.training import dataset
 from referee.arrays import Array, Picture
 from referee.evaluation.labels import Label, read_set
-from referee.rules.cards import DECK
+from referee.rules.cards import NUMBERS
 from referee.simulation.scenes import Scene, Truth
 from referee.sources.photo import read_photo
 from referee.table import shapes
 from referee.vision.networks import Networks
 from referee.vision.photos import uncovered_cards
 
-NUMBERS = {str(card): card.number for card in DECK}
 CARD_WIDTH = 130  # at most
 
 

@@ -1,7 +1,6 @@
 """`referee detect`."""
 
 import json
-import os
 import sys
 from pathlib import Path
 
@@ -9,13 +8,13 @@ from referee.errors import InputError
 from referee.record.files import save
 from referee.record.marking import as_jpeg, marked
 from referee.sources.photo import read_photo
-from referee.vision.networks import Networks
-from referee.vision.photos import FoundCard, all_cards
+from referee.vision.eyes import Eyes
+from referee.vision.photos import FoundCard
 
 
-def detect_cards(photos: list[Path], as_json: bool, draw: Path | None) -> bool:
+def detect_cards(eyes: Eyes, photos: list[Path], as_json: bool, draw: Path | None) -> bool:
     """Whether every photo could be read. One that cannot is named, and the rest are still done."""
-    networks, all_read = Networks(threads=min(os.cpu_count() or 1, 4)), True
+    all_read = True
     for path in photos:
         try:
             picture = read_photo(path)
@@ -25,7 +24,7 @@ def detect_cards(photos: list[Path], as_json: bool, draw: Path | None) -> bool:
                 print(json.dumps({"image": str(path), "cards": [], "error": str(error)}))
             all_read = False
             continue
-        cards = sorted(all_cards(networks, picture), key=lambda card: card.corners[:, 0].mean())
+        cards = sorted(eyes.cards_in(picture), key=lambda card: card.corners[:, 0].mean())
         print(_as_json(path, cards) if as_json else _as_table(path, cards))
         if draw:
             save(draw / f"{path.stem}-cards.jpg", as_jpeg(marked(picture, [(c.corners, c.card, c.top) for c in cards])))

@@ -9,15 +9,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-import platformdirs
-
 from referee.cli.transcript import no_table, transcribed
 from referee.errors import InputError
+from referee.folders import data_folder
 from referee.judge.events import Event
 from referee.live import Live
 from referee.pipeline import Pipeline
 from referee.record.logfile import LogFile
-from referee.rules.house import Rules
 from referee.sources.camera import Camera, is_camera
 from referee.sources.video import Video
 from referee.voice.lines import COLOURS
@@ -35,20 +33,18 @@ class Page(NamedTuple):
 
 
 def default_folder() -> Path:
-    return platformdirs.user_data_path("spit-referee") / "matches" / f"{datetime.now():%Y-%m-%d-%H%M%S}"
+    return data_folder() / "matches" / f"{datetime.now():%Y-%m-%d-%H%M%S}"
 
 
-def referee_live(
-    camera: str, rules: Rules, players: tuple[str, str], voice: str | None, out: Path | None, page: Page | None
-) -> None:
+def referee_live(pipeline: Pipeline, camera: str, voice: str | None, out: Path | None, page: Page | None) -> None:
+    players = pipeline.players
     speech = Speech(players, voice)
     source = Camera(camera) if is_camera(camera) else Video(Path(camera))
-    pipeline = Pipeline(rules, players)
     with ExitStack() as stack:
         speaker = Loudspeaker.find()
         if speaker:
             stack.callback(speaker.close)
-        live = Live(pipeline, players, speech, speaker)
+        live = Live(pipeline, speech, speaker)
         address = stack.enter_context(serving(live, page.port)) if page else None
         terminal = _Terminal(players, LogFile(out) if out else None)
         if not speech.says_names:

@@ -12,15 +12,14 @@ from referee.judge.events import Event
 from referee.pipeline import Pipeline
 from referee.record.files import save
 from referee.record.logfile import LogFile
-from referee.rules.house import Rules
 from referee.sources.video import Video
 
 # Nobody was listening, so what steers live play is left out.
 _TOLD = ("foul", "too_close", "slap", "round_end", "match_end", "doubt", "blind", "sighted")
 
 
-def review_video(path: Path, rules: Rules, players: tuple[str, str], out: Path, log_only: bool) -> None:
-    video, pipeline, log = Video(path), Pipeline(rules, players), LogFile(out)
+def review_video(pipeline: Pipeline, path: Path, out: Path, log_only: bool) -> None:
+    video, players, log = Video(path), pipeline.players, LogFile(out)
     if log.earlier:
         print(f"The earlier log is now {log.earlier}")
     story: list[str] = []

@@ -25,4 +25,4 @@ def first_slap(visits: list[Visit], since: float, now: float) -> Slap | None:
     began, first = min(held, key=lambda press: (press[0], -press[1].share))
     if now - began < HOLD + 0.3:
         return None
-    return Slap(began, first.player if first.share >= CLEAR_SHARE else None, first.pile, first.met)
+    return Slap(began, first.player if first.share >= CLEAR_SHARE else None, first.pile, first.rivalled > 0.15)

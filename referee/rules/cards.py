@@ -32,3 +32,4 @@ class Card(NamedTuple):
 
 
 DECK = tuple(Card(rank, suit) for suit in SUITS for rank in range(ACE, KING + 1))
+NUMBERS = {str(card): card.number for card in DECK}

@@ -32,7 +32,7 @@ def play_game(seed: int, rules: Rules = PRESETS["family"], habits: Habits | None
     return Game(moments, stage.events)
 
 
-def _together(*scripts: Script) -> Script:
+def together(*scripts: Script) -> Script:
     for _ in zip_longest(*scripts):
         yield
 
@@ -90,12 +90,12 @@ class _Director:
             self._landings[card] = (stage.t, "spit")
 
         yield from stage.wait(stage.habits.count_takes - 1.5)
-        yield from _together(*map(turn_one, spitters))
+        yield from together(*map(turn_one, spitters))
         stage.position = force(self._position, Spit(piles))
         for hand in stage.hands:
             hand.holds = ()
         yield from stage.wait(0.1)
-        yield from _together(*(stage.reach(player, rest_point(player)) for player in spitters))
+        yield from together(*(stage.reach(player, rest_point(player)) for player in spitters))
 
     def _play_until_stuck(self) -> Script:
         stage, idle = self._stage, [False, False]
@@ -111,7 +111,7 @@ class _Director:
                     idle[1 - number] = False
                 yield
 
-        yield from _together(turns(0), turns(1))
+        yield from together(turns(0), turns(1))
 
     def _claimant(self, end: Ending) -> tuple[int, int]:
         """Who takes which pile."""
@@ -137,4 +137,4 @@ class _Director:
             stage.hands[player].flat = False
 
         behind = stage.rng.uniform(0.2, 0.4) if both else 1.0
-        yield from _together(slap(first, pile, 0.1), slap(1 - first, pile if contested else 1 - pile, 0.1 + behind))
+        yield from together(slap(first, pile, 0.1), slap(1 - first, pile if contested else 1 - pile, 0.1 + behind))

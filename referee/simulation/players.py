@@ -98,7 +98,7 @@ class Player:
             yield from stage.reach(self._number, pile_point(move.pile))
             yield from stage.wait(0.1)
         if self._position.centre[move.pile][-1] == card:
-            stage.position = _undone(self._position, move)
+            stage.position = undone(self._position, move)
             stage.hands[self._number].holds = (card,)
             stage.note("take_back", player=self._number, card=card, pile=move.pile)
             yield from self._put_down(move.place)
@@ -116,7 +116,7 @@ class Player:
         return "foul"
 
 
-def _undone(position: Position, move: Play) -> Position:
+def undone(position: Position, move: Play) -> Position:
     sides, centre = list(position.sides), list(position.centre)
     tableau = list(sides[move.player].tableau)
     tableau[move.place] = Pile(tableau[move.place].down, tableau[move.place].up + centre[move.pile][-1:])

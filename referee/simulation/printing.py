@@ -86,13 +86,13 @@ class _Press:
 
     def __init__(self, rng: Generator, fonts: Sequence[Path], art: Sequence[Deck]) -> None:
         self.rng, u = rng, rng.uniform
-        self.style = rng.choice(["standard", "jumbo", "no pips"], p=[0.72, 0.18, 0.1])
+        self.style = rng.choice(["standard", "jumbo", "no pips"], p=[0.52, 0.22, 0.26])
         self.art = art[rng.integers(len(art))] if art else None
         self.aces = art[rng.integers(len(art))] if art else None
         self.font = fonts[rng.integers(len(fonts))] if fonts else None
         lender = art[rng.integers(len(art))] if art and rng.random() < 0.6 else None
         self.pips = {s: _borrowed_pip(lender, s) if lender else _drawn_pip(rng, s) for s in SUITS}
-        weight = int(rng.choice([0, 0, 1, 2, 3]))
+        weight = int(rng.choice([0, 0, 1, 2, 3]) + (self.style == "no pips"))
         self.letters = [lettering(rank, self.font, weight) for rank in RANKS]
         if rng.random() < 0.5:  # many makers print the one of a ten as a bare bar
             nought = lettering("0", self.font, weight)
@@ -102,12 +102,12 @@ class _Press:
         self.inks = {"C": black, "D": red, "H": red, "S": black}
         if rng.random() < 0.06:
             self.inks |= {"C": np.array([50, u(110, 160), 20]), "D": np.array([u(160, 220), 80, 20])}
-        tall = {"standard": u(24, 38), "jumbo": u(42, 60), "no pips": u(58, 80)}[self.style]
+        tall = {"standard": u(24, 38), "jumbo": u(42, 60), "no pips": u(58, 92)}[self.style]
         self.letter = (tall * u(0.52, 0.8), tall)
         self.mark = tall * u(0.6, 0.85)
         self.x, self.top, self.gap = u(6, 12) + self.letter[0] * 0.55, u(9, 20), u(2, 7)
         self.four = self.style != "no pips" and rng.random() < (0.35 if self.style == "standard" else 0.1)
-        self.beside = self.style == "no pips" and rng.random() < 0.5  # the suit stands in the other corner
+        self.beside = self.style == "no pips" and (tall > 76 or rng.random() < 0.5)  # the suit stands in the other corner
         small = self.style != "standard"
         self.pip = u(24, 34) if small else u(40, 56)
         self.spread = (u(22, 30), u(48, 66)) if small else (u(36, 46), u(80, 94))
@@ -142,7 +142,7 @@ class _Press:
             stamp(face, self.letters[card.rank - 1], colour, (x, self.top + tall / 2), (wide, tall))
             at, size = (x, self.top + tall + self.gap + self.mark / 2), self.mark
             if self.beside:
-                at, size = (WIDTH - x - 12, self.top + tall / 2), tall * 0.95
+                at, size = (WIDTH - x - 12, self.top + tall / 2), min(tall * 0.95, 72)
             stamp(face, self.pips[card.suit], colour, at, (size * 0.86, size))
 
     def _plain_middle(self, face: Picture, card: Card) -> None:

@@ -53,7 +53,7 @@ def scene(rng: Generator, props: Props, side: int, card_width: float) -> Scene:
     reach = side / card_width / 2
     deck, back = props.decks[rng.integers(len(props.decks))], props.backs[rng.integers(len(props.backs))]
     paper, edge = rng.uniform(0.86, 1) * (1 - rng.random() ** 3 * np.array([0.2, 0.07, 0])), rng.uniform(0.6, 1)
-    height, dx, dy = rng.uniform(1.36, 1.6), *rng.normal(0, card_width / 90, 2)
+    height, dx, dy = rng.triangular(1.3, 1.42, 1.85), *rng.normal(0, card_width / 90, 2)
     shadow = (dx, dy, rng.uniform(0.05, 0.45))
 
     if rng.random() < 0.16:  # white on white, where only the print and a hairline show a card

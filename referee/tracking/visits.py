@@ -19,7 +19,7 @@ class Visit:
     closest: float = NEAR
     pressed: tuple[float, float] | None = None  # from when, and until when
     share: float = 1.0  # how much of the covered pile was under this hand when it pressed
-    met: bool = False  # the other player's hand came too
+    rivalled: float = 0.0  # seconds for which the other player's hand was here too
     explained: bool = False
     _path: list[tuple[float, float]] = field(default_factory=list)
 
@@ -41,6 +41,7 @@ class Visit:
 class Visits:
     def __init__(self) -> None:
         self.all: list[Visit] = []
+        self._now = 0.0
         self._open: dict[tuple[int, int], Visit] = {}
 
     def update(self, sighting: Sighting, piles: list[complex]) -> None:
@@ -56,12 +57,13 @@ class Visits:
             cover, other_cover = arms[player], arms[1 - player]
             rival = self._open.get((1 - player, pile))
             if rival and distances[pile] < 1.8:
-                rival.met = True
+                rival.rivalled += t - self._now
             if distances[pile] < NEAR or cover > 0.3:
                 if (player, pile) not in self._open:
                     self.all.append(Visit(player, pile, t, t))
                     self._open[player, pile] = self.all[-1]
                 self._open[player, pile].stay(t, distances[pile], cover, other_cover)
+        self._now = t
 
     def unexplained(self, since: float, until: float, *, pile: int | None = None, player: int | None = None) -> list[Visit]:
         """In the order they ended."""

@@ -11,12 +11,13 @@ class Crop(NamedTuple):
 
 CARD_CROP = Crop((72, 96), 1.1)
 INDEX_CROP = Crop((32, 48), 1.3)
+CROPS = {"card-reader": CARD_CROP, "index-reader": INDEX_CROP}
 ARM_CARD_WIDTH = 20  # pixels to a card's width in what the arm network sees
 ARM_STRIDE = 4
 
 
 class Kind(IntEnum):
-    """A reader gives 13 ranks, 4 suits, then these."""
+    """A reader gives 13 ranks, 4 suits, then these, then the features that it went by."""
 
     FACE = 0
     BACK = 1

@@ -49,6 +49,18 @@ def uncovered_cards(networks: Networks, picture: Picture) -> list[FoundCard]:
     return [card.found(top=True) for card in _whole_cards(networks, picture)]
 
 
+def card_outlines(networks: Networks, picture: Picture) -> Array:
+    """Uncovered cards that lie apart, on the finder's word alone: their art may mean nothing to the reader."""
+    outlines, scores = _card_pyramid(networks, picture)
+    widths = shapes.width(outlines)
+    usual = np.median(widths[scores >= scores.max(initial=0) * 0.8]) if len(scores) else 1
+    kept: list[Array] = []
+    for outline in outlines[(scores > 0.3) & (abs(np.log(widths / usual)) < 0.35)]:
+        if all(shapes.overlap(outline, other) < 0.3 for other in kept):
+            kept.append(outline)
+    return np.array(kept).reshape(-1, 4, 2)
+
+
 def all_cards(networks: Networks, picture: Picture) -> list[FoundCard]:
     """Uncovered cards, and those that show no more than a corner index."""
     whole = _whole_cards(networks, picture)
@@ -92,8 +104,12 @@ def _pyramid(
     return np.concatenate(outlines).astype(np.float32)[order], np.concatenate(scores)[order]
 
 
+def _card_pyramid(networks: Networks, picture: Picture) -> tuple[Array, Array]:
+    return _pyramid(networks.find_cards, picture, min(0.8, 1000 / max(picture.shape[:2])), 1.6, 70)
+
+
 def _whole_cards(networks: Networks, picture: Picture) -> list[_Candidate]:
-    outlines, scores = _pyramid(networks.find_cards, picture, min(0.8, 1000 / max(picture.shape[:2])), 1.6, 70)
+    outlines, scores = _card_pyramid(networks, picture)
     outlines[1::2] = np.roll(outlines[1::2], 2, axis=1)  # a second look at a card is worth more upside down
     read = networks.read_cards(picture, outlines)
     scores = scores * (1 - read.kinds[:, Kind.NOTHING])

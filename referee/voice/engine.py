@@ -11,9 +11,9 @@ from pathlib import Path
 
 import av
 import numpy as np
-import platformdirs
 
 from referee.arrays import Array
+from referee.folders import cache_folder
 from referee.voice import sound
 
 TIMEOUT = 15  # seconds
@@ -30,7 +30,7 @@ def spoken(text: str, voice: str | None) -> Array | None:
     # Engines read brackets and tags as commands.
     text = re.sub(r"[<>\[\]\\]", " ", text)
     name = hashlib.sha256(json.dumps([text, voice]).encode()).hexdigest()[:24]
-    kept = platformdirs.user_cache_path("spit-referee") / "speech" / f"{name}.npy"
+    kept = cache_folder() / "speech" / f"{name}.npy"
     with suppress(OSError, ValueError, EOFError):
         return np.asarray(np.load(kept))
     with tempfile.TemporaryDirectory() as folder:

@@ -1,0 +1,49 @@
+"""The networks as the user has chosen them: other weights, a detector of their own, a learned deck."""
+
+from pathlib import Path
+
+import numpy as np
+
+from referee.arrays import Array, Picture
+from referee.errors import InputError
+from referee.vision.foreign import Detector
+from referee.vision.learned import Likeness, load_deck
+from referee.vision.networks import NAMES, SHIPPED, Networks, Readings
+from referee.vision.photos import FoundCard, all_cards
+
+FEWEST = 8  # cards that a learned deck needs before comparing them means anything
+
+
+class Eyes(Networks):
+    def __init__(self, models: Path | None = None, deck: str | None = None, threads: int = 1) -> None:
+        files = [] if models is None else [models] if models.is_file() else sorted(models.glob("*.onnx"))
+        foreign = [path for path in files if path.stem not in NAMES]
+        if models and not files:
+            raise InputError(f"{models} holds no .onnx file: export the weights with `yolo export format=onnx`.")
+        if len(foreign) > 1:
+            raise InputError(f"{models} holds several detectors: name the one to use, like --models {foreign[0]}")
+        if foreign and deck:
+            raise InputError("A learned deck works only with the referee's own readers: leave out --deck or --models.")
+        super().__init__(files[0].parent if files else SHIPPED, threads)
+        self._detector = Detector(foreign[0], threads) if foreign else None
+        learned = load_deck(deck) if deck else {}
+        self._likeness = {
+            reader: Likeness.fit(self, reader, samples)
+            for reader, samples in learned.items()
+            if len(set(samples.numbers)) >= FEWEST
+        }
+
+    def cards_in(self, photo: Picture) -> list[FoundCard]:
+        return self._detector.cards(photo) if self._detector else all_cards(self, photo)
+
+    def read_crops(self, reader: str, crops: list[Picture]) -> Readings:
+        read = super().read_crops(reader, crops)
+        return self._likeness[reader].improved(read) if reader in self._likeness else read
+
+    def read_cards(self, picture: Picture, outlines: Array) -> Readings:
+        """In a game, a detector names the cards; the shipped networks still find them and tell faces from backs."""
+        read = super().read_cards(picture, outlines)
+        if self._detector is None:
+            return read
+        scores = self._detector.chances(picture, outlines) + 0.0005
+        return Readings(scores / np.sum(scores, 1, keepdims=True), read.kinds, read.features)

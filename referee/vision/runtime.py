@@ -1,0 +1,40 @@
+"""ONNX Runtime, quiet and offline."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array, Picture
+from referee.errors import InputError
+
+try:
+    import onnxruntime
+except ImportError as error:
+    if "DLL load failed" not in str(error):
+        raise
+    raise InputError("ONNX Runtime cannot start: install Microsoft's Visual C++ Redistributable.") from None
+
+onnxruntime.disable_telemetry_events()
+MOST_BYTES = 500_000_000
+
+
+class Network:
+    def __init__(self, path: Path, threads: int) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = 4
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        if path.is_file() and path.stat().st_size > MOST_BYTES:
+            raise InputError(f"{path} is over {MOST_BYTES // 10**6} MB: export a smaller model.")
+        try:
+            self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+        except Exception:  # ONNX Runtime's errors share no narrower base
+            raise InputError(f"{path} is missing or is not an ONNX model: export or install it again.") from None
+        self.about: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+        self._input = self._session.get_inputs()[0]
+
+    def __call__(self, pictures: list[Picture]) -> Array:
+        batch = cv2.dnn.blobFromImages(pictures, 1 / 255, swapRB=True)
+        batch = batch.astype(np.float16) if "float16" in self._input.type else batch
+        return np.asarray(self._session.run(None, {self._input.name: batch})[0], np.float32)

@@ -1,0 +1,70 @@
+"""The training command, and detectors that users have trained themselves. Both need the `train` extra."""
+
+import importlib.util
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from conftest import PHOTOS, ROOT, lines_of, need, referee, refused
+
+from referee.rules.cards import DECK
+from referee.simulation.decks import SHEETS
+from referee.sources.photo import read_photo
+from referee.vision.foreign import Detector
+from referee.vision.networks import NAMES
+
+
+@pytest.fixture(autouse=True)
+def training_extra():
+    need(importlib.util.find_spec("ultralytics"), 'training is not installed: pip install -e ".[train]"')
+
+
+def test_training_renders_trains_exports_and_resumes(tmp_path):
+    need(SHEETS.is_dir(), "no card art: install gnome-cards-data")
+
+    def train(minutes, *more):
+        options = ["--scenes", "24", "--minutes", minutes, "--photos", PHOTOS, *more]
+        run = subprocess.run([sys.executable, "-m", "models.training", tmp_path, *options], cwd=ROOT, capture_output=True, text=True)
+        assert run.returncode == 0, run.stderr
+        return [int(line.split("step ")[1].split(",")[0]) for line in run.stdout.splitlines() if "card-reader:" in line]
+
+    first, second = train("0.03"), train("0.031", "--only", "card-reader")
+    assert sorted(path.stem for path in tmp_path.glob("*.onnx")) == sorted(NAMES)
+    assert all(first[-1] < step <= first[-1] + 2 for step in second)  # it went on, and did not start again
+    run = referee("detect", "--json", "--models", tmp_path, PHOTOS / "table-01.jpg")
+    assert lines_of(run.stdout) != lines_of(referee("detect", "--json", PHOTOS / "table-01.jpg").stdout)
+    assert run.returncode == 0
+
+
+@pytest.mark.parametrize("design", ["yolov8n.yaml", "yolo26n.yaml", "yolo11n-obb.yaml", "yolo26n-obb.yaml"])
+def test_a_52_class_detector_gives_what_ultralytics_itself_gets_from_it(tmp_path, design):
+    import models.training  # noqa: F401, I001 (keeps Ultralytics offline)
+    import torch
+    from ultralytics import YOLO
+
+    torch.manual_seed(0)
+    yolo, photo = YOLO(design), read_photo(PHOTOS / "table-01.jpg")[:400]
+    yolo.model = type(yolo.model)(design, nc=52, verbose=False)
+    yolo.model.names = {n: str(card).lower() for n, card in enumerate(DECK)}
+    # Untrained, but with its statistics set and its scores raised it finds things, which is all that this needs.
+    for _ in range(60):
+        yolo.model.train()(torch.rand(2, 3, 64, 64))
+    for name, values in yolo.model.model[-1].named_parameters():
+        if "cv3" in name and name.endswith(".2.bias"):
+            values.data[:] = -2.0
+    yolo.save(tmp_path / "best.pt")
+    exported = YOLO(tmp_path / "best.pt").export(format="onnx", imgsz=320, simplify=False)
+    result = YOLO(exported).predict(photo, verbose=False)[0]
+    theirs = result.boxes if result.obb is None else result.obb
+    ours = Detector(tmp_path / "best.onnx", 1).boxes(photo)[0]
+    assert (ours.card, ours.confidence) == (str(DECK[int(theirs.cls[0])]), pytest.approx(float(theirs.conf[0]), abs=0.01))
+    box = np.clip([*ours.corners.min(0), *ours.corners.max(0)], 0, (640, 400) * 2)
+    assert box == pytest.approx(np.clip(theirs.xyxy[0].numpy(), 0, (640, 400) * 2), abs=2)
+    assert lines_of(referee("detect", "--json", "--models", tmp_path, PHOTOS / "table-01.jpg").stdout)[0]["cards"]
+
+
+def test_weights_that_are_not_onnx_are_refused(tmp_path):
+    (tmp_path / "best.pt").write_bytes(b"a pickle")
+    refused(referee("detect", "--models", tmp_path, PHOTOS / "table-01.jpg"), "no .onnx file")
+    refused(referee("detect", "--models", tmp_path / "best.pt", PHOTOS / "table-01.jpg"), "not an ONNX model")
