@@ -11,4 +11,6 @@ def data_folder() -> Path:
 
 
 def cache_folder() -> Path:
-    return data_folder() / "cache" if os.environ.get("SPIT_REFEREE_HOME") else platformdirs.user_cache_path("spit-referee")
+    return (
+        data_folder() / "cache" if os.environ.get("SPIT_REFEREE_HOME") else platformdirs.user_cache_path("spit-referee")
+    )

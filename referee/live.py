@@ -51,9 +51,11 @@ class Live:
     def state(self) -> State:
         return self._pipeline.referee.log.state
 
-    def run(self, frames: Iterable[Frame], listen: Callable[[list[Event]], None]) -> None:
+    def run(self, frames: Iterable[Frame], listen: Callable[[list[Event]], None], in_the_room: bool) -> None:
+        """Players in a film are not `in_the_room`, and cannot hear the count."""
         try:
             for frame in frames:
+                self._pipeline.referee.heard = in_the_room and bool(self.speaker or self._voice)
                 if self._count_asked:
                     self._count_asked = False
                     self._pipeline.referee.count()

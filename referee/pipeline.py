@@ -29,7 +29,7 @@ class Pipeline:
             self.watcher = Watcher(self._networks, layout)
             referee.table_found(frame.t, layout, self.search.in_play)
         self.sighting = None
-        if self.watcher and referee.log.state.phase not in ("waiting", "over"):
+        if self.watcher and referee.log.state.in_round:
             self.sighting = self.watcher.look(frame)
             referee.see(self.sighting)
         return referee.log.collect()

@@ -15,7 +15,12 @@ from referee.sources.photo import read_photo
 @pytest.mark.parametrize("command", [["review"], ["play", "--no-page", "--camera"]])
 @pytest.mark.parametrize(
     ("content", "words"),
-    [(None, "no file called"), (b"", "is empty"), (b"Dear diary" * 99, "not a video"), (b"#EXTM3U\nother.ts\n", "not a video")],
+    [
+        (None, "no file called"),
+        (b"", "is empty"),
+        (b"Dear diary" * 99, "not a video"),
+        (b"#EXTM3U\nother.ts\n", "not a video"),
+    ],
     ids=["missing", "empty", "text", "playlist"],
 )
 def test_a_file_that_is_no_video(tmp_path, command, content, words):

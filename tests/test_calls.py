@@ -1,84 +1,17 @@
 """Each call, from a short scripted scene fed to the whole tracker and judge as sightings."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from scene import Scene, calls
 
 from referee.judge.state import fold
 from referee.rules.cards import Card
 from referee.rules.house import PRESETS
-from referee.rules.moves import Play, Shift
-from referee.rules.play import force
-from referee.rules.position import Pile, Position, Side
-from referee.simulation.game import Game, together
-from referee.simulation.players import undone
-from referee.simulation.sightings import refereed, sightings
-from referee.simulation.stage import TICK, Habits, Stage, facing, pile_point, place_point, rest_point
+from referee.simulation.stage import facing
 
-FAMILY = PRESETS["family"]
-
-
-class Scene:
-    """Blue holds 8H 9S 4D QC 6S and Red 6D 8C 10H AS 4H; the centre shows 7C and 2D."""
-
-    def __init__(self, blue="8H 9S 4D QC 6S", red="6D 8C 10H AS 4H"):
-        self.stage = stage = Stage(np.random.default_rng(0), FAMILY, Habits())
-        sides = [Side(tuple(Pile(up=(Card.parse(c),)) for c in row.split()), (), 26) for row in (blue, red)]
-        stage.position = Position(tuple(sides), ((Card.parse("7C"),), (Card.parse("2D"),)))
-        self.moments = []
-        self.run(stage.wait(1.5))
-
-    def run(self, *scripts):
-        for _ in together(*scripts):
-            self.moments.append(self.stage.moment())
-            self.stage.t += TICK
-        return self
-
-    def carry(self, move, to, delay=0, let_go=True):
-        stage, hand = self.stage, self.stage.hands[move.player]
-        yield from stage.wait(delay)
-        yield from stage.reach(move.player, place_point(move.player, move.place))
-        hand.holds = stage.position.sides[move.player].tableau[move.place].up[-1:]
-        yield from stage.reach(move.player, to)
-        if let_go:
-            stage.position = force(stage.position, move)
-        else:
-            yield from stage.wait(0.6)
-            yield from stage.reach(move.player, place_point(move.player, move.place))
-        hand.holds = ()
-        yield from stage.wait(0.15)
-        yield from stage.reach(move.player, rest_point(move.player))
-
-    def play(self, player, place, pile=0, **options):
-        return self.carry(Play(player, place, pile), pile_point(pile) + (0, 0.12 * facing(player)), **options)
-
-    def shift(self, player, place, onto):
-        return self.carry(Shift(player, place, onto), place_point(player, onto))
-
-    def take_back(self, player, place, pile=0):
-        stage = self.stage
-        yield from stage.reach(player, pile_point(pile))
-        yield from stage.wait(0.1)
-        stage.hands[player].holds = stage.position.centre[pile][-1:]
-        stage.position = undone(stage.position, Play(player, place, pile))
-        yield from stage.reach(player, place_point(player, place))
-        stage.hands[player].holds = ()
-        yield from stage.reach(player, rest_point(player))
-
-    def slap(self, player, pile, delay):
-        yield from self.stage.wait(delay)
-        self.stage.hands[player].flat = True
-        yield from self.stage.reach(player, pile_point(pile) - (0, 0.8 * facing(player)), 20)
-        yield from self.stage.wait(1)
-        yield from self.stage.reach(player, rest_point(player))
-
-    def log(self, wait=2.0, rules=FAMILY, spoil=lambda seen: seen):
-        self.run(self.stage.wait(wait))
-        return refereed(map(spoil, sightings(Game(self.moments, []))), rules)
-
-
-def calls(log, *kinds):
-    kinds = kinds or ("spit", "play", "late", "foul", "take_back", "move", "play_on", "reminder", "stands")
-    return [" ".join(str(e[key]) for key in ("type", "player", "card") if key in e) for e in log if e["type"] in kinds]
+JAM = ("9S 4D QC 10C 5S", "10H 4H 5H JD JS")
 
 
 @pytest.fixture
@@ -86,60 +19,111 @@ def scene():
     return Scene()
 
 
-def test_a_foul_names_both_cards_and_play_goes_on_once_it_is_back(scene):
-    log = scene.run(scene.play(0, 1)).run(scene.stage.wait(1)).run(scene.take_back(0, 1)).log()
-    assert calls(log) == ["foul 0 9S", "take_back 0 9S", "play_on"]
+def test_a_foul_carries_its_evidence_and_play_goes_on_once_it_is_back(scene):
+    log = scene.run(scene.blue.play(1, 0)).wait(1).run(scene.blue.take_back(1, 0)).log()
+    assert calls(log) == ["foul 0 9S rank", "take_back 0 9S", "play_on"]
     foul = next(event for event in log if event["type"] == "foul")
-    assert (foul["on"], foul["pile"], foul["reason"]) == ("7C", 0, "rank")
-    assert foul["decided"] - foul["t"] < 1
+    assert (foul["on"], foul["pile"], foul["why"]) == ("7C", 0, "9S is not one rank above or below 7C.")
+    assert foul["frames"][0] <= foul["t"] <= foul["frames"][-1] <= foul["decided"] < foul["t"] + 1
+    assert foul["confidence"] > 0.85
 
 
 def test_a_foul_left_for_five_seconds_stands(scene):
-    assert calls(scene.run(scene.play(0, 1)).log(wait=6)) == ["foul 0 9S", "stands"]
+    assert calls(scene.run(scene.blue.play(1, 0)).log(wait=6)) == ["foul 0 9S rank", "stands"]
 
 
 @pytest.mark.parametrize(("place", "card"), [(2, "10H"), (0, "6D")])
 def test_whoever_covers_a_foul_is_innocent_if_they_fit_it_or_the_card_beneath(scene, place, card):
-    log = scene.run(scene.play(0, 1)).run(scene.stage.wait(1)).run(scene.play(1, place)).log()
-    assert calls(log) == ["foul 0 9S", f"play 1 {card}"]
+    log = scene.run(scene.blue.play(1, 0)).wait(1).run(scene.red.play(place, 0)).log()
+    assert calls(log) == ["foul 0 9S rank", f"play 1 {card}"]
 
 
 def test_a_card_that_only_hovers_was_never_played(scene):
-    assert calls(scene.run(scene.play(0, 1, let_go=False)).log()) == []
+    assert calls(scene.run(scene.blue.hover(1, 0)).log()) == []
 
 
-@pytest.mark.parametrize("behind", [0.1, 0.25, 0.6])
+@pytest.mark.parametrize("behind", [0.15, 0.3, 0.6])
 def test_the_loser_of_a_race_is_late_even_when_the_winning_card_is_never_seen(scene, behind):
-    log = scene.run(scene.play(0, 0), scene.play(1, 1, delay=behind + 0.2)).run(scene.take_back(1, 1)).log()
-    assert calls(log) == ["play 0 8H", "late 1 8C", "take_back 1 8C"]
+    scene.run(scene.blue.play(0, 0), scene.after(behind + 0.2, scene.red.play(1, 0)))
+    assert calls(scene.run(scene.red.take_back(1, 0)).log()) == ["play 0 8H", "late 1 8C", "take_back 1 8C"]
 
 
 def test_a_late_card_is_mentioned_only_if_it_stays(scene):
-    log = scene.run(scene.play(0, 0), scene.play(1, 1, delay=0.5)).log(wait=3)
+    log = scene.run(scene.blue.play(0, 0), scene.after(0.5, scene.red.play(1, 0))).log(wait=3)
     assert calls(log) == ["play 0 8H", "late 1 8C", "reminder 1 8C"]
 
 
 def test_after_the_race_window_a_beaten_card_is_a_foul(scene):
-    assert calls(scene.run(scene.play(0, 0), scene.play(1, 1, delay=1.8)).log()) == ["play 0 8H", "foul 1 8C"]
+    assert calls(scene.run(scene.blue.play(0, 0)).run(scene.red.play(1, 0)).log()) == ["play 0 8H", "foul 1 8C rank"]
+
+
+def without(name):
+    """Vision never reports this card in the centre."""
+
+    def spoil(seen):
+        faces = [card for card in seen.cards if card.chances is not None and abs(card.middle.imag) < 1]
+        missed = [card for card in faces if card.chances.argmax() == Card.parse(name).number]
+        return replace(seen, cards=[card for card in seen.cards if card not in missed])
+
+    return spoil
 
 
 def test_a_card_that_the_camera_missed_does_not_make_the_next_one_a_foul(scene):
-    def miss_the_eight(seen):
-        eight = Card.parse("8H").number
-        seen.cards[:] = [c for c in seen.cards if abs(c.middle.imag) > 1 or c.chances.argmax() != eight]
-        return seen
-
-    log = scene.run(scene.play(0, 0)).run(scene.play(0, 1)).log(spoil=miss_the_eight)
+    log = scene.run(scene.blue.play(0, 0)).run(scene.blue.play(1, 0)).log(spoil=without("8H"))
     assert calls(log) == ["play 0 8H", "play 0 9S"]
 
 
-@pytest.mark.parametrize(("preset", "call"), [("family", "move 0 8H"), ("pairs", "foul 0 8H")])
+def test_a_misfit_that_was_never_seen_on_the_pile_is_a_doubt(scene):
+    log = scene.run(scene.blue.play(1, 0)).log(spoil=without("9S"))
+    assert calls(log, "foul", "doubt") == ["doubt may_not_fit"]
+
+
+@pytest.mark.parametrize(("preset", "call"), [("family", "move 0 8H"), ("pairs", "foul 0 8H tableau")])
 def test_a_tableau_move_is_judged_by_the_preset(scene, preset, call):
-    assert calls(scene.run(scene.shift(0, 0, 1)).log(rules=PRESETS[preset])) == [call]
+    scene.stage.rules = PRESETS[preset]
+    assert calls(scene.run(scene.blue.shift(0, 1)).log(rules=PRESETS[preset])) == [call]
+
+
+def test_a_run_is_logged_by_its_bottom_card(scene):
+    scene = Scene("8H 9S 4D 10D 6S")
+    assert calls(scene.run(scene.blue.shift(0, 1)).wait(1).run(scene.blue.shift(1, 3, 2)).log()) == [
+        "move 0 8H",
+        "move 0 9S",
+    ]
+
+
+def test_a_sixth_pile():
+    scene = Scene("8H 9S 4D QC JC,6S")
+    assert calls(scene.run(scene.blue.sixth_pile(4)).log(), "foul") == ["foul 0 6S sixth_pile"]
+
+
+def test_the_opponents_card(scene):
+    assert calls(scene.run(scene.blue.play(1, 0, owner=1)).log()) == ["foul 0 8C opponents_card"]
+
+
+def test_several_cards_at_once(scene):
+    log = scene.run(scene.blue.shift(0, 1)).wait(1).run(scene.blue.play(1, 0, count=2)).log()
+    assert calls(log, "foul") == ["foul 0 8H several_cards"]
+
+
+def test_one_alone_may_not_spit(scene):
+    assert calls(scene.wait(4).run(scene.spit(alone=0)).log(), "spit", "foul") == ["foul 0 2S lone_spit"]
+
+
+def test_spitting_past_a_play_is_only_noted(scene):
+    assert calls(scene.run(scene.spit()).log(), "foul", "note") == ["note mutual_pass"]
+
+
+@pytest.mark.parametrize(("pause", "heard", "expected"), [(0, True, ["false_start"]), (0, False, []), (0.9, True, [])])
+def test_a_false_start_is_ruled_only_against_a_count_that_was_heard(pause, heard, expected):
+    scene = Scene(*JAM)
+    scene.stage.habits = replace(scene.stage.habits, speed=16)
+    log = scene.wait(pause).run(scene.spit()).log(heard=heard)
+    assert [call.split()[0] for call in calls(log, "false_start")] == expected
 
 
 def test_a_jam_brings_a_count_and_a_playable_card_does_not():
-    assert calls(Scene("9S 4D QC 10C 5S", "10H 4H 5H JD JS").log(), "count") == ["count"]
+    assert calls(Scene(*JAM).log(), "count") == ["count jam"]
     assert calls(Scene().log(), "count") == []
 
 
@@ -147,47 +131,82 @@ def test_stillness_brings_an_offer_that_reveals_nothing(scene):
     assert calls(scene.log(wait=9), "offer", "count") == ["offer"]
 
 
-def test_nothing_is_ruled_on_what_happened_out_of_sight(scene):
-    def block_the_view(seen):
-        if 1.6 < seen.t < 5:
-            seen.cards.clear()
-        return seen
+@pytest.mark.parametrize(("preset", "expected"), [("solitaire", ["note 0 both_hands"]), ("family", [])])
+def test_a_second_hand_is_noted_under_the_one_hand_rule(scene, preset, expected):
+    def two_arms(seen):
+        arms = seen.arms.copy()
+        arms[27:, 8:12] = arms[27:, 30:34] = 0
+        return replace(seen, arms=arms) if 0.2 < seen.t - scene.began < 1.2 else seen
 
-    log = scene.run(scene.play(0, 1)).log(wait=5, spoil=block_the_view)
+    assert calls(scene.log(rules=PRESETS[preset], spoil=two_arms), "note") == expected
+
+
+def test_a_card_twice_pauses_the_calls():
+    scene = Scene(red="6D 8C 10H AS 8H")
+    log = scene.wait(1).run(scene.blue.play(1, 0)).log()
+    assert [event["reason"] for event in log if event["type"] in ("check", "foul")] == ["duplicate"]
+
+
+def test_a_joker_is_pointed_out(scene):
+    assert calls(scene.log(wait=3, spoil=lambda seen: replace(seen, joker=seen.t > scene.began)), "check") == [
+        "check joker"
+    ]
+
+
+def test_nothing_is_ruled_on_what_happened_out_of_sight(scene):
+    def blocked(seen):
+        return replace(seen, cards=[]) if 0 < seen.t - scene.began < 3.5 else seen
+
+    log = scene.run(scene.blue.play(1, 0)).log(wait=5, spoil=blocked)
     assert calls(log, "blind", "sighted", "foul") == ["blind", "sighted"]
     assert fold(log).centre[0][-1]["card"] == "9S"
     assert not fold(log).exact
 
 
-def cleared_by_blue():
-    scene = Scene("8H 9S 10D JC QS", "6D 5C 5H 4S 4H")
-    for place in range(5):
-        scene.run(scene.play(0, place))
+def test_a_video_may_begin_in_mid_round(scene):
+    del scene.moments[:-20]
+    log = scene.wait(1).run(scene.blue.play(0, 0)).run(scene.red.play(4, 0)).log()
+    assert calls(log) == ["play 0 8H", "foul 1 4H rank"]
+    assert fold(log).slack > 10
+
+
+def nearly_out(last="QS"):
+    scene = Scene(f"8H 9S 10D JC {last}", "6D 5C 5H 4S 4H")
+    for place in range(4):
+        scene.run(scene.blue.play(place, 0))
     return scene
 
 
 @pytest.mark.parametrize("first", [0, 1])
 @pytest.mark.parametrize("same_pile", [True, False])
 def test_the_first_hand_wins_the_slap(first, same_pile):
-    scene = cleared_by_blue()
-    log = scene.run(scene.slap(first, 1, 0), scene.slap(1 - first, int(same_pile), 0.15)).log()
+    scene = nearly_out()
+    scene.run(scene.blue.play(4, 0)).run(*(scene.stage.reach(p, np.array([0, 3.5 * facing(p)])) for p in (0, 1)))
+    log = scene.run(scene.slap(first, 1), scene.slap(1 - first, int(same_pile), 0.2)).log()
     (slap,) = (event for event in log if event["type"] == "slap")
     assert (slap["player"], slap["pile"], slap["contested"]) == (first, 1, same_pile)
+    assert slap["margin"] == pytest.approx(0.2, abs=0.04)
     assert calls(log, "round_end") == ["round_end 0"]
 
 
 def test_a_dead_heat_is_slapped_again():
-    scene = cleared_by_blue()
-    for player in (0, 1):
-        scene.run(scene.stage.reach(player, np.array([1, 3.5 * facing(player)])))
-    scene.run(scene.slap(0, 1, 0), scene.slap(1, 1, 0)).run(scene.stage.wait(1))
-    log = scene.run(scene.slap(1, 1, 0), scene.slap(0, 1, 0.3)).log()
-    assert calls(log, "too_close", "slap") == ["too_close", "slap 1"]
+    scene = nearly_out()
+    scene.run(scene.blue.play(4, 0)).run(*(scene.stage.reach(p, np.array([1, 3.5 * facing(p)])) for p in (0, 1)))
+    log = scene.run(scene.slap(0, 1), scene.slap(1, 1)).wait(1).run(scene.slap(1, 1), scene.slap(0, 1, 0.3)).log()
+    assert calls(log, "too_close", "slap") == ["too_close None", "slap 1"]
+
+
+def test_a_slap_before_the_last_card_lets_the_other_player_pick():
+    scene = nearly_out()
+    log = scene.run(scene.after(0.1, scene.blue.play(4, 0)), scene.slap(1, 1)).run(scene.slap(0, 1)).log()
+    assert calls(log, "early_slap", "slap") == ["early_slap 1", "slap 0"]
+
+
+def test_a_slap_in_mid_round_is_void(scene):
+    assert calls(scene.run(scene.slap(1, 0)).log(wait=4), "early_slap", "slap", "round_end") == ["early_slap 1"]
 
 
 def test_a_round_is_not_won_with_a_foul_card():
-    scene = Scene("8H 9S 10D JC 5S", "6D 5C 5H 4S 4H")
-    for place in range(5):
-        scene.run(scene.play(0, place))
-    log = scene.run(scene.stage.wait(1)).run(scene.take_back(0, 4)).log()
-    assert calls(log, "foul", "claim", "round_end") == ["foul 0 5S"]
+    scene = nearly_out(last="5S")
+    log = scene.run(scene.blue.play(4, 0)).wait(1).run(scene.blue.take_back(4, 0)).log()
+    assert calls(log, "foul", "claim", "round_end") == ["foul 0 5S rank"]

@@ -23,7 +23,9 @@ def novelty():
         face = np.full_like(faces[0], 255)
         face[30:-30, 45:-45] = surface(rng, (110, 220))
         for _ in range(2):
-            stamp(face, lettering("VDR"[card.rank - 11], None, 2), np.array([20, 20, 200 * card.red]), (24, 30), (24, 32))
+            stamp(
+                face, lettering("VDR"[card.rank - 11], None, 2), np.array([20, 20, 200 * card.red]), (24, 30), (24, 32)
+            )
             face[50:80, 10:40] = cv2.resize(faces[card.number - card.rank + 3][110:170, 70:130], (30, 30))
             face = np.ascontiguousarray(face[::-1, ::-1])
         faces[card.number] = face
@@ -49,7 +51,8 @@ def test_a_learned_deck_is_read_better_in_other_pictures(novelty, photos, tmp_pa
         labels[f"{n}.jpg"] = list(map(str, COURTS))
     (tmp_path / "labels.json").write_text(json.dumps({"photos": labels}))
     before, after = (
-        json.loads(referee("eval", tmp_path, "--json", *deck, cwd=tmp_path).stdout) for deck in ([], ["--deck", "dad's french"])
+        json.loads(referee("eval", tmp_path, "--json", *deck, cwd=tmp_path).stdout)
+        for deck in ([], ["--deck", "dad's french"])
     )
     assert before["recall"] < 0.7
     assert after["recall"] >= 0.9

@@ -4,10 +4,7 @@ import http.client
 import re
 import shutil
 import subprocess
-import threading
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import takewhile
 from urllib.parse import urlsplit
 
 import pytest
@@ -15,32 +12,11 @@ from conftest import COMMAND, DEMO_TRUTH, lines_of, need, plays
 from playwright.sync_api import expect, sync_playwright
 
 from referee.cli.play import DEMO
-from referee.record.marking import as_jpeg
+from referee.simulation.stream import streamed
 from referee.sources.video import Video
 
 ODD_NAME = '<b>Zoë & "Bo"</b>'
 FOUL = next(event for event in DEMO_TRUTH if event["type"] == "foul")
-
-
-@contextmanager
-def camera(seconds=float("inf")):
-    class Stream(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-            self.end_headers()
-            for frame in takewhile(lambda frame: frame.t < seconds, Video(DEMO).paced()):
-                jpeg = as_jpeg(frame.picture)
-                head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
-                try:
-                    self.wfile.write(head.encode() + jpeg + b"\r\n")
-                except OSError:
-                    return
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Stream) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/video"
-        server.shutdown()
 
 
 @contextmanager
@@ -54,7 +30,10 @@ def running(*arguments):
 
 
 def test_a_stream_is_refereed_as_a_webcam_would_be(tmp_path):
-    with camera() as address, running("play", "--camera", address, "--out", tmp_path) as (process, _):
+    with (
+        streamed(Video(DEMO).frames()) as address,
+        running("play", "--camera", address, "--out", tmp_path) as (process, _),
+    ):
         printed = process.communicate(timeout=300)[0]
     log = lines_of((tmp_path / "events.jsonl").read_text())
     true, said = plays(DEMO_TRUTH), plays(log)

@@ -2,7 +2,7 @@
 
 import random
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 from hypothesis import given
@@ -36,7 +36,7 @@ def allowed(rules, position, move):
 
     def neighbours(a, b):
         pair = {str(a)[:-1], str(b)[:-1]}
-        steps = [{x, y} for x, y in zip(ORDER, ORDER[1:], strict=False)] + [{"K", "A"}] * rules.wrap
+        steps = [{x, y} for x, y in pairwise(ORDER)] + [{"K", "A"}] * rules.wrap
         return pair in steps or (len(pair) == 1 and rules.equal_ranks)
 
     def stacks(cards):
@@ -53,7 +53,9 @@ def allowed(rules, position, move):
 
     piles = [pile for side in position.sides for pile in side.tableau]
     tops = [cards[-1] for cards in position.centre if cards]
-    jam = not any(p.down and not p.up for p in piles) and not any(neighbours(p.up[-1], t) for p in piles if p.up for t in tops)
+    jam = not any(p.down and not p.up for p in piles) and not any(
+        neighbours(p.up[-1], t) for p in piles if p.up for t in tops
+    )
     empty_stocks = [not side.stock for side in position.sides]
     if any(not side.on_table for side in position.sides):
         return False
@@ -74,7 +76,11 @@ def allowed(rules, position, move):
     if isinstance(move, TurnUp):
         return not up and bool(side.tableau[move.place].down)
     if isinstance(move, Play):
-        return move.pile < 2 and bool(up and position.centre[move.pile]) and neighbours(up[-1], position.centre[move.pile][-1])
+        return (
+            move.pile < 2
+            and bool(up and position.centre[move.pile])
+            and neighbours(up[-1], position.centre[move.pile][-1])
+        )
     return move.onto != move.place and 0 < move.count <= len(up) and goes_on(up[-move.count :], side, move.onto)
 
 
@@ -87,8 +93,12 @@ def random_round(rules, seed, split):
         yield position
         if round_ending(rules, position):
             return
-        moves = [m for player in (0, 1) for m in legal_moves(rules, position, player) if shifts or not isinstance(m, Shift)]
-        moves += [spit for spit in SPITS if check(rules, position, spit) is None and (shifts or spit.places == (None, None))]
+        moves = [
+            m for player in (0, 1) for m in legal_moves(rules, position, player) if shifts or not isinstance(m, Shift)
+        ]
+        moves += [
+            spit for spit in SPITS if check(rules, position, spit) is None and (shifts or spit.places == (None, None))
+        ]
         move = rng.choice(moves)
         shifts -= isinstance(move, Shift) or (isinstance(move, Spit) and move.places != (None, None))
         position = apply(rules, position, move)
@@ -98,7 +108,10 @@ def random_round(rules, seed, split):
 @given(any_rules, st.integers(0, 10**6), st.integers(1, 51))
 def test_every_round_ends_with_52_distinct_cards_throughout(rules, seed, split):
     for position in random_round(rules, seed, split):
-        cards = [c for side in position.sides for c in side.on_table + side.stock] + [*position.centre[0], *position.centre[1]]
+        cards = [c for side in position.sides for c in side.on_table + side.stock] + [
+            *position.centre[0],
+            *position.centre[1],
+        ]
         assert sorted(cards) == sorted(DECK)
     assert sorted(sum(gather(position, seed % 2, 0), ())) == sorted(DECK)
 

@@ -55,8 +55,8 @@ def test_other_games_are_not_spit(rows):
 
 
 def test_a_bumped_camera_is_noticed_but_a_moved_card_is_not():
-    drift, cards = Drift(), {n: np.array([x, y]) for n, (x, y) in enumerate((x, y) for x in FIVE for y in (2.3, -2.3))}
+    drift, cards = Drift(), {n: complex(x, y) for n, (x, y) in enumerate((x, y) for x in FIVE for y in (2.3, -2.3))}
     assert drift.correction(0, cards) is None
-    assert drift.correction(0.1, cards | {0: np.zeros(2)}) is None
-    back = drift.correction(0.2, {n: point + np.array([0.5, -0.3]) for n, point in cards.items()})
+    assert drift.correction(0.1, cards | {0: 0j}) is None
+    back = drift.correction(0.2, {n: point + 0.5 - 0.3j for n, point in cards.items()})
     assert back[:2, 2] == pytest.approx([-0.5, 0.3], abs=0.01)

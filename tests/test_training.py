@@ -25,7 +25,9 @@ def test_training_renders_trains_exports_and_resumes(tmp_path):
 
     def train(minutes, *more):
         options = ["--scenes", "24", "--minutes", minutes, "--photos", PHOTOS, *more]
-        run = subprocess.run([sys.executable, "-m", "models.training", tmp_path, *options], cwd=ROOT, capture_output=True, text=True)
+        run = subprocess.run(
+            [sys.executable, "-m", "models.training", tmp_path, *options], cwd=ROOT, capture_output=True, text=True
+        )
         assert run.returncode == 0, run.stderr
         return [int(line.split("step ")[1].split(",")[0]) for line in run.stdout.splitlines() if "card-reader:" in line]
 
@@ -58,7 +60,10 @@ def test_a_52_class_detector_gives_what_ultralytics_itself_gets_from_it(tmp_path
     result = YOLO(exported).predict(photo, verbose=False)[0]
     theirs = result.boxes if result.obb is None else result.obb
     ours = Detector(tmp_path / "best.onnx", 1).boxes(photo)[0]
-    assert (ours.card, ours.confidence) == (str(DECK[int(theirs.cls[0])]), pytest.approx(float(theirs.conf[0]), abs=0.01))
+    assert (ours.card, ours.confidence) == (
+        str(DECK[int(theirs.cls[0])]),
+        pytest.approx(float(theirs.conf[0]), abs=0.01),
+    )
     box = np.clip([*ours.corners.min(0), *ours.corners.max(0)], 0, (640, 400) * 2)
     assert box == pytest.approx(np.clip(theirs.xyxy[0].numpy(), 0, (640, 400) * 2), abs=2)
     assert lines_of(referee("detect", "--json", "--models", tmp_path, PHOTOS / "table-01.jpg").stdout)[0]["cards"]

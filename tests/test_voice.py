@@ -29,7 +29,7 @@ def test_every_phrase_has_a_clip():
 
 
 def test_the_count_is_even():
-    speech, line = Speech(COLOURS), Line((), counts=True)
+    speech, line = Speech(COLOURS), Line((), count=COUNT)
     heard = speech.of(line).astype(float)
     beats = []
     for word in COUNT:  # find each word in the finished sound

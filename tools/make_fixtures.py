@@ -7,13 +7,16 @@ import cv2
 import numpy as np
 
 from referee.rules.cards import DECK
+from referee.rules.house import PRESETS
 from referee.simulation import decks
 from referee.simulation.arms import random_arm
-from referee.simulation.film import Film, Shot, write_video
+from referee.simulation.film import Film, Shot, any_shot, write_video
 from referee.simulation.game import play_game
+from referee.simulation.habits import Habits, any_habits
 from referee.simulation.printing import back
 from referee.simulation.scenes import BACK, Props, scene
-from referee.simulation.stage import TICK, Habits
+from referee.simulation.stage import TICK
+from tools.stored_sightings import record
 
 ROOT = Path(__file__).parents[1]
 DEMO_SEED = 0  # a short round with a jam, a lost race, a foul and a contested slap
@@ -29,8 +32,18 @@ def demo() -> None:
     (ROOT / "fixtures" / "demo-round.json").write_text(truth)
 
 
+def stored_sightings() -> None:
+    (folder := ROOT / "fixtures" / "sightings").mkdir(exist_ok=True)
+    for seed, preset in enumerate(PRESETS, 100):
+        rng = np.random.default_rng(seed)
+        game = play_game(seed, PRESETS[preset], any_habits(rng))
+        frames = Film(decks.from_sheet("tigullio"), any_shot(rng), seed).frames(game.moments)
+        record(folder / f"{preset}.npz", frames, preset, game.events)
+
+
 def photos() -> None:
-    rng, folder, labels = np.random.default_rng(2026), ROOT / "fixtures" / "photos", {}
+    rng, folder = np.random.default_rng(2026), ROOT / "fixtures" / "photos"
+    labels: dict[str, list[str]] = {}
     folder.mkdir(exist_ok=True)
     props = Props([decks.from_sheet("tigullio"), decks.from_sheet("atlasnye")], [back(rng)], [random_arm(rng)])
     while len(labels) < 12:
@@ -49,3 +62,4 @@ def photos() -> None:
 if __name__ == "__main__":
     photos()
     demo()
+    stored_sightings()

@@ -17,7 +17,9 @@ def main() -> None:
         if sound.shipped_path(phrase).exists():
             continue
         text = phrase if phrase[-1] in ".!?" else phrase + "."
-        takes = [np.concatenate([part.audio_int16_array for part in voice.synthesize(text, manner)]) for _ in range(TAKES)]
+        takes = [
+            np.concatenate([part.audio_int16_array for part in voice.synthesize(text, manner)]) for _ in range(TAKES)
+        ]
         # Piper sometimes swallows a lone word or babbles after it; the take of middling length does neither.
         heard = sorted((clip for take in takes if (clip := sound.tidied(take)) is not None), key=len)
         sound.shipped_path(phrase).write_bytes(sound.as_wav(heard[len(heard) // 2]))

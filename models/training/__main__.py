@@ -10,29 +10,35 @@ from models.training import dataset
 from models.training.arms import ArmFinder
 from models.training.export import export
 from models.training.finders import CardFinder, Finder, IndexFinder
+from models.training.fitter import CardFitter
 from models.training.loop import fit
 from models.training.props import gather
 from models.training.readers import CardReader, IndexReader, Reader
 from models.training.real import add_photos
 
 # Each network, and the minutes of one core that the shipped weights had.
-NETWORKS: dict[str, tuple[type[Finder | Reader | ArmFinder], float]] = {
-    "card-finder": (CardFinder, 60),
+NETWORKS: dict[str, tuple[type[Finder | Reader | ArmFinder | CardFitter], float]] = {
+    "card-finder": (CardFinder, 52),
+    "card-fitter": (CardFitter, 14),
     "card-reader": (CardReader, 50),
     "arm-finder": (ArmFinder, 10),
-    "index-finder": (IndexFinder, 20),
+    "index-finder": (IndexFinder, 18),
     "index-reader": (IndexReader, 15),
 }
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("python -m models.training", description="Render, train and export. Run again to resume.")
+    parser = argparse.ArgumentParser(
+        "python -m models.training", description="Render, train and export. Run again to resume."
+    )
     parser.add_argument("work", type=Path, help="folder for scenes, checkpoints and the exported networks")
     parser.add_argument("--only", nargs="+", choices=NETWORKS, default=list(NETWORKS))
     parser.add_argument("--minutes", type=float, help="time for each network, instead of the shipped recipe's")
     parser.add_argument("--scenes", type=int, default=24_000, help="each takes 0.44 MB of disk")
     parser.add_argument("--scans", type=Path, nargs="*", default=[], help="folders of 52 scans named like 10H.jpg")
-    parser.add_argument("--photos", type=Path, nargs="*", default=[], help="labelled photos, as `referee eval` takes them")
+    parser.add_argument(
+        "--photos", type=Path, nargs="*", default=[], help="labelled photos, as `referee eval` takes them"
+    )
     args = parser.parse_args()
     torch.set_num_threads(1)  # two networks on a core each train faster than one on both
     cv2.setNumThreads(0)
@@ -44,7 +50,7 @@ def main() -> None:
         kind, minutes = NETWORKS[name]
         job = kind(scenes)
         fit(job.net, job.loss, args.work / f"{name}.pt", minutes if args.minutes is None else args.minutes, job.rate)
-        export(job.for_export(), job.example, args.work / f"{name}.onnx", any_size=not isinstance(job, Reader))
+        export(job.for_export(), job.example, args.work / f"{name}.onnx", any_size=name.endswith("finder"))
 
 
 main()

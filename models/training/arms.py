@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, interpolate
 
 from models.training.dataset import SIDE, Scenes
+from models.training.layers import conv
 from models.training.loop import DEVICE, as_batch, recoloured
-from models.training.readers import conv
 from referee.arrays import Array, Picture
 from referee.vision.formats import ARM_CARD_WIDTH, ARM_STRIDE
 

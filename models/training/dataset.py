@@ -11,7 +11,7 @@ from referee.arrays import Array
 from referee.simulation.scenes import Props, Scene, Truth, scene
 
 SIDE = 384
-CARD_WIDTHS = (46, 170)
+NARROWEST, WIDEST = 46, 170  # pixels to a card
 SHARD = 500
 TRUTH = np.dtype([("scene", "i4"), ("number", "i4"), ("corners", "f4", (4, 2)), ("seen", "f4"), ("under_cards", "f4")])
 _props: list[Props] = []  # forked workers inherit it, which spares pickling a gigabyte of art
@@ -33,7 +33,7 @@ def _render_shard(folder: Path, scenes: int, first: int) -> None:
     if (folder / f"{first:06}.npz").exists():
         return
     rng = np.random.default_rng(first)
-    widths = np.exp(rng.uniform(*np.log(CARD_WIDTHS), min(SHARD, scenes - first)))
+    widths = np.exp(rng.uniform(np.log(NARROWEST), np.log(WIDEST), min(SHARD, scenes - first)))
     write_shard(folder, first, [scene(rng, _props[0], SIDE, width) for width in widths], widths)
 
 

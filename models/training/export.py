@@ -12,7 +12,9 @@ from torch import Tensor, nn
 def export(net: nn.Module, example: Tensor, path: Path, any_size: bool) -> None:
     net = net.cpu().eval()
     free = {0: "batch", 2: "height", 3: "width"} if any_size else {0: "batch"}
-    torch.onnx.export(net, (example,), path, input_names=["images"], dynamic_axes={"images": free}, opset_version=17, dynamo=False)
+    torch.onnx.export(
+        net, (example,), path, input_names=["images"], dynamic_axes={"images": free}, opset_version=17, dynamo=False
+    )
     model = onnx.load(path)
     onnx.helper.set_model_props(model, {"network": path.stem, "format": "1", "license": "AGPL-3.0"})
     onnx.save(model, path)

@@ -104,9 +104,11 @@ class IndexFinder(Finder):
         truths = self.scenes.truths_of(chosen["scene"])
         tall = 2 * float(np.hypot(*shapes.axes(chosen["corners"])[2]))
         scale = float(np.clip(np.exp(rng.uniform(np.log(15), np.log(46))) / tall, 0.5, 1.3))
-        at = chosen["corners"].mean(0) + rng.uniform(-45, 45, 2) if rng.random() < 0.8 else rng.uniform(60, SIDE - 60, 2)
+        at = (
+            chosen["corners"].mean(0) + rng.uniform(-45, 45, 2) if rng.random() < 0.8 else rng.uniform(60, SIDE - 60, 2)
+        )
         warp = cv2.getRotationMatrix2D(at.tolist(), rng.uniform(0, 360), scale)
-        warp[:, 2] += self.side / 2 - at
+        warp[:, 2] = warp[:, 2] + self.side / 2 - at
         picture = cv2.warpAffine(self.scenes.pictures[chosen["scene"]], warp, (self.side,) * 2, borderValue=(114,) * 3)
         corners = truths["corners"][truths["seen"] > 0.7] @ warp[:, :2].T + warp[:, 2] + 0.5
         corners = corners[(abs(corners.mean(1) - self.side / 2) < self.side / 2 - 2).all(1)]

@@ -59,4 +59,7 @@ def fit(net: nn.Module, loss: Callable[[Generator], Tensor], checkpoint: Path, m
         state = {"net": net.state_dict(), "optimiser": optimiser.state_dict(), "spent": spent, "steps": steps}
         torch.save(state, checkpoint.with_suffix(".part"))
         checkpoint.with_suffix(".part").replace(checkpoint)
-        print(f"{checkpoint.stem}: {spent / 60:.0f} of {minutes:g} min, step {steps}, loss {np.mean(losses):.3f}", flush=True)
+        print(
+            f"{checkpoint.stem}: {spent / 60:.0f} of {minutes:g} min, step {steps}, loss {np.mean(losses):.3f}",
+            flush=True,
+        )

@@ -30,7 +30,8 @@ def gather(scans: list[Path], photo_sets: list[Path], printed: int) -> Props:
     fonts = _fonts()
     photos = _wallpapers() + [patch for folder in photo_sets for patch in _bare_patches(folder)]
     return Props(
-        decks=[printing.printed(rng, fonts, art) for _ in range(printed)] + (sheets + scanned * 4) * (1 + printed // 90),
+        decks=[printing.printed(rng, fonts, art) for _ in range(printed)]
+        + (sheets + scanned * 4) * (1 + printed // 90),
         backs=[printing.back(rng, photos) for _ in range(printed * 2)],
         arms=[random_arm(rng) for _ in range(printed)],
         jokers=[joker for deck in sheets for joker in deck.jokers],

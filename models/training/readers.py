@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from models.training.dataset import SIDE, Scenes
+from models.training.layers import Standardised, convolutions
 from models.training.loop import DEVICE, as_batch, recoloured
 from referee.arrays import Array, Picture
 from referee.simulation.scenes import BACK, JOKER
@@ -20,24 +21,17 @@ NOTHING = 54
 IGNORED = -100
 
 
-def conv(before: int, after: int, stride: int = 1, dilation: int = 1) -> nn.Module:
-    convolution = nn.Conv2d(before, after, 3, stride, dilation, dilation, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
-
-
 class _Net(nn.Module):
     def __init__(self, layers: list[tuple[int, int]], crop: Crop) -> None:
         super().__init__()
-        channels = [3] + [after for after, _ in layers]
-        self.body = nn.Sequential(*(conv(before, *layer) for before, layer in zip(channels, layers, strict=False)))
-        self.places = nn.Conv2d(channels[-1], 12, 1)
+        self.standardised, self.body = Standardised(), convolutions(layers)
+        self.places = nn.Conv2d(layers[-1][0], 12, 1)
         cells = self.body(torch.zeros(2, 3, *crop.size[::-1]))[0, 0].numel()
-        joined = nn.Linear(2 * channels[-1] + 12 * cells, 160, bias=False)
+        joined = nn.Linear(2 * layers[-1][0] + 12 * cells, 160, bias=False)
         self.head = nn.Sequential(joined, nn.BatchNorm1d(160), nn.ReLU(), nn.Linear(160, 13 + 4 + len(Kind)))
 
     def forward(self, crops: Tensor) -> Tensor:
-        crops = crops - crops.mean((2, 3), keepdim=True)
-        maps = self.body(crops / (crops.abs().mean((1, 2, 3), keepdim=True) + 0.01))
+        maps = self.body(self.standardised(crops))
         # Pooling finds a glyph anywhere; the places count pips.
         features = torch.cat([maps.amax((2, 3)), maps.mean((2, 3)), self.places(maps).flatten(1)], 1)
         return torch.cat([self.head(features), features], 1)
@@ -85,7 +79,9 @@ class Reader:
             crop = cv2.resize(cv2.resize(crop, None, fx=small, fy=small, interpolation=cv2.INTER_AREA), self.crop.size)
         return crop, NOTHING if refuse else int(truth["number"])
 
-    def _astray(self, rng: Generator, scene: int, middle: Array, down: Array, grow: Array) -> tuple[int, Array, float, Array]:
+    def _astray(
+        self, rng: Generator, scene: int, middle: Array, down: Array, grow: Array
+    ) -> tuple[int, Array, float, Array]:
         """Somewhere a finder might wrongly point: across a card, at part of one, or at none."""
         if rng.random() < 0.15:
             return scene, middle, rng.choice([-1, 1]) * rng.uniform(1, 1.6 if self.what == "cards" else np.pi), grow

@@ -36,7 +36,9 @@ Players = Annotated[
     Option(metavar="A B", callback=_two_names, help="Names; the first sits at the bottom or the left of the picture."),
 ]
 NoBrowser = Annotated[bool, Option("--no-browser", help="Print the page's address without opening it.")]
-NoPage = Annotated[bool, Option("--no-page", help="Serve no page: print the calls, and speak them if there are speakers.")]
+NoPage = Annotated[
+    bool, Option("--no-page", help="Serve no page: print the calls, and speak them if there are speakers.")
+]
 Port = Annotated[int, Option(min=0, max=65535, show_default=False, help="The page's port; any free one by default.")]
 Voice = Annotated[str | None, Option(metavar="NAME", help="Speak with one of the voices that `referee voices` lists.")]
 Deck = Annotated[str | None, Option(metavar="NAME", help="A deck that `referee learn-deck` has learned.")]
@@ -53,7 +55,9 @@ def _pipeline(rules: str, players: tuple[str, str], models: Path | None = None, 
 
 @app.command()
 def play(
-    camera: Annotated[str, Option(metavar="INDEX|URL|FILE", help="A webcam's number, a stream, or a video file.")] = "0",
+    camera: Annotated[
+        str, Option(metavar="INDEX|URL|FILE", help="A webcam's number, a stream, or a video file.")
+    ] = "0",
     rules: RulesOption = "family",
     players: Players = SEATS,
     voice: Voice = None,
@@ -117,7 +121,9 @@ def evaluate(
     folder: Annotated[Path, Argument(metavar="DIR", help="Photos with a labels.json, or a YOLO set with a data.yaml.")],
     as_json: Annotated[bool, Option("--json", help="Print the score as JSON.")] = False,
     min_recall: Annotated[float, Option(min=0, max=1, help="Exit with 1 when recall is below this.")] = 0,
-    sheet: Annotated[Path, Option(metavar="FILE", help="Where to save the JPEG contact sheet of misses.")] = Path("misses.jpg"),
+    sheet: Annotated[Path, Option(metavar="FILE", help="Where to save the JPEG contact sheet of misses.")] = Path(
+        "misses.jpg"
+    ),
     deck: Deck = None,
     models: Models = None,
 ) -> None:

@@ -33,7 +33,12 @@ def detect_cards(eyes: Eyes, photos: list[Path], as_json: bool, draw: Path | Non
 
 def _as_json(path: Path, cards: list[FoundCard]) -> str:
     entries = [
-        {"card": c.card, "confidence": round(c.confidence, 4), "top": c.top, "corners": c.corners.astype(float).round(1).tolist()}
+        {
+            "card": c.card,
+            "confidence": round(c.confidence, 4),
+            "top": c.top,
+            "corners": c.corners.astype(float).round(1).tolist(),
+        }
         for c in cards
     ]
     return json.dumps({"image": str(path), "cards": entries})
@@ -45,5 +50,7 @@ def _as_table(path: Path, cards: list[FoundCard]) -> str:
     rows = [f"{path}: {len(cards)} card{'s' * (len(cards) > 1)}", "  card   confidence  on top      x      y"]
     for card in cards:
         x, y = card.corners.mean(0)
-        rows.append(f"  {card.card or '?':6} {card.confidence:10.2f}  {'yes' if card.top else 'no':6} {x:6.0f} {y:6.0f}")
+        rows.append(
+            f"  {card.card or '?':6} {card.confidence:10.2f}  {'yes' if card.top else 'no':6} {x:6.0f} {y:6.0f}"
+        )
     return "\n".join(rows)

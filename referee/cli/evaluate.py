@@ -35,7 +35,10 @@ def evaluate(eyes: Eyes, folder: Path, sheet: Path, as_json: bool, min_recall: f
     shown = [miss for miss in score.misses if miss.photo not in unreadable][:MOST_ON_SHEET]
     if shown:
         save(sheet, as_jpeg(contact_sheet((_close_up(miss), [miss.caption, miss.photo.name[-22:]]) for miss in shown)))
-    summary = score.summary() | {"unreadable": list(map(str, unreadable)), "sheet": str(sheet) if shown else None}
+    summary: dict[str, Any] = score.summary() | {
+        "unreadable": list(map(str, unreadable)),
+        "sheet": str(sheet) if shown else None,
+    }
     print(json.dumps(summary) if as_json else _as_text(summary))
     enough = summary["recall"] is None or summary["recall"] >= min_recall
     if not enough:
@@ -58,8 +61,12 @@ def _as_text(summary: dict[str, Any]) -> str:
         f"{summary['photos']} photos, {summary['cards']} cards: {summary['right']} right, {summary['wrong']} wrong",
         f"Precision {precision}, recall {recall}",
     ]
-    lines += [f"Confidence {b['from']:g} to {b['to']:g}: {b['right']} right of {b['read']}" for b in summary["confidence"]]
+    lines += [
+        f"Confidence {b['from']:g} to {b['to']:g}: {b['right']} right of {b['read']}" for b in summary["confidence"]
+    ]
     if summary["confusions"]:
         lines.append("Commonest confusions:")
-        lines += [f"  {c['times']:3} x {Miss(Path(), c['label'], c['read'], None).caption}" for c in summary["confusions"]]
+        lines += [
+            f"  {c['times']:3} x {Miss(Path(), c['label'], c['read'], None).caption}" for c in summary["confusions"]
+        ]
     return "\n".join(lines + [f"The misses are shown in {summary['sheet']}"] * bool(summary["sheet"]))

@@ -34,11 +34,15 @@ def learn_deck(name: str, photos: list[Path], camera: str | None, models: Path |
         if len(survey.specimens) > MOST_CARDS:
             raise InputError(f"There are over {MOST_CARDS} different cards here: show one deck at a time.")
     if len(survey.specimens) < FEWEST:
-        raise InputError(f"Found only {len(survey.specimens)} cards: lay at least {FEWEST} face up, apart, on a plain table.")
+        raise InputError(
+            f"Found only {len(survey.specimens)} cards: lay at least {FEWEST} face up, apart, on a plain table."
+        )
     numbers = _named(survey, path.with_suffix(".jpg"), guess)
     missing = [str(card) for card in DECK if card.number not in numbers]
     if 52 - len(missing) < FEWEST:
-        raise InputError("Too few cards could be named: run this at a terminal and answer its questions, or add --guess.")
+        raise InputError(
+            "Too few cards could be named: run this at a terminal and answer its questions, or add --guess."
+        )
     if earlier := save(path, packed(survey.deck(numbers))):
         print(f"The earlier deck is now called {earlier.stem}.")
     Eyes(models, name, threads=2)  # fits it now, so that play starts quickly
@@ -71,7 +75,9 @@ def _named(survey: Survey, sheet: Path, guess: bool) -> list[int]:
         doubtful = guesses[at][1] < SURE
         question = "Press Enter if they are all right, or correct one, like 14 JH:"
         if doubtful:
-            question = f"Which card is number {at + 1}? Enter for {_name(guesses[at][0])}, a name like QH, skip, or done:"
+            question = (
+                f"Which card is number {at + 1}? Enter for {_name(guesses[at][0])}, a name like QH, skip, or done:"
+            )
         reply = None if guess else _ask(question)
         if reply is None or reply.lower() == "done" or not (reply or doubtful):
             return [number if guess or margin >= SURE else SKIP for number, margin in guesses]
@@ -91,7 +97,9 @@ def _draw(survey: Survey, guesses: list[tuple[int, float]], sheet: Path) -> None
     captions = [f"{n}: {_name(number)}{' ?' * bool(margin < SURE)}" for n, (number, margin) in enumerate(guesses, 1)]
     with writing(sheet):
         sheet.parent.mkdir(parents=True, exist_ok=True)
-        sheet.write_bytes(as_jpeg(contact_sheet((s.pictures[0], [c]) for s, c in zip(survey.specimens, captions, strict=True))))
+        sheet.write_bytes(
+            as_jpeg(contact_sheet((s.pictures[0], [c]) for s, c in zip(survey.specimens, captions, strict=True)))
+        )
 
 
 def _name(number: int) -> str:

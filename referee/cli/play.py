@@ -48,7 +48,7 @@ def referee_live(pipeline: Pipeline, camera: str, voice: str | None, out: Path |
         address = stack.enter_context(serving(live, page.port)) if page else None
         terminal = _Terminal(players, LogFile(out) if out else None)
         if not speech.says_names:
-            print(f"No speech engine can say names here, so {players[0]} is {COLOURS[0]} and {players[1]} is {COLOURS[1]}.")
+            print(f"No speech engine is installed, so {players[0]} is {COLOURS[0]} and {players[1]} is {COLOURS[1]}.")
         if page and address:
             print(f"The referee's page is at {address} (Ctrl-C stops it)")
             if page.open_browser:  # some browsers do not return until they are closed
@@ -59,7 +59,7 @@ def referee_live(pipeline: Pipeline, camera: str, voice: str | None, out: Path |
                 live.watched.wait(PAGE_WAIT)
             hurry = camera == str(DEMO) and not audience
             frames = source.frames() if isinstance(source, Camera) or hurry else source.paced()
-            live.run(stack.enter_context(closing(frames)), terminal.listen)
+            live.run(stack.enter_context(closing(frames)), terminal.listen, isinstance(source, Camera))
             if isinstance(source, Camera):
                 print("The camera stopped sending pictures: check its cable or its stream, and start again.")
             elif pipeline.watcher is None:

@@ -15,7 +15,19 @@ from referee.record.logfile import LogFile
 from referee.sources.video import Video
 
 # Nobody was listening, so what steers live play is left out.
-_TOLD = ("foul", "too_close", "slap", "round_end", "match_end", "doubt", "blind", "sighted")
+_TOLD = (
+    "foul",
+    "too_close",
+    "slap",
+    "round_end",
+    "match_end",
+    "doubt",
+    "note",
+    "check",
+    "early_slap",
+    "blind",
+    "sighted",
+)
 
 
 def review_video(pipeline: Pipeline, path: Path, out: Path, log_only: bool) -> None:
@@ -31,7 +43,10 @@ def review_video(pipeline: Pipeline, path: Path, out: Path, log_only: bool) -> N
         story.extend(text for event in events if event["type"] in _TOLD and (text := transcribed(event, players)))
 
     console, reached = Console(stderr=True), 0.0
-    with closing(video.frames()) as frames, Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+    with (
+        closing(video.frames()) as frames,
+        Progress(console=console, transient=True, disable=not console.is_terminal) as bar,
+    ):
         task = bar.add_task("Reviewing", total=video.seconds)
         for frame in frames:
             keep(pipeline.step(frame))

@@ -5,23 +5,28 @@ from referee.judge.events import Event
 from referee.table.layout import LOOKED_FOR
 from referee.voice.lines import line_for
 
-_DOUBTS = {
+_REMARKS = {
     "lost_card": "I lost sight of a card.",
     "may_not_fit": "A card may not have fitted, but I couldn't see well enough to call it.",
     "may_not_build": "A tableau move may not have been allowed, but I couldn't see well enough to call it.",
     "round_unfinished": "I didn't see how that round ended.",
+    "mutual_pass": "Both spat although a play was there.",
+    "both_hands": "{player} played with both hands.",
 }
 
 
 def transcribed(event: Event, players: tuple[str, str]) -> str | None:
     """What the referee said, with its doubts and, once a round is over, the counts."""
     line = line_for(event)
-    text = line.text(players) if line else _DOUBTS.get(event["reason"]) if event["type"] == "doubt" else None
-    if text is None:
+    if line:
+        text = line.text(players)
+    elif event["type"] in ("doubt", "note"):
+        text = _REMARKS[event["reason"]].format(player=players[event.get("player") or 0])
+    else:
         return None
     if event["type"] == "round_end":
-        about = "" if event["exact"] else "about "
-        text += f" Cards: {players[0]} {about}{event['cards'][0]}, {players[1]} {about}{event['cards'][1]}."
+        held = [str(low) if low == high else f"{low} to {high}" for low, high in event["range"]]
+        text += f" Cards: {players[0]} {held[0]}, {players[1]} {held[1]}."
     minutes, seconds = divmod(int(event["t"]), 60)
     return f"{minutes:2}:{seconds:02}  {text}"
 

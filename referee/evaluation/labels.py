@@ -100,7 +100,9 @@ def _images(folder: Path, settings: dict[str, Any], split: str) -> Iterator[Path
         if place and place.is_dir():
             yield from sorted(image for image in place.rglob("*") if image.suffix.lower() in SUFFIXES)
         elif place:
-            yield from (place.parent / line.strip() for line in read_text(place, MOST_BYTES).splitlines() if line.strip())
+            yield from (
+                place.parent / line.strip() for line in read_text(place, MOST_BYTES).splitlines() if line.strip()
+            )
 
 
 def _yolo_labels(image: Path, classes: dict[str, Any], settings: Path) -> Iterator[Label]:
@@ -115,5 +117,7 @@ def _yolo_labels(image: Path, classes: dict[str, Any], settings: Path) -> Iterat
                 middle, size = points
                 points = middle + size * np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
         except (KeyError, ValueError):
-            raise InputError(f"Line {number} of {path} is not a YOLO label: give a class from data.yaml, then a box.") from None
+            raise InputError(
+                f"Line {number} of {path} is not a YOLO label: give a class from data.yaml, then a box."
+            ) from None
         yield Label(_card(name, settings), points)

@@ -2,17 +2,26 @@
 
 from itertools import pairwise
 
-from referee.judge.events import Event
+from referee.judge.events import Event, evidence
 from referee.judge.log import Log
 from referee.rules.cards import Card
 from referee.rules.fitting import builds, fits
 from referee.rules.house import Rules
 from referee.tracking.moves import Found, Landed, Lost, Move, Shifted, TakenBack
 
-SURE = 0.9  # the confidence that a foul needs
+SURE = 0.85  # the confidence that a foul needs
 TIMING = 0.2  # seconds by which a landing's time may be out; the player gets the benefit
-LATE_STAYS = 2.0
+LATE_STAYS = 2.5  # the rule's two seconds, and time for a card on its way back to reach its tableau
 FOUL_STANDS = 5.0
+_WHY = {
+    "rank": "{card} is not one rank above or below {on}.",
+    "late": "{card} fitted until the pile changed, a moment before.",
+    "tableau": "These rules do not let {card} go on {on} in a tableau.",
+    "sixth_pile": "{card} has lain as a sixth pile for two seconds.",
+    "opponents_card": "{card} was taken from the other player's tableau.",
+    "several_cards": "{card} was laid together with the card beneath it.",
+    "lone_spit": "{card} was spat alone while the other player still had a stock.",
+}
 
 
 class Calls:
@@ -22,21 +31,13 @@ class Calls:
         self._taken_back: list[TakenBack] = []
         self._reminded = -1
 
-    def judge(self, move: Move) -> None:
+    def judge(self, move: Move, lone_spit: bool = False) -> None:
         write = self._log.write
         match move:
             case Landed():
-                self._landing(move)
+                self._landing(move, lone_spit)
             case TakenBack():
-                pile = self._log.state.centre[move.pile]
-                undone = pile[-1 - move.under] if len(pile) > move.under else None
-                where = {"pile": move.pile} | ({"under": move.under} if move.under else {})
-                write("take_back", move.t, player=move.player, card=str(move.card), **where)
-                self._taken_back = [*self._taken_back[-3:], move]
-                if undone in self.outstanding:
-                    self.outstanding.remove(undone)
-                    if undone["type"] == "foul":
-                        write("play_on", target=undone["id"])
+                self._take_back(move)
             case Shifted():
                 self._shift(move)
             case Found():
@@ -51,32 +52,39 @@ class Calls:
             if waited > FOUL_STANDS:
                 self.outstanding.remove(event)
                 self._log.write("stands", target=event["id"])
-            elif event["type"] == "late" and waited > LATE_STAYS + 0.5 and event["id"] > self._reminded:
-                # The extra half second lets a card that is on its way back reach its tableau.
+            elif event["type"] == "late" and waited > LATE_STAYS and event["id"] > self._reminded:
                 self._reminded = event["id"]
                 self._log.write("reminder", target=event["id"], player=event["player"], card=event["card"])
 
-    def _landing(self, move: Landed) -> None:
+    def _landing(self, move: Landed, lone_spit: bool) -> None:
         pile = self._log.state.centre[move.pile]
         pile = pile[: len(pile) - move.under]
-        kind = "spit" if move.from_stock or not pile else self._kind(move, pile)
-        fields: Event = {"player": move.player, "card": move.card and str(move.card), "pile": move.pile}
-        fields |= {"on": pile[-1]["card"]} if pile and kind != "spit" else {}
-        fields |= ({} if move.seen else {"inferred": True}) | ({"under": move.under} if move.under else {})
-        doubted = kind == "foul" and move.confidence < SURE
-        if kind == "foul" and not doubted:
-            fields |= {"reason": "rank", "confidence": round(move.confidence, 3)}
-        event = self._log.write("play" if doubted else kind, move.t, **fields, **({"doubted": True} if doubted else {}))
-        if doubted:
+        fields: Event = {"player": move.player, "card": str(move.card), "pile": move.pile}
+        optional = {"on": pile and pile[-1]["card"], "inferred": not move.frames, "under": move.under}
+        fields |= {key: value for key, value in optional.items() if value}
+        if move.from_stock or not pile:
+            verdict = "lone_spit" if lone_spit else "spit"
+        elif move.owner is not None:
+            verdict, fields["owner"] = "opponents_card", move.owner
+        else:
+            verdict = "several_cards" if move.carried > 1 else self._fit(move, pile)
+        if verdict in ("spit", "play"):
+            event = self._log.write(verdict, move.t, **fields)
+        elif verdict == "late":
+            event = self._log.write("late", move.t, **fields, **self._grounds(move, verdict, fields))
+        elif self._sure(move):
+            event = self._log.write("foul", move.t, **fields, reason=verdict, **self._grounds(move, verdict, fields))
+        else:
+            event = self._log.write("spit" if move.from_stock else "play", move.t, **fields, doubted=True)
             self._log.write("doubt", move.t, reason="may_not_fit", target=event["id"])
         if not move.under:  # players who cover a card have chosen to play on
             self.outstanding = [other for other in self.outstanding if other["pile"] != move.pile]
             if event["type"] in ("late", "foul"):
                 self.outstanding.append(event)
 
-    def _kind(self, move: Landed, pile: tuple[Event, ...]) -> str:
+    def _fit(self, move: Landed, pile: tuple[Event, ...]) -> str:
         def fitted(landing: Event) -> bool:
-            return not move.card or not landing["card"] or fits(self._rules, move.card, Card.parse(landing["card"]))
+            return fits(self._rules, move.card, Card.parse(landing["card"]))
 
         if fitted(pile[-1]):
             return "play"
@@ -86,16 +94,41 @@ class Calls:
                 break
             if fitted(under):  # a card that should not be there does not stand in anyone's way
                 return "play"
-        if any(move.t - over["t"] < window and fitted(under) for under, over in pairwise(pile)):
+        # Nobody loses a race to their own card.
+        beaten_by = [(under, over) for under, over in pairwise(pile) if move.t - over["t"] < window]
+        if any(fitted(under) and over.get("player") != move.player for under, over in beaten_by):
             return "late"
-        recent = (back for back in self._taken_back if back.pile == move.pile and move.t - back.t < window)
-        return "late" if any(fitted({"card": str(back.card)}) for back in recent) else "foul"
+        recent = (
+            b for b in self._taken_back if b.pile == move.pile and b.player != move.player and move.t - b.t < window
+        )
+        return "late" if any(fits(self._rules, move.card, back.card) for back in recent) else "rank"
+
+    def _take_back(self, move: TakenBack) -> None:
+        pile = self._log.state.centre[move.pile]
+        undone = pile[-1 - move.under] if len(pile) > move.under else None
+        where = {"pile": move.pile} | ({"under": move.under} if move.under else {})
+        self._log.write("take_back", move.t, player=move.player, card=str(move.card), **where)
+        self._taken_back = [*self._taken_back[-3:], move]
+        if undone in self.outstanding:
+            self.outstanding.remove(undone)
+            if undone["type"] == "foul":
+                self._log.write("play_on", target=undone["id"])
 
     def _shift(self, move: Shifted) -> None:
         fields: Event = {"player": move.player, "card": str(move.card), "on": move.onto and str(move.onto)}
-        if move.onto is None or builds(self._rules, move.card, move.onto):
+        if not move.sixth and (move.onto is None or builds(self._rules, move.card, move.onto)):
             self._log.write("move", move.t, **fields)
-        elif move.confidence >= SURE and self._log.state.phase == "playing":
-            self._log.write("foul", move.t, **fields, pile=None, reason="tableau", confidence=round(move.confidence, 3))
+        elif self._sure(move):
+            reason = "sixth_pile" if move.sixth else "tableau"
+            self._log.write("foul", move.t, **fields, pile=None, reason=reason, **self._grounds(move, reason, fields))
         else:
             self._log.write("doubt", move.t, reason="may_not_build", **fields)
+
+    def _sure(self, move: Landed | Shifted) -> bool:
+        """Before the first spit the players may still be dealing, and during a check the deck itself is in doubt."""
+        state = self._log.state
+        return move.confidence >= SURE and move.player is not None and state.phase != "dealt" and not state.checking
+
+    @staticmethod
+    def _grounds(move: Landed | Shifted, reason: str, fields: Event) -> Event:
+        return evidence(move.confidence, move.frames or (move.t,), _WHY[reason].format(**fields))

@@ -6,10 +6,11 @@ from referee.judge.calls import Calls
 from referee.judge.countdown import Countdown
 from referee.judge.events import FORMAT
 from referee.judge.log import Log
+from referee.judge.oddities import Oddities
 from referee.judge.rounds import Rounds
+from referee.judge.spits import Spits
 from referee.rules.house import Rules
 from referee.table.layout import Layout
-from referee.tracking.moves import Landed, Shifted
 from referee.tracking.tableau import Tableau
 from referee.tracking.tracker import Tracker
 from referee.vision.sighting import Sighting
@@ -21,6 +22,7 @@ class Referee:
     def __init__(self, rules: Rules, players: tuple[str, str]) -> None:
         self.log = Log()
         self.log.write("start", format=FORMAT, rules=asdict(rules), players=list(players))
+        self.heard = False  # whether the players can hear the count, and so can start before it
         self._rules = rules
         self._watching: tuple[Layout, Tracker] | None = None
         self._last_card = 0.0
@@ -28,11 +30,11 @@ class Referee:
 
     @property
     def needs_table(self) -> bool:
-        return self.log.state.phase != "over" and (self.log.state.phase == "waiting" or self.log.state.blind)
+        return not self.log.state.in_round or self.log.state.blind
 
     @property
     def between_rounds(self) -> bool:
-        return self.log.state.phase == "waiting" and self.log.state.rounds > 0
+        return not self.log.state.in_round and self.log.state.rounds > 0
 
     def table_found(self, t: float, layout: Layout, in_play: bool) -> None:
         """`in_play` says that cards lie in the centre, so this is no fresh deal."""
@@ -40,9 +42,11 @@ class Referee:
         log.now = self._last_card = t
         if log.state.phase in ("playing", "claiming") and not in_play:
             self._rounds.close()
-        if log.state.phase == "waiting":
+        if not log.state.in_round:
             self._new_round()
-            log.write("deal", round=log.state.rounds + 1, cards=list(log.state.held))
+            rematch = log.state.phase == "over"
+            held = self._rules.first_deal if rematch else log.state.held
+            log.write("deal", round=1 if rematch else log.state.rounds + 1, cards=list(held))
         elif log.state.blind:
             log.write("sighted")
         self._watching = (layout, Tracker(self._rules, layout, t))
@@ -50,19 +54,21 @@ class Referee:
     def see(self, sighting: Sighting) -> None:
         log = self.log
         log.now = sighting.t
-        if self._watching is None or log.state.phase in ("waiting", "over") or not self._can_see(sighting):
+        if self._watching is None or not log.state.in_round or not self._can_see(sighting):
             return
         tracker = self._watching[1]
-        for move in tracker.update(sighting):
-            self._calls.judge(move)
-            if isinstance(move, Landed | Shifted):
-                self._countdown.card_moved(move.t, isinstance(move, Landed) and move.from_stock)
+        for move, alone in self._spits.release(tracker.update(sighting), tracker.visits):
+            self._calls.judge(move, alone)
+            self._countdown.card_moved(move, self.heard)
         for tableau in tracker.tableaus:
             if (piles := _piles(tableau)) != log.state.tableaus[tableau.player]:
                 log.write("tableau", player=tableau.player, piles=[list(pile) for pile in piles])
+        self._oddities.tick(sighting, tracker, self._watching[0].row)
+        if self._spits.waiting:
+            return
         self._calls.tick()
         self._rounds.tick(tracker, [event["player"] for event in self._calls.outstanding])
-        if log.state.phase in ("dealt", "playing") and not self._calls.outstanding:
+        if log.state.phase in ("dealt", "playing") and not self._calls.outstanding and not log.state.checking:
             self._countdown.tick(tracker)
 
     def count(self) -> None:
@@ -79,6 +85,8 @@ class Referee:
         self._calls = Calls(self._rules, self.log)
         self._rounds = Rounds(self._rules, self.log)
         self._countdown = Countdown(self.log)
+        self._spits = Spits(self._rules, self.log)
+        self._oddities = Oddities(self._rules, self.log)
 
     def _can_see(self, sighting: Sighting) -> bool:
         """Blind, it rules nothing; afterwards it starts again from the table as it lies."""

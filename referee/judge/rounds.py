@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
+from referee.judge.events import evidence
 from referee.judge.log import Log
-from referee.judge.slap import Slap, first_slap
+from referee.judge.slap import FLAT, Slap, first_slap, is_slap
 from referee.rules.endings import Claim, Ending, ending, holdings, match_ending
 from referee.rules.house import Rules
 from referee.tracking.tracker import Tracker
+from referee.tracking.visits import Visit
 
-JAMMED = 1.5  # seconds of stillness before a jam ends the round
+JAMMED = 1.2  # seconds of stillness before a jam ends the round
 SLAP_WAIT = 9.0
 
 
@@ -17,6 +19,7 @@ class Rounds:
         self._rules, self._log = rules, log
         self._ending: Ending | None = None
         self._since = 0.0  # slaps before this are void
+        self._only: int | None = None  # who alone may take a pile
         self._too_close: Slap | None = None
 
     def tick(self, tracker: Tracker, owing: list[int]) -> None:
@@ -27,15 +30,17 @@ class Rounds:
             self._watch_for_the_end(tracker, cleared)
         if log.state.phase != "claiming" or self._ending is None:
             return
-        if (out := self._ending.cleared) is not None and not all(p.empty for p in tracker.tableaus[out].places):
+        out = self._ending.cleared
+        landed_since = any(event["t"] > self._since for pile in log.state.centre for event in pile)
+        if landed_since if out is None else not all(place.empty for place in tracker.tableaus[out].places):
             log.write("resume")
         elif self._ending.claim in (Claim.TAKE, Claim.MATCH):
             if log.now - self._since > 1.5:  # long enough for a card that was missed to show itself
                 self.close()
-        elif slap := first_slap(tracker.visits.all, self._since, log.now):
+        elif slap := first_slap(tracker.visits, self._since, log.now, self._only):
             if slap.player is None and self._too_close is None:
                 self._too_close, self._since = slap, log.now
-                log.write("too_close", slap.t, pile=slap.pile)
+                log.write("too_close", slap.t, **slap.fields())
             else:
                 self.close(slap)
         elif log.now - self._since > SLAP_WAIT:
@@ -48,36 +53,54 @@ class Rounds:
         cleared = end.cleared if end else None
         counts = log.state.counts(cleared)
         smaller = counts.centre.index(min(counts.centre))
-        exact = log.state.exact and end is not None and counts.centre == log.state.counts().centre
-        slap = slap or self._too_close
-        if slap:
-            picked = {"picked": True} if end and end.claim == Claim.PICK else {}
-            log.write("slap", slap.t, player=slap.player, pile=slap.pile, contested=slap.contested, **picked)
+        slack = max(log.state.slack, sum(counts.centre) - sum(map(len, log.state.centre)))
+        if slap := slap or self._too_close:
+            log.write("slap", slap.t, **slap.fields(), picked=end is not None and end.claim == Claim.PICK)
         if end and end.claim in (Claim.TAKE, Claim.MATCH):
             cards = holdings(counts, end.player or 0, 1 - smaller if end.claim == Claim.TAKE else smaller)
         elif slap and slap.player is not None:
             cards = holdings(counts, slap.player, slap.pile)
         else:
-            cards, exact = holdings(counts, cleared or 0, smaller), False
+            cards, slack = holdings(counts, cleared or 0, smaller), slack + max(counts.centre) - min(counts.centre) + 1
             if not slap:
                 log.write("doubt", reason="no_slap_seen" if end else "round_unfinished")
-        log.write("round_end", player=cleared, cards=list(cards), exact=exact)
-        final = end if end and end.claim == Claim.MATCH else match_ending(self._rules, cards, log.state.rounds)
-        if final:
-            log.write("match_end", player=final.player)
+        slack = 0 if 0 in cards else slack  # an empty hand can be seen
+        ranges = [[max(held - slack, 0), min(held + slack, 52)] for held in cards]
+        log.write("round_end", player=cleared, cards=list(cards), slack=slack, range=ranges)
+        if final := end if end and end.claim == Claim.MATCH else match_ending(self._rules, cards, log.state.rounds):
+            log.write("match_end", player=final.player, sure=not slack)
         self._ending = self._too_close = None
 
     def _watch_for_the_end(self, tracker: Tracker, cleared: list[int]) -> None:
         log = self._log
-        landings = [event for pile in log.state.centre for event in pile]
-        last = [max((e["t"] for e in landings if e.get("player") == player), default=0.0) for player in (0, 1)]
-        out = min(cleared, key=lambda player: last[player], default=None)
+        flat = [visit for visit in tracker.visits.all if visit.reach > FLAT and is_slap(visit)]
         # Stocks cannot be seen, so only counts with no gaps in them may say that both are empty.
-        jammed = log.state.exact and tracker.stuck and not tracker.busy and log.now - tracker.touched > JAMMED
+        jammed = log.state.exact and log.now - tracker.touched > JAMMED and not tracker.busy and tracker.stuck
+        if not cleared and not jammed and not flat:
+            return
+        landings = [event for pile in log.state.centre for event in pile]
+        last = [max((e["t"] for e in landings if e.get("owner", e.get("player")) == p), default=0.0) for p in (0, 1)]
+        out = min(cleared, key=lambda player: last[player], default=None)
         counts = log.state.counts(out)
         if out is not None and not log.state.exact and counts.stocks[out] == 0 and 0 not in counts.centre:
             counts = replace(counts, stocks=(1, 1))  # nobody wins outright on a guess
-        self._ending = ending(self._rules, counts, jammed)
-        if self._ending:
-            self._since = log.now if out is None else last[out] + 0.1
-            log.write("claim", self._since, cleared=out, claim=self._ending.claim.value, player=self._ending.player)
+        if out is None and flat and tracker.stuck and max(counts.stocks) <= log.state.slack:
+            # The players know that their stocks are empty, and have begun to slap.
+            counts, jammed = replace(counts, stocks=(0, 0)), True
+        self._ending, self._only = ending(self._rules, counts, jammed), None
+        if self._ending is None:
+            for visit in flat:
+                if log.now - visit.ended > 3 and not tracker.busy:
+                    self._early(visit, "The round was not over, so the slap is void.")
+            return
+        self._since = max(last) + 0.3 if out is None else last[out] + 0.1
+        early = [v for v in flat if v.pressed and v.player != out and v.pressed[0] < self._since - 0.45 < v.pressed[1]]
+        if early and out is not None and self._ending.claim == Claim.SLAP:
+            self._early(early[0], "The hand was on the pile before the last card landed, so the other player picks.")
+            self._ending, self._only = Ending(out, Claim.PICK, out), out
+        log.write("claim", self._since, cleared=out, claim=self._ending.claim.value, player=self._ending.player)
+
+    def _early(self, visit: Visit, why: str) -> None:
+        visit.explained = True
+        grounds = evidence(visit.share, visit.pressed or (), why)
+        self._log.write("early_slap", visit.arrived, player=visit.player, pile=visit.pile, **grounds)

@@ -11,6 +11,7 @@ from referee.rules.position import FULL_TABLEAU
 
 Phase = Literal["waiting", "dealt", "playing", "claiming", "over"]
 Piles = tuple[tuple[str, ...], ...]
+UNKNOWN_DEPTH = 10
 
 
 @dataclass(frozen=True)
@@ -19,17 +20,28 @@ class State:
     blind: bool = False
     rounds: int = 0  # finished
     held: Pair = (26, 26)  # at the start of this round
-    exact: bool = True  # nothing that bears on the counts has been missed
+    checking: bool = False  # the players have been asked to check the deck or the deal
+    slack: int = 0  # how many cards the counts may be out by, after what went unseen
     tableaus: tuple[Piles, Piles] = ((), ())
     centre: tuple[tuple[Event, ...], ...] = ((), ())  # the landings that still lie there
     winner: int | None = None
+
+    @property
+    def in_round(self) -> bool:
+        return self.phase not in ("waiting", "over")
+
+    @property
+    def exact(self) -> bool:
+        return self.slack == 0
 
     def counts(self, cleared: int | None = None) -> Counts:
         """The best estimate. A cleared tableau is known to be empty, which reveals any plays that were missed."""
         tableaus, stocks, centre = [], [], [len(pile) for pile in self.centre]
         for player, held in enumerate(self.held):
-            laid = [event for pile in self.centre for event in pile if event.get("player") == player]
-            spits = sum(event["type"] == "spit" for event in laid)
+            laid = [
+                event for pile in self.centre for event in pile if event.get("owner", event.get("player")) == player
+            ]
+            spits = sum(event["type"] == "spit" or event.get("reason") == "lone_spit" for event in laid)
             left = max(held - len(laid), 0)
             stock = min(max(held - FULL_TABLEAU - spits, 0), left)
             if player == cleared:
@@ -53,25 +65,36 @@ def after(state: State, event: Event) -> State:
         case "start":
             return State(held=tuple(event["rules"]["first_deal"]))
         case "deal":
-            return replace(state, phase="dealt", blind=False, tableaus=((), ()), centre=((), ()))
+            slack = state.slack if event["round"] > 1 else 0
+            return State("dealt", rounds=event["round"] - 1, held=tuple(event["cards"]), slack=slack)
         case "tableau":
             piles = tuple(map(tuple, event["piles"]))
-            return replace(state, tableaus=(state.tableaus[0], piles) if event["player"] else (piles, state.tableaus[1]))
+            return replace(
+                state, tableaus=(state.tableaus[0], piles) if event["player"] else (piles, state.tableaus[1])
+            )
         case "take_back":
             return _stacked(state, event, ())
         case kind if kind in (*LANDINGS, "found") and event["pile"] is not None:
-            state = _stacked(state, event, (event,))
-            return replace(state, phase="playing", exact=state.exact and kind != "found")
+            # What lies under a card that was found is anyone's guess.
+            unseen = (
+                (1 if state.centre[event["pile"]] else UNKNOWN_DEPTH) if kind == "found" else event["player"] is None
+            )
+            phase = "playing" if state.phase == "dealt" else state.phase
+            return replace(_stacked(state, event, (event,)), phase=phase, slack=state.slack + unseen)
         case "doubt":
-            return replace(state, exact=state.exact and event["reason"] != "lost_card")
+            return replace(state, slack=state.slack + (event["reason"] == "lost_card"))
+        case "check" | "checked":
+            return replace(state, checking=event["type"] == "check")
         case "blind" | "sighted":
-            return replace(state, blind=event["type"] == "blind", exact=False)
+            return replace(state, blind=event["type"] == "blind", slack=state.slack + 1)
         case "claim":
             return replace(state, phase="claiming")
         case "resume":
             return replace(state, phase="playing")
         case "round_end":
-            return replace(state, phase="waiting", rounds=state.rounds + 1, held=tuple(event["cards"]), exact=event["exact"])
+            return replace(
+                state, phase="waiting", rounds=state.rounds + 1, held=tuple(event["cards"]), slack=event["slack"]
+            )
         case "match_end":
             return replace(state, phase="over", winner=event["player"])
     return state

@@ -13,7 +13,9 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"Cannot write {path} ({error.strerror}): choose another folder, or free some space.") from None
+        raise InputError(
+            f"Cannot write {path} ({error.strerror}): choose another folder, or free some space."
+        ) from None
 
 
 def save(path: Path, data: bytes) -> Path | None:

@@ -23,7 +23,9 @@ def marked(picture: Picture, cards: Iterable[tuple[Array, str | None, bool]]) ->
             (w, h), _ = cv2.getTextSize(name or "?", cv2.FONT_HERSHEY_SIMPLEX, scale, thickness)
             x, y = ((corners.mean(0) if top else corners[0]) - (w / 2, -h / 2)).astype(int).tolist()
             cv2.rectangle(picture, (x - 3, y - h - 3), (x + w + 3, y + 4), colour, -1)
-            cv2.putText(picture, name or "?", (x, y), cv2.FONT_HERSHEY_SIMPLEX, scale, (0, 0, 0), thickness, cv2.LINE_AA)
+            cv2.putText(
+                picture, name or "?", (x, y), cv2.FONT_HERSHEY_SIMPLEX, scale, (0, 0, 0), thickness, cv2.LINE_AA
+            )
     return picture
 
 

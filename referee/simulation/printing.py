@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from referee.arrays import Array, Picture
 from referee.rules.cards import DECK, RANKS, SUITS, Card
+from referee.simulation.chance import pick
 from referee.simulation.decks import HEIGHT, WIDTH, Deck, ink
 
 _SIX = [(x, y) for x in (-1.0, 1.0) for y in (-1.0, 0.0, 1.0)]
@@ -87,10 +88,10 @@ class _Press:
     def __init__(self, rng: Generator, fonts: Sequence[Path], art: Sequence[Deck]) -> None:
         self.rng, u = rng, rng.uniform
         self.style = rng.choice(["standard", "jumbo", "no pips"], p=[0.52, 0.22, 0.26])
-        self.art = art[rng.integers(len(art))] if art else None
-        self.aces = art[rng.integers(len(art))] if art else None
-        self.font = fonts[rng.integers(len(fonts))] if fonts else None
-        lender = art[rng.integers(len(art))] if art and rng.random() < 0.6 else None
+        self.art = pick(rng, art) if art else None
+        self.aces = pick(rng, art) if art else None
+        self.font = pick(rng, fonts) if fonts else None
+        lender = pick(rng, art) if art and rng.random() < 0.6 else None
         self.pips = {s: _borrowed_pip(lender, s) if lender else _drawn_pip(rng, s) for s in SUITS}
         weight = int(rng.choice([0, 0, 1, 2, 3]) + (self.style == "no pips"))
         self.letters = [lettering(rank, self.font, weight) for rank in RANKS]
@@ -107,7 +108,9 @@ class _Press:
         self.mark = tall * u(0.6, 0.85)
         self.x, self.top, self.gap = u(6, 12) + self.letter[0] * 0.55, u(9, 20), u(2, 7)
         self.four = self.style != "no pips" and rng.random() < (0.35 if self.style == "standard" else 0.1)
-        self.beside = self.style == "no pips" and (tall > 76 or rng.random() < 0.5)  # the suit stands in the other corner
+        self.beside = self.style == "no pips" and (
+            tall > 76 or rng.random() < 0.5
+        )  # the suit stands in the other corner
         small = self.style != "standard"
         self.pip = u(24, 34) if small else u(40, 56)
         self.spread = (u(22, 30), u(48, 66)) if small else (u(36, 46), u(80, 94))
@@ -198,7 +201,7 @@ def printed(rng: Generator, fonts: Sequence[Path] = (), art: Sequence[Deck] = ()
 
 def back(rng: Generator, photos: Sequence[Picture] = ()) -> Picture:
     """A card back: lace, a lattice or a picture, usually inside a white border."""
-    hue = rng.choice([0, 175, 110, 115, rng.integers(180)])
+    hue = rng.choice([0, 175, 110, 115, int(rng.integers(180))])
     hsv = np.array([[[hue, rng.uniform(120, 255), rng.uniform(60, 220)]]], np.uint8)
     colour = cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)[0, 0]
     kind = rng.random()
@@ -212,7 +215,7 @@ def back(rng: Generator, photos: Sequence[Picture] = ()) -> Picture:
         light = (np.sin(x + y) * np.sin(x - y) > rng.uniform(-0.1, 0.7)) * rng.uniform(0.3, 1)
     picture = (colour + light[..., None] * (255 - colour)).astype(np.uint8)
     if photos and rng.random() < 0.2:
-        picture = cv2.resize(photos[rng.integers(len(photos))], (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+        picture = cv2.resize(pick(rng, photos), (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
     for y_at in ((), (140,), (80, 200))[rng.choice(3, p=[0.6, 0.2, 0.2])]:
         cv2.circle(picture, (100, y_at), 34, colour.tolist(), -1)
         cv2.circle(picture, (100, y_at), 26, (235, 235, 235), 5)

@@ -10,6 +10,7 @@ from numpy.random import Generator
 from referee.arrays import Array, Picture
 from referee.simulation.arms import arm_placement, weathered
 from referee.simulation.canvas import card_sprite, lay, placement
+from referee.simulation.chance import pick
 from referee.simulation.decks import Deck
 from referee.simulation.lens import photographed, tilted
 from referee.simulation.surfaces import clutter, surface
@@ -51,7 +52,7 @@ def scene(rng: Generator, props: Props, side: int, card_width: float) -> Scene:
     view = tilted(rng.uniform(0, 0.75) * (rng.random() < 0.55), rng.uniform(0, 2 * np.pi), side / card_width * 2.5)
     view = np.array([[card_width, 0, side / 2], [0, card_width, side / 2], [0, 0, 1]]) @ view
     reach = side / card_width / 2
-    deck, back = props.decks[rng.integers(len(props.decks))], props.backs[rng.integers(len(props.backs))]
+    deck, back = pick(rng, props.decks), pick(rng, props.backs)
     paper, edge = rng.uniform(0.86, 1) * (1 - rng.random() ** 3 * np.array([0.2, 0.07, 0])), rng.uniform(0.6, 1)
     height, dx, dy = rng.triangular(1.3, 1.42, 1.85), *rng.normal(0, card_width / 90, 2)
     shadow = (dx, dy, rng.uniform(0.05, 0.45))
@@ -73,12 +74,12 @@ def scene(rng: Generator, props: Props, side: int, card_width: float) -> Scene:
     middles = _apart(rng, reach) if rng.random() > 0.04 else []
     for middle in middles:
         poses = list(_group(rng, *middle))
-        face_down = rng.choice([0, rng.integers(len(poses)), len(poses)], p=[0.6, 0.27, 0.13])
+        face_down = rng.choice([0, int(rng.integers(len(poses))), len(poses)], p=[0.6, 0.27, 0.13])
         for depth, (x, y, turn) in enumerate(poses):
             number = BACK if depth < face_down else int(next(numbers))
             face = back if number == BACK else deck.faces[number]
             if props.jokers and rng.random() < 0.012:
-                number, face = JOKER, props.jokers[rng.integers(len(props.jokers))]
+                number, face = JOKER, pick(rng, props.jokers)
             where = view @ placement(x, y, turn, 1, height)
             window, hides = lay(picture, card_sprite(face, paper * rng.uniform(0.97, 1), edge), where, shadow)
             laid.append((number, where))
@@ -86,11 +87,11 @@ def scene(rng: Generator, props: Props, side: int, card_width: float) -> Scene:
     hidden = np.zeros((side, side), bool)
     for x, y in middles:
         if rng.random() < 0.3:
-            near = rng.normal(0, 0.45, 2) + (x, y)
+            near = rng.normal((x, y), 0.45)
             where = view @ arm_placement(near[0], near[1], rng.uniform(0, 7), rng.uniform(0.72, 1.2))
             sx, sy = rng.normal(0, card_width / 14, 2)
             mx, my = rng.normal(0, card_width / (3.5 if rng.random() < 0.3 else 14), 2)
-            arm = weathered(rng, props.arms[rng.integers(len(props.arms))])
+            arm = weathered(rng, pick(rng, props.arms))
             window, hides = lay(picture, arm, where, (sx, sy, rng.uniform(0.1, 0.45)), (mx, my))
             hidden[window] |= hides
     arms = hidden.copy()

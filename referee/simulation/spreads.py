@@ -20,7 +20,9 @@ def spread(rng: Generator, deck: Deck, cards: Sequence[Card], card_width: float,
     rows = -(-len(cards) // COLUMNS)
     w, h = round(card_width * (1.6 * COLUMNS + 1)), round(card_width * (1.9 * rows + 1))
     picture = surface(rng, (w, h)) if rough else wood(rng, (w, h))
-    view = np.array([[card_width, 0, w / 2], [0, card_width, h / 2], [0, 0, 1]]) @ tilted(rng.uniform(0, 0.5) * rough, 0, 20)
+    view = np.array([[card_width, 0, w / 2], [0, card_width, h / 2], [0, 0, 1]]) @ tilted(
+        rng.uniform(0, 0.5) * rough, 0, 20
+    )
     for count, card in enumerate(cards):
         row, column = divmod(count, COLUMNS)
         turn = rng.normal(0, 0.12) + np.pi * rng.integers(2) if rough else rng.normal(0, 0.03)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.arrays import Array, Picture
+from referee.simulation.chance import pick
 
 
 def clouds(rng: Generator, size: tuple[int, int], across: int, down: int) -> Array:
@@ -23,7 +24,7 @@ def wood(rng: Generator, size: tuple[int, int]) -> Picture:
 def surface(rng: Generator, size: tuple[int, int], photos: Sequence[Picture] = ()) -> Picture:
     kind = rng.random()
     if kind < 0.33 and photos:
-        photo = photos[rng.integers(len(photos))]
+        photo = pick(rng, photos)
         side = int(min(photo.shape[:2]) * rng.uniform(0.4, 1))
         y, x = (rng.integers(n - side + 1) for n in photo.shape[:2])
         patch = cv2.resize(photo[y : y + side, x : x + side], size)

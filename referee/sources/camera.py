@@ -28,13 +28,16 @@ class Camera:
         if not self._capture.isOpened() or not self._capture.grab():
             self._capture.release()
             if source.isdecimal():
-                cure = "plug it in, close other programs that use it, allow camera access, or try another --camera number"
+                cure = (
+                    "plug it in, close other programs that use it, allow camera access, or try another --camera number"
+                )
                 raise InputError(f"Camera {source} did not open: {cure}.")
             address = re.sub(r"//.*@", "//", source).split("?")[0]  # passwords are never shown
             raise InputError(f"The camera at {address} did not open: check the address and that it is streaming.")
         self._waiting: deque[Frame] = deque(maxlen=BACKLOG)
         self._arrived = threading.Condition()
         self._running = True
+        self.dropped = 0
 
     def frames(self) -> Generator[Frame, None, None]:
         """Frames stamped as they arrive, until the camera stops giving any."""
@@ -59,6 +62,7 @@ class Camera:
             read, picture = self._capture.read()
             with self._arrived:
                 if read:
+                    self.dropped += len(self._waiting) == BACKLOG
                     self._waiting.append(Frame(time.perf_counter() - began, picture))
                 else:
                     self._running = False

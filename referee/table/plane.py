@@ -18,7 +18,9 @@ def flattening(outlines: Array) -> Array | None:
     slope = np.linalg.lstsq(places, np.append(size / size.mean() - 1, [0, 0]), rcond=None)[0] / spread
     if ((middles - centre) @ slope).min() < -0.6:
         return None
-    level = np.array([[1, 0, 0], [0, 1, 0], [*slope, 1]]) @ np.array([[1, 0, -centre[0]], [0, 1, -centre[1]], [0, 0, 1]])
+    level = np.array([[1, 0, 0], [0, 1, 0], [*slope, 1]]) @ np.array(
+        [[1, 0, -centre[0]], [0, 1, -centre[1]], [0, 0, 1]]
+    )
 
     # What is left is a stretch: find the metric in which every card is a rectangle of the right size.
     _, across, down = shapes.axes(shapes.moved(outlines, level))

@@ -1,17 +1,19 @@
 """Follows the two spit piles, and works out what happened to them while hands were in the way."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from referee.rules.fitting import fits
 from referee.rules.house import Rules
 from referee.tracking.followed import Followed
 from referee.tracking.moves import Found, Landed, Move, TakenBack
 from referee.tracking.rests import Rest
-from referee.tracking.tableau import Tableau
+from referee.tracking.tableau import Place, Tableau
 from referee.tracking.visits import Visit, Visits
 
 RETURN = 0.55  # seconds for a card that only hovered to show on its tableau again
 PATIENCE = 1.4  # the longest that a landing is held back
+INSTANTLY = float("inf")  # a time at which nothing is worth waiting for
+IN_HAND = 3.0  # the longest from a card's last sighting on a tableau to its landing
 TOGETHER = 0.6  # two new cards this close in time are a spit
 
 
@@ -32,6 +34,10 @@ class _Arrival:
     rest: Rest
     noticed: float
     new: bool  # never seen before
+    source: Place | None
+    lay_on: list[Followed]
+    left: float  # when it was last seen there
+    gone_too: list[Followed] = field(default_factory=list)
 
 
 class Centre:
@@ -70,18 +76,30 @@ class Centre:
             if card is pile.cards[-1] and not any(arrival.pile is pile for arrival in self._arrivals):
                 pile.seen = rest.last
                 pile.middle = pile.middle + (rest.middle - pile.middle) * (0.5 if len(pile.cards) == 1 else 0.02)
+            elif card is not pile.cards[-1]:
+                self._revealed(card, rest, pile)
         elif all(arrival.card is not card for arrival in self._arrivals):
             self.leave(card, rest.first)
+            source, lay_on = (None, []) if card.owner is None else self._tableaus[card.owner].remove(card)
             if card.owner is None:
                 self._new_cards[pile.number] = rest.first
-            else:
-                self._tableaus[card.owner].remove(card)
-            self._arrivals.append(_Arrival(card, pile, rest, rest.last, card.owner is None))
+            self._arrivals.append(_Arrival(card, pile, rest, rest.last, card.owner is None, source, lay_on, card.seen))
+
+    def _revealed(self, card: Followed, rest: Rest, pile: SpitPile) -> None:
+        """The card beneath is in plain view where the top one was, and that one's owner has just been here."""
+        top = pile.cards[-1]
+        plain = rest.looks >= 3 and rest.latest.score > 0.6 and rest.reading.chances[card.card.number] > 0.85
+        if card is pile.cards[-2] and plain and top.seen < rest.first and abs(top.middle - rest.middle) < 0.7:
+            trips = self._visits.unexplained(top.seen - 0.05, rest.first, pile=pile.number, player=top.owner)
+            if trips and top.owner is not None and not self._arrivals:
+                self.leave(top, rest.first)
+                top.seen = trips[-1].ended
+                self._tableaus[top.owner].hold(top)
 
     def leave(self, card: Followed, t: float) -> None:
         """A card has been seen somewhere else, so if it was in the centre it was taken back."""
         while any(arrival.card is card for arrival in self._arrivals):
-            self._settle(self._arrivals.pop(0), float("inf"))
+            self._settle(self._arrivals.pop(0), INSTANTLY)
         for pile in self.piles:
             if card in pile.cards:
                 visits = self._visits.unexplained(self._landed[card], t, pile=pile.number, player=card.owner)
@@ -109,6 +127,7 @@ class Centre:
     def _settle(self, arrival: _Arrival, now: float) -> bool:
         """Reports an arrival, after any unseen cards beneath it. False while it is worth waiting to learn more."""
         card, pile, first = arrival.card, arrival.pile, arrival.rest.first
+        before = max(pile.seen, 0)
         patient = now - arrival.noticed < PATIENCE
         visits = self._visits.unexplained(pile.seen - 0.05, first + 0.05, pile=pile.number)
         if arrival.new and not visits and not pile.cards and first - self._began < 1:
@@ -121,8 +140,13 @@ class Centre:
         spit = arrival.new and (not pile.cards or abs(self._new_cards[0] - self._new_cards[1]) < TOGETHER)
         if arrival.new and not spit and now - first < TOGETHER:
             return False
+        thief = self._thief(arrival, visits)
+        own = thief or own
         if own is None and not arrival.new and self._uncovered(arrival):
             return True
+        carried = self._carried(arrival, own, now)
+        if carried is None:
+            return False
 
         spare = [visit for visit in visits if visit is not own]
         beneath = self._beneath(card, pile, spare, first, now, patient)
@@ -132,21 +156,60 @@ class Centre:
         for count, (hidden, visit) in enumerate(beneath):
             self._infer(hidden, pile, visit, min(visit.arrived if visit else t, t - 0.03 * (len(beneath) - count)))
 
+        for other in carried:
+            self._infer(other, pile, None, t)
+
         # A hand that reached the pile and did nothing we know of may have left a card.
         plain = own is not None and not any(not visit.explained and visit.closest < 0.7 for visit in spare)
         plain = plain and not beneath and not self._bridges(card, pile, first)
         if own:
-            own.explained, card.owner = True, own.player
+            own.explained, card.owner = True, card.owner if thief else own.player
         if arrival.new and not spit and card.owner is not None:
-            tableau, plain = self._tableaus[card.owner], False
+            tableau = self._tableaus[card.owner]
             misread = [other for other in tableau.lifted if first - other.seen < 2]
             for other in misread[:1]:  # it left the tableau under another name
                 tableau.remove(other)
             spit = not misread and not tableau.may_have_hidden_a_card(first)
+            plain = plain and spit
         confidence = plain * card.rank_confidence * (pile.cards[-1].rank_confidence if pile.cards else 1)
-        self._moves.append(Landed(t, card.owner, card.card, pile.number, spit, confidence))
+        landed = Landed(
+            t,
+            card.owner,
+            card.card,
+            pile.number,
+            spit,
+            confidence,
+            (before, first, card.seen),
+            carried=1 + len(carried),
+        )
+        self._moves.append(replace(landed, player=thief.player, owner=card.owner) if thief else landed)
         self._lay(pile, card, t)
         return True
+
+    def _thief(self, arrival: _Arrival, visits: list[Visit]) -> Visit | None:
+        """The other player's trip, if theirs was the only hand at both the card's place and this pile."""
+        owner, source = arrival.card.owner, arrival.source
+        if (
+            owner is None
+            or source is None
+            or not visits
+            or self._visits.unexplained(arrival.left, INSTANTLY, player=owner)
+        ):
+            return None
+        return visits[-1] if source.reached[owner] < arrival.left - 0.5 < source.reached[1 - owner] else None
+
+    def _carried(self, arrival: _Arrival, own: Visit | None, now: float) -> list[Followed] | None:
+        """The cards of a run that plainly came in the same hand. None while that cannot be told yet."""
+        source, waited = arrival.source, now - arrival.noticed
+        if own is None or source is None or not arrival.lay_on or now == INSTANTLY:
+            return []
+        if source.seen < arrival.rest.first:
+            return None if waited < 0.4 else []
+        if not arrival.gone_too and source.reached[own.player] < own.began:  # no hand has been back for them
+            arrival.gone_too = [card for card in arrival.lay_on if card not in source.cards]
+        gone = [card for card in arrival.gone_too if card in self._tableaus[own.player].lifted]
+        earlier = [v for v in self._visits.unexplained(arrival.left, own.began, player=own.player) if v is not own]
+        return [] if earlier or not gone else None if waited < 1 else gone
 
     def _uncovered(self, arrival: _Arrival) -> bool:
         """Reports a card that nobody just brought: it lay unseen under one that has now been taken back."""
@@ -159,7 +222,7 @@ class Centre:
             return False
         earlier[-1].explained = True
         t = min(earlier[-1].arrived, above)
-        self._moves.append(Landed(t, card.owner, card.card, pile.number, False, 0, under=1))
+        self._moves.append(Landed(t, card.owner, card.card, pile.number, frames=(arrival.rest.first,), under=1))
         pile.cards.insert(-1, card)
         self._landed[card] = t
         return True
@@ -203,7 +266,7 @@ class Centre:
         """A card left a tableau, its hand went to this pile, and the pile has not been read since."""
         for visit in self._visits.unexplained(pile.seen + 0.05, now, pile=pile.number) if pile.cards else []:
             tableau = self._tableaus[visit.player]
-            gone = [card for card in tableau.lifted if 0 < visit.arrived - card.seen < 2]
+            gone = [card for card in tableau.lifted if 0 < visit.arrived - card.seen < IN_HAND]
             if gone and now - visit.ended > 0.9:
                 card = max(gone, key=lambda card: (self._fits(card, pile.cards[-1]), card.seen))
                 self._infer(card, pile, visit, visit.arrived)
@@ -213,7 +276,7 @@ class Centre:
             tableau.remove(card)
         if visit:
             visit.explained = True
-        self._moves.append(Landed(t, card.owner, card.card, pile.number, False, 0, seen=False))
+        self._moves.append(Landed(t, card.owner, card.card, pile.number))
         self._lay(pile, card, t)
 
     def _lay(self, pile: SpitPile, card: Followed, t: float) -> None:
@@ -223,7 +286,7 @@ class Centre:
 
     def _unseen_since(self, tableau: Tableau, t: float) -> list[Followed]:
         tops = [place.cards[-1] for place in tableau.places if place.cards and place.seen < t]
-        return tops + [card for card in tableau.lifted if card.seen < t]
+        return tops + [card for card in tableau.lifted if t - IN_HAND < card.seen < t]
 
     def _fits(self, card: Followed, top: Followed) -> bool:
         return fits(self._rules, card.card, top.card)

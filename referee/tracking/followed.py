@@ -44,5 +44,9 @@ class Followed:
         self.card = DECK[int(left.argmax())]
 
     @property
+    def confidence(self) -> float:
+        return float(self.chances.max())
+
+    @property
     def rank_confidence(self) -> float:
         return float(self.chances.reshape(4, 13).sum(0)[self.card.rank - 1])

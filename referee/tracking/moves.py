@@ -11,17 +11,19 @@ class Landed:
 
     t: float
     player: int | None
-    card: Card | None
+    card: Card
     pile: int
-    from_stock: bool
-    confidence: float  # that this is the card, and that it lies directly on the one logged before it
-    seen: bool = True  # false when it was only inferred
+    from_stock: bool = False
+    confidence: float = 0  # that this is the card, and that it lies directly on the one logged before it
+    frames: tuple[float, ...] = ()  # that show the pile before and after; none when the card was only inferred
     under: int = 0  # how many cards, already reported, lie on top of it
+    owner: int | None = None  # whose tableau it came from, when that is plainly not the player's
+    carried: int = 1  # how many cards the hand plainly brought at once
 
 
 @dataclass(frozen=True)
 class Found:
-    """A card already lay on a centre pile when the referee began to watch."""
+    """A card lies on a centre pile, and the referee did not see it come."""
 
     t: float
     card: Card
@@ -45,7 +47,9 @@ class Shifted:
     player: int
     card: Card
     onto: Card | None
-    confidence: float
+    confidence: float = 0
+    frames: tuple[float, ...] = ()
+    sixth: bool = False  # it has made a pile too many, which has stayed
 
 
 @dataclass(frozen=True)

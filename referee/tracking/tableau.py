@@ -6,6 +6,7 @@ from typing import Literal
 from referee.arrays import Array
 from referee.rules.fitting import builds
 from referee.rules.house import Rules
+from referee.rules.position import PLACES
 from referee.table import shapes
 from referee.table.plane import CARD_HEIGHT
 from referee.tracking.followed import Followed
@@ -15,6 +16,7 @@ from referee.tracking.visits import Visits
 from referee.vision.sighting import Sighting
 
 SAME_PLACE = 0.6  # card widths along the row
+SIXTH_RESTS = 2.0
 BARE_FOR = 0.15  # seconds in plain view with no card that make a place empty
 
 
@@ -23,9 +25,11 @@ class Place:
     middle: complex
     cards: list[Followed] = field(default_factory=list)  # face up, from the bottom
     beneath: Literal["back", "nothing", "unknown"] = "unknown"
+    extra: bool = False  # not one of the places that were dealt
     seen: float = -1.0  # when its top was last made out
     touched: float = -1.0
     unread: float = -9.0  # when a hand was last on it with no known card on top
+    reached: list[float] = field(default_factory=lambda: [-9.0, -9.0])  # when each player's fingertips were last on it
     bare_since: float | None = None
 
     @property
@@ -55,7 +59,7 @@ class Tableau:
     def __init__(self, player: int, middles: Array, rules: Rules, visits: Visits) -> None:
         self.player = player
         self.places = [Place(complex(*middle)) for middle in middles]
-        self.lifted: dict[Followed, tuple[Place, list[Followed]]] = {}  # gone from where they lay, and on what
+        self.lifted: dict[Followed, tuple[Place | None, list[Followed]]] = {}  # gone from where they lay, and on what
         self._rules, self._visits = rules, visits
         self._shifts: list[_Shift] = []
 
@@ -91,7 +95,7 @@ class Tableau:
                 place.beneath = "unknown"
             elif source is place:  # put back
                 place.cards += [under for under in lay_on if self.lifted.pop(under, None)]
-            elif source is not None:
+            elif source is not None and not source.extra:
                 self._shifts.append(_Shift(rest.first, card, source, place, lay_on))
             place.cards.append(card)
         card.owner = self.player
@@ -108,6 +112,9 @@ class Tableau:
         """Notes hands on the piles, and places with nothing on them."""
         for place in self.places:
             hidden = sighting.hidden(place.corners)
+            for player, tips in enumerate(sighting.hands):
+                if tips is not None and abs(tips - place.middle) < 0.8:
+                    place.reached[player] = sighting.t
             if hidden > 0.15:
                 place.touched = sighting.t
                 place.unread = place.unread if place.cards or place.empty else sighting.t
@@ -126,6 +133,10 @@ class Tableau:
             self._lift(place, place.cards.index(card))
         return self.lifted.pop(card, (None, []))
 
+    def hold(self, card: Followed) -> None:
+        """The player has taken a card back, and not yet put it down."""
+        self.lifted[card] = (None, [])
+
     def shifts(self, now: float) -> list[Shifted]:
         done = [(shift, moved) for shift in self._shifts if (moved := self._settle(shift, now))]
         self._shifts = [shift for shift in self._shifts if all(shift is not finished for finished, _ in done)]
@@ -136,7 +147,7 @@ class Tableau:
             return None
         pile, bottom = shift.target.cards, shift.card
         if bottom not in pile:  # already played on from there
-            return Shifted(shift.t, self.player, bottom.card, None, 0)
+            return Shifted(shift.t, self.player, bottom.card, None)
         for under in reversed(shift.lay_on):
             if under in self.lifted and builds(self._rules, bottom.card, under.card):
                 del self.lifted[under]
@@ -145,14 +156,21 @@ class Tableau:
                 break
             bottom = under
         if pile[0] is bottom:
-            return Shifted(shift.t, self.player, bottom.card, None, 1)
+            # Each of the six must have been seen since, or one of them may really have gone.
+            piles = [place for place in self.places if not place.empty]
+            sixth = len(piles) > PLACES and shift.target.extra
+            if sixth and now - shift.t < SIXTH_RESTS:
+                return None
+            plain = sixth and all(place.seen > shift.t + 0.3 for place in piles) and bottom.seen > now - 0.5
+            return Shifted(shift.t, self.player, bottom.card, None, float(plain), (shift.t, bottom.seen), sixth)
         onto = pile[pile.index(bottom) - 1]
         if not builds(self._rules, bottom.card, onto.card) and now - shift.t < 0.6:
             return None  # `onto` may yet turn out to have been played first
         # A hand that went to the centre meanwhile may have taken `onto` with it.
         plain = shift.t - onto.seen < 1.2 and not self._visits.unexplained(onto.seen, shift.t, player=self.player)
         plain = plain and not self.lifted and shift.source.seen > shift.t - 0.2
-        return Shifted(shift.t, self.player, bottom.card, onto.card, plain * bottom.rank_confidence * onto.rank_confidence)
+        confidence = plain * bottom.confidence * onto.confidence
+        return Shifted(shift.t, self.player, bottom.card, onto.card, confidence, (onto.seen, shift.t, shift.card.seen))
 
     def _lift(self, place: Place, height: int) -> None:
         while len(place.cards) > height:
@@ -162,7 +180,7 @@ class Tableau:
     def _new_place(self, middle: complex) -> Place:
         """Players do not put a card exactly where the last pile was."""
         spare = min((p for p in self.places if p.empty), key=lambda p: abs(p.middle.real - middle.real), default=None)
-        place = spare or Place(middle, beneath="nothing")
+        place = spare or Place(middle, beneath="nothing", extra=True)
         place.middle = middle
         self.places = sorted({*self.places, place}, key=lambda p: p.middle.real)
         return place

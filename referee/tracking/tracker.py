@@ -13,7 +13,7 @@ from referee.tracking.tableau import Place, Tableau
 from referee.tracking.visits import Visits
 from referee.vision.sighting import Sighting
 
-LOST_AFTER = 4.0  # seconds
+LOST_AFTER = 5.0  # seconds
 
 
 class Tracker:
@@ -48,11 +48,15 @@ class Tracker:
         return self.centre.busy or any(tableau.busy for tableau in self.tableaus)
 
     @property
+    def playable(self) -> bool:
+        tops = [pile.cards[-1].card for pile in self.centre.piles if pile.cards]
+        cards = (place.cards[-1].card for tableau in self.tableaus for place in tableau.places if place.cards)
+        return any(fits(self._rules, card, top) for card in cards for top in tops)
+
+    @property
     def stuck(self) -> bool:
         """Every top card is face up, and none fits in the centre."""
-        tops = [pile.cards[-1].card for pile in self.centre.piles if pile.cards]
-        places = [place for tableau in self.tableaus for place in tableau.places if not place.empty]
-        return all(p.cards and not any(fits(self._rules, p.cards[-1].card, top) for top in tops) for p in places)
+        return not self.playable and all(p.cards or p.empty for tableau in self.tableaus for p in tableau.places)
 
     def cleared(self, player: int) -> bool:
         tableau = self.tableaus[player]
@@ -64,6 +68,7 @@ class Tracker:
             pile = self.centre.pile_at(rest.middle)
             if pile and rest.face_up and (card := self._follow(rest, pile, None)):
                 self.centre.see(card, rest, pile)
+                card.seen = rest.last
             return
         tableau = self.tableaus[player]
         if not rest.face_up:
@@ -73,6 +78,7 @@ class Tracker:
             self.centre.leave(card, rest.first)
             self.tableaus[1 - player].remove(card)
             tableau.see_face(card, rest)
+            card.seen = rest.last
 
     def _follow(self, rest: Rest, spot: Place | SpitPile | None, player: int | None) -> Followed | None:
         """The card that lies here, once it is safe to say so."""
@@ -87,7 +93,7 @@ class Tracker:
             rest.card = None
             return None
         card = rest.card
-        card.middle, card.seen = rest.middle, rest.last
+        card.middle = rest.middle
         if rest.looks.bit_count() == 1:  # later looks at a card that has not moved add less and less
             card.read(rest.reading.chances, rest.looks**0.5 * (1 - rest.hidden) ** 2, known)
         return card
@@ -96,7 +102,9 @@ class Tracker:
         """A card in a hand has not been put anywhere, however still it is held."""
         if card and spot and card in spot.cards:
             return card is spot.cards[-1] or rest.hidden < 0.2
-        if card is None and (rest.reading.weight < 1.2 or rest.reading.chances.max() < (0.7 if rest.looks < 8 else 0.4)):
+        if card is None and (
+            rest.reading.weight < 1.2 or rest.reading.chances.max() < (0.7 if rest.looks < 8 else 0.4)
+        ):
             return False
         holder = card.owner if card and card.owner is not None else player
         if holder is not None and rest.let_go[holder]:
@@ -133,8 +141,8 @@ class Tracker:
         return not any(visit.pile == spot.number and visit.ended > spot.seen - 0.1 for visit in self.visits.all)
 
     def _give_up(self, tableau: Tableau, now: float) -> list[Move]:
-        lost = [card for card, (place, _) in tableau.lifted.items() if now - max(card.seen, place.touched) > LOST_AFTER]
-        if any(visit.player == tableau.player and now - visit.ended < 1.2 and not visit.explained for visit in self.visits.all):
+        lost = [card for card in tableau.lifted if now - card.seen > LOST_AFTER]
+        if not lost or self.visits.unexplained(now - 1.2, now, player=tableau.player):
             return []
         for card in lost:
             tableau.remove(card)

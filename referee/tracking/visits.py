@@ -1,5 +1,6 @@
 """Each trip of a hand to a centre pile. A trip lays a card, takes one back, slaps, or does nothing."""
 
+from collections import deque
 from dataclasses import dataclass, field
 
 from referee.table import shapes
@@ -7,7 +8,8 @@ from referee.vision.sighting import Sighting
 
 NEAR = 1.05  # card widths from fingertips to the middle of a pile
 PRESSED = 0.55  # the share of a pile under a hand that is on it, not at it
-KEPT = 30.0  # seconds
+LINE = 1.3  # from the piles: hands that cross it have not met yet, so both can be timed there
+KEPT = 20.0  # seconds
 
 
 @dataclass(eq=False)
@@ -16,56 +18,80 @@ class Visit:
     pile: int
     began: float
     ended: float
-    closest: float = NEAR
+    closest: float = 9.0
+    reach: float = -9.0  # how far past the middle of the pile the fingertips lay while it pressed
     pressed: tuple[float, float] | None = None  # from when, and until when
     share: float = 1.0  # how much of the covered pile was under this hand when it pressed
     rivalled: float = 0.0  # seconds for which the other player's hand was here too
     explained: bool = False
+    on_top: list[int] = field(default_factory=lambda: [0, 0])  # looks in which each player's hand was uppermost
     _path: list[tuple[float, float]] = field(default_factory=list)
 
     @property
     def arrived(self) -> float:
         return next((t for t, distance in self._path if distance <= self.closest + 0.25), self.began)
 
-    def stay(self, t: float, distance: float, cover: float, other_cover: float) -> None:
+    @property
+    def underneath(self) -> int | None:
+        return self.on_top.index(min(self.on_top)) if max(self.on_top) >= 4 + 4 * min(self.on_top) else None
+
+    def stay(self, t: float, offset: complex, cover: float, other_cover: float) -> None:
         self.ended = t
-        if distance < self.closest:
-            self.closest = distance
-            self._path.append((t, distance))
+        if abs(offset) < self.closest:
+            self.closest = abs(offset)
+            self._path.append((t, self.closest))
         if cover + other_cover >= PRESSED and cover >= 0.2:
+            past = offset.imag if self.player else -offset.imag
             if self.pressed is None or t - self.pressed[1] > 0.25:
-                self.pressed, self.share = (t, t), cover / (cover + other_cover)
-            self.pressed = (self.pressed[0], t)
+                self.pressed, self.share, self.reach = (t, t), cover / (cover + other_cover), past
+            self.pressed, self.reach = (self.pressed[0], t), self.reach + 0.2 * (past - self.reach)
 
 
 class Visits:
     def __init__(self) -> None:
         self.all: list[Visit] = []
-        self._now = 0.0
+        self.frame_time = 1 / 30
         self._open: dict[tuple[int, int], Visit] = {}
+        self._now: float | None = None
+        self._short = [9.0, 9.0]  # how far each hand was from LINE
+        self._crossings: deque[tuple[int, float]] = deque(maxlen=20)
 
     def update(self, sighting: Sighting, piles: list[complex]) -> None:
         t = sighting.t
+        step = self.frame_time if self._now is None else t - self._now
+        self._now, self.frame_time = t, self.frame_time + 0.1 * (min(step, 0.2) - self.frame_time)
         self.all = [visit for visit in self.all if t - visit.ended < KEPT]
-        self._open = {key: visit for key, visit in self._open.items() if t - visit.ended < 0.12}
+        self._open = {key: visit for key, visit in self._open.items() if t - visit.ended < max(0.12, 1.5 * step)}
         for player, tips in enumerate(sighting.hands):
-            if tips is None:
-                continue
-            distances = [abs(tips - middle) for middle in piles]
-            pile = distances.index(min(distances))
-            arms = sighting.cover(shapes.upright(piles[pile], 0.5, 0.55)).arms
-            cover, other_cover = arms[player], arms[1 - player]
-            rival = self._open.get((1 - player, pile))
-            if rival and distances[pile] < 1.8:
-                rival.rivalled += t - self._now
-            if distances[pile] < NEAR or cover > 0.3:
-                if (player, pile) not in self._open:
-                    self.all.append(Visit(player, pile, t, t))
-                    self._open[player, pile] = self.all[-1]
-                self._open[player, pile].stay(t, distances[pile], cover, other_cover)
-        self._now = t
+            short = 9.0 if tips is None else (tips - sum(piles) / 2).imag * (-1 if player else 1) - LINE
+            if short <= 0 < self._short[player]:  # between two frames, in proportion
+                self._crossings.append((player, t - step * short / (short - self._short[player])))
+            self._short[player] = short
+            if tips is not None and short < 1:
+                self._follow(sighting, player, [tips - middle for middle in piles], piles, step)
 
-    def unexplained(self, since: float, until: float, *, pile: int | None = None, player: int | None = None) -> list[Visit]:
+    def crossed(self, player: int, since: float, until: float) -> float | None:
+        """When the player's hand first came over LINE in that time."""
+        return next((t for who, t in self._crossings if who == player and since <= t <= until), None)
+
+    def unexplained(
+        self, since: float, until: float, *, pile: int | None = None, player: int | None = None
+    ) -> list[Visit]:
         """In the order they ended."""
         chosen = (v for v in self.all if not v.explained and pile in (None, v.pile) and player in (None, v.player))
         return sorted((v for v in chosen if v.ended >= since and v.began <= until), key=lambda visit: visit.ended)
+
+    def _follow(
+        self, sighting: Sighting, player: int, offsets: list[complex], piles: list[complex], step: float
+    ) -> None:
+        pile = int(abs(offsets[1]) < abs(offsets[0]))
+        arms = sighting.cover(shapes.upright(piles[pile], 0.5, 0.55)).arms
+        if (rival := self._open.get((1 - player, pile))) and abs(offsets[pile]) < 1.8:
+            rival.rivalled += step
+        if abs(offsets[pile]) < NEAR or arms[player] > 0.3:
+            if (player, pile) not in self._open:
+                self.all.append(Visit(player, pile, sighting.t, sighting.t))
+                self._open[player, pile] = self.all[-1]
+            self._open[player, pile].stay(sighting.t, offsets[pile], arms[player], arms[1 - player])
+            if sighting.upper is not None:
+                self._open[player, pile].on_top[sighting.upper] += 1

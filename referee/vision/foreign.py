@@ -32,7 +32,9 @@ class Detector:
             cure = "export a detect or obb model with `yolo export format=onnx`"
             raise InputError(f"{path} is not an Ultralytics detector that can be run: {cure}.") from None
         if not any(name in NUMBERS for name in self._names):
-            raise InputError(f"None of the classes of {path} is a card: it needs names like 10h, TH or 'ten of hearts'.")
+            raise InputError(
+                f"None of the classes of {path} is a card: it needs names like 10h, TH or 'ten of hearts'."
+            )
 
     def boxes(self, picture: Picture) -> list[FoundCard]:
         """Best first."""

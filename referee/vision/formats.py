@@ -11,6 +11,8 @@ class Crop(NamedTuple):
 
 CARD_CROP = Crop((72, 96), 1.1)
 INDEX_CROP = Crop((32, 48), 1.3)
+FIT_CROP = Crop((64, 80), 1.35)
+FIT_GAIN = 8  # the fitter gives its corrections so many times too big, which suits training
 CROPS = {"card-reader": CARD_CROP, "index-reader": INDEX_CROP}
 ARM_CARD_WIDTH = 20  # pixels to a card's width in what the arm network sees
 ARM_STRIDE = 4

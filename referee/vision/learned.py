@@ -50,7 +50,9 @@ def load_deck(name: str) -> dict[str, Samples]:
     path = deck_path(name)
     if not path.is_file():
         known = ", ".join(sorted(other.stem for other in path.parent.glob("*.npz")))
-        raise InputError(f"No deck is called {name!r}: {f'use one of {known}, or ' * bool(known)}run `referee learn-deck`.")
+        raise InputError(
+            f"No deck is called {name!r}: {f'use one of {known}, or ' * bool(known)}run `referee learn-deck`."
+        )
     try:
         with np.load(path) as stored:
             if stored["format"] != FORMAT:
@@ -70,7 +72,9 @@ class Likeness:
 
     @classmethod
     def fit(cls, networks: Networks, reader: str, samples: Samples) -> "Likeness":
-        key = hashlib.sha256(networks.paths[reader].read_bytes() + samples.numbers.tobytes() + samples.pictures.tobytes())
+        key = hashlib.sha256(
+            networks.paths[reader].read_bytes() + samples.numbers.tobytes() + samples.pictures.tobytes()
+        )
         kept = cache_folder() / "decks" / f"{key.hexdigest()[:24]}.npz"
         with suppress(OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile), np.load(kept) as stored:
             return cls(**stored)

@@ -1,4 +1,4 @@
-"""The five networks, and what their outputs mean."""
+"""The networks, and what their outputs mean."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,10 +9,10 @@ import numpy as np
 from referee.arrays import Array, Picture
 from referee.errors import InputError
 from referee.table import shapes
-from referee.vision.formats import CROPS, Kind
+from referee.vision.formats import CROPS, FIT_CROP, FIT_GAIN, Kind
 from referee.vision.runtime import Network
 
-NAMES = ("card-finder", "card-reader", "index-finder", "index-reader", "arm-finder")
+NAMES = ("card-finder", "card-fitter", "card-reader", "index-finder", "index-reader", "arm-finder")
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the weights inside the package; a checkout keeps them beside it.
 SHIPPED = _PACKAGE / "weights" if (_PACKAGE / "weights").is_dir() else _PACKAGE.parent / "models" / "weights"
@@ -45,6 +45,16 @@ class Networks:
         across *= np.where(across[:, :1] * down[:, 1:] < across[:, 1:] * down[:, :1], -1, 1)  # or it would be mirrored
         return _merged(middle, across, down, scores)
 
+    def fit_cards(self, picture: Picture, outlines: Array) -> Array:
+        """The finder's outlines are rough, most of all on a heap. Each is corrected from a close look."""
+        if not len(outlines):
+            return outlines
+        crops = [shapes.straightened(picture, outline, *FIT_CROP) for outline in outlines]
+        corrections = self._networks["card-fitter"](crops).reshape(-1, 3, 2) / FIT_GAIN + np.eye(3, 2, -1)
+        middle, across, down = shapes.axes(outlines)
+        shift, across, down = (corrections @ np.stack([across, down], 1)).transpose(1, 0, 2)
+        return shapes.outline(middle + shift, across, down)
+
     def find_indices(self, picture: Picture, least: float) -> tuple[Array, Array]:
         return _merged(*self._find("index-finder", picture, least))
 
@@ -58,7 +68,9 @@ class Networks:
         batches = [self._networks[reader](crops[start : start + 16]) for start in range(0, len(crops), 16)]
         outputs = np.concatenate(batches) if crops else np.zeros((0, 17 + len(Kind)), np.float32)
         ranks, suits, kinds, features = np.split(outputs, [13, 17, 17 + len(Kind)], axis=1)
-        return Readings((softmax(suits)[:, :, None] * softmax(ranks)[:, None]).reshape(-1, 52), softmax(kinds), features)
+        return Readings(
+            (softmax(suits)[:, :, None] * softmax(ranks)[:, None]).reshape(-1, 52), softmax(kinds), features
+        )
 
     def find_arms(self, picture: Picture) -> Array:
         """The log odds of an arm, at a quarter of the picture's size."""

@@ -105,7 +105,8 @@ def _pyramid(
 
 
 def _card_pyramid(networks: Networks, picture: Picture) -> tuple[Array, Array]:
-    return _pyramid(networks.find_cards, picture, min(0.8, 1000 / max(picture.shape[:2])), 1.6, 70)
+    outlines, scores = _pyramid(networks.find_cards, picture, min(0.8, 1000 / max(picture.shape[:2])), 1.6, 70)
+    return networks.fit_cards(picture, outlines), scores
 
 
 def _whole_cards(networks: Networks, picture: Picture) -> list[_Candidate]:

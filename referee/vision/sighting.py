@@ -44,16 +44,26 @@ class Sighting:
     t: float
     cards: list[SeenCard]
     arms: Array  # a grid centred on the middle of the table
+    upper: int | None = None  # whose hand lies on the other's
+    joker: bool = False  # one is in plain view
 
     def cover(self, corners: Array) -> Cover:
         rows, columns = self.arms.shape
         x, y = (_POINTS @ corners + (columns / 2, rows / 2)).astype(int).T
         over = self.arms.take(np.ravel_multi_index((y, x), (rows, columns), mode="clip")).tolist()
         share = 1 / len(over)
-        return Cover(1 - over.count(FREE) * share, (over.count(0) * share, over.count(1) * share), over.count(UNKNOWN) * share)
+        return Cover(
+            1 - over.count(FREE) * share, (over.count(0) * share, over.count(1) * share), over.count(UNKNOWN) * share
+        )
 
     def hidden(self, corners: Array) -> float:
         return self.cover(corners).hidden
+
+    def arms_across(self, player: int, y: float) -> int:
+        """How many of the player's arms cross a line so far from the middle of the table."""
+        line = self.arms[int(len(self.arms) / 2 + (-y if player else y) * CELLS)] == player
+        starts, ends = np.flatnonzero(np.diff(line, prepend=False, append=False)).reshape(-1, 2).T
+        return int(np.count_nonzero(ends - starts >= 3))
 
     @cached_property
     def hands(self) -> tuple[complex | None, complex | None]:

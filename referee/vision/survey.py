@@ -89,7 +89,9 @@ class Survey:
 
     def _indices(self, card: Picture) -> list[Picture]:
         scale = 0.7
-        outlines, _ = self._networks.find_indices(cv2.resize(card, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), 0.3)
+        outlines, _ = self._networks.find_indices(
+            cv2.resize(card, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), 0.3
+        )
         outlines = outlines / scale
         in_corner = (abs(outlines.mean(1) / card.shape[1::-1] - 0.5) > (0.2, 0.18)).all(1)
         return [shapes.straightened(card, outline, *KEPT["index-reader"]) for outline in outlines[in_corner][:2]]
@@ -99,7 +101,7 @@ def _in_reading_order(outlines: Array) -> Array:
     outlines = outlines[outlines[..., 1].mean(1).argsort()]
     x, y = outlines.mean(1).T
     rows = np.cumsum(np.diff(y, prepend=0) > shapes.width(outlines) / 2)
-    return outlines[np.lexsort((x, rows))]
+    return np.asarray(outlines[np.lexsort((x, rows))])
 
 
 def _alike(a: Picture, b: Picture) -> bool:

@@ -1,75 +1,114 @@
-"""Reads the cards on a known table, doing again only what has changed."""
+"""Finds and reads the cards on a known table, looking again only where something has changed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
-from referee.sources.frame import Frame
+from referee.arrays import Array
 from referee.table import shapes
-from referee.table.layout import Layout
 from referee.vision.formats import Kind
 from referee.vision.networks import Networks
 from referee.vision.sighting import CELLS, SeenCard, Sighting
+from referee.vision.view import FINDER_CARD_WIDTH, View
 
-REREAD = 1.0  # seconds after which even an unchanged card is read again
-CHANGE = 26  # levels by which a cell over a card must differ for the card to be read again
+SWEEP = 1.0  # seconds between looks at the whole table
+RETRY = 0.15  # likewise at a card that was read badly
 REMEMBERED = 0.4  # the finder's score for a place where it saw a card before and sees none now
+MOST_HIDDEN = 0.55
+_AROUND = np.ones((9, 7), np.uint8)  # the cells from which a card could reach a changed one
+_CONTEXT = 4  # more cells, for the finder to see the whole of such a card
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class _Read:
     t: float
     card: SeenCard
-    patch: Picture
+    hidden: float
+    joker: bool
+
+    @property
+    def sure(self) -> bool:
+        return self.card.score > 0.6 and (self.card.chances is None or self.card.chances.max() > 0.9)
 
 
 class TableCards:
     def __init__(self, networks: Networks) -> None:
         self._networks = networks
         self._reads: list[_Read] = []
-        self._under_arms: list[SeenCard] = []
+        self._swept = -SWEEP
 
-    def read(
-        self, frame: Frame, layout: Layout, outlines: Array, scores: Array, cells: Picture, arms: Sighting
-    ) -> list[SeenCard]:
-        """`outlines` are the finder's, on the table. `cells` is a small view of it, two to a cell of the arms' grid."""
-        sized = abs(np.log(shapes.width(outlines) + 1e-6)) < 0.3
-        wanted = [SeenCard(outline, score, None) for outline, score in zip(outlines[sized], scores[sized], strict=True)]
-        # The finder blinks, and the reader can tell whether a card is still there.
-        before, self._under_arms = [r.card for r in self._reads if r.card.score > 0.45] + self._under_arms, []
-        for card in before:
-            if arms.hidden(card.corners) > 0.4:
-                if all(abs(card.middle - other.middle) > 0.8 for other in self._under_arms):
-                    self._under_arms.append(card)
-            elif all(abs(card.middle - other.middle) > 0.8 for other in wanted):
-                wanted.append(SeenCard(card.corners, REMEMBERED, None))
+    def added_to(self, sighting: Sighting, view: View, changed: Array) -> Sighting:
+        """`sighting` has only its arms so far, and `changed` is a grid like theirs."""
+        t, (rows, columns) = sighting.t, changed.shape
+        hidden = [sighting.hidden(read.card.corners) for read in self._reads]
 
-        kept = [self._unchanged(frame.t, card, cells) for card in wanted]
-        fresh = [card for card, read in zip(wanted, kept, strict=True) if read is None]
-        in_picture = shapes.moved(np.array([card.corners for card in fresh]), np.linalg.inv(layout.to_table))
-        readings = self._networks.read_cards(frame.picture, in_picture)
-        self._reads = [read for read in dict.fromkeys(kept) if read]
-        for card, kinds, chances in zip(fresh, readings.kinds, readings.cards, strict=True):
+        def cell(card: SeenCard) -> tuple[int, int]:
+            y, x = int(card.middle.imag * CELLS + rows / 2), int(card.middle.real * CELLS + columns / 2)
+            return min(max(y, 0), rows - 1), min(max(x, 0), columns - 1)
+
+        stale = cv2.dilate(changed.view(np.uint8), _AROUND)
+        for read, share in zip(self._reads, hidden, strict=True):
+            if share < read.hidden - 0.1 or (
+                share < 0.3 and not read.sure and read.card.score > 0.25 and t - read.t > RETRY
+            ):
+                cv2.circle(stale, cell(read.card)[::-1], 2, 1, -1)
+        if t - self._swept >= SWEEP:
+            self._swept, stale[:] = t, 1
+
+        wanted = [card for card in self._find(view, stale) if stale[cell(card)]]
+        kept, shown = [], []
+        for read, share in zip(self._reads, hidden, strict=True):
+            if any(abs(read.card.middle - card.middle) < 0.8 for card in wanted):
+                continue
+            if not stale[cell(read.card)]:
+                kept.append(read)
+                shown += [read] * (share < MOST_HIDDEN)
+            elif read.card.score > 0.4 and share >= 0.4:
+                kept.append(replace(read, hidden=1.0))  # to be looked at as soon as more of it shows
+            elif read.card.score > 0.4:  # the finder blinks, and the reader can tell whether a card is still there
+                wanted.append(SeenCard(read.card.corners, REMEMBERED, None))
+        fresh = self._read(sighting, view, wanted)
+        self._reads, shown = kept + fresh, [read for read in shown if read.hidden < 1] + fresh
+        cards = [read.card for read in shown if read.card.score > 0.1]
+        return replace(sighting, cards=cards, joker=any(read.joker for read in shown))
+
+    def _find(self, view: View, stale: Array) -> list[SeenCard]:
+        """Outlines in and around the stale cells, with the finder's scores."""
+        wide = cv2.dilate(stale, np.ones((2 * _CONTEXT + 1,) * 2, np.uint8))
+        boxes = [
+            cv2.boundingRect(edge) for edge in cv2.findContours(wide, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        ]
+        if sum(w * h for _, _, w, h in boxes) > cv2.boundingRect(wide)[2] * cv2.boundingRect(wide)[3]:
+            boxes = [cv2.boundingRect(wide)]
+        found: list[SeenCard] = []
+        for x, y, w, h in boxes:
+            corner = complex(x - stale.shape[1] / 2, y - stale.shape[0] / 2) / CELLS
+            size = ((w + w % 2) * FINDER_CARD_WIDTH // CELLS, (h + h % 2) * FINDER_CARD_WIDTH // CELLS)
+            outlines, scores = self._networks.find_cards(view.part(corner, size, FINDER_CARD_WIDTH), 0.12)
+            outlines = (outlines + 0.5) / FINDER_CARD_WIDTH + (corner.real, corner.imag)
+            sized = abs(np.log(shapes.width(outlines) + 1e-6)) < 0.3
+            cards = [
+                SeenCard(outline, score, None) for outline, score in zip(outlines[sized], scores[sized], strict=True)
+            ]
+            found += [card for card in cards if all(abs(card.middle - other.middle) > 0.3 for other in found)]
+        return found
+
+    def _read(self, sighting: Sighting, view: View, cards: list[SeenCard]) -> list[_Read]:
+        if not cards:
+            return []
+        outlines = shapes.moved(np.array([card.corners for card in cards]), view.to_picture)
+        outlines = self._networks.fit_cards(view.picture, outlines)
+        readings, reads = self._networks.read_cards(view.picture, outlines), []
+        on_table = shapes.moved(outlines, view.to_table)
+        for card, corners, kinds, chances in zip(cards, on_table, readings.kinds, readings.cards, strict=True):
             face_down = kinds[Kind.BACK] > kinds[Kind.FACE]
             score = float(np.sqrt(card.score) * kinds[Kind.BACK if face_down else Kind.FACE])
-            seen = SeenCard(card.corners, score, None if face_down else chances)
-            self._reads.append(_Read(frame.t, seen, _patch(cells, card.middle)))
-        return [read.card for read in self._reads if read.card.score > 0.1]
-
-    def _unchanged(self, t: float, card: SeenCard, cells: Picture) -> _Read | None:
-        for read in self._reads:
-            sure = read.card.score > 0.6 and (read.card.chances is None or read.card.chances.max() > 0.9)
-            # A poor reading is worth another try sooner.
-            if t - read.t < REREAD * (1 if sure else 0.1) and abs(read.card.middle - card.middle) < 0.06:
-                patch = _patch(cells, read.card.middle)
-                if patch.size and cv2.norm(patch, read.patch, cv2.NORM_INF) < CHANGE:
-                    return read
-        return None
-
-
-def _patch(cells: Picture, middle: complex) -> Picture:
-    """The cells over a card and a little around it."""
-    x, y = int(middle.real * 2 * CELLS + cells.shape[1] / 2), int(middle.imag * 2 * CELLS + cells.shape[0] / 2)
-    return cells[max(y - 7, 0) : max(y + 8, 0), max(x - 6, 0) : max(x + 7, 0)]
+            joker = bool(card.score > 0.5 and kinds[Kind.JOKER] > 0.95)
+            seen = SeenCard(corners, score, None if face_down else chances)
+            reads.append(_Read(sighting.t, seen, sighting.hidden(corners), joker))
+        # Two rough outlines of one card end up as the same one.
+        reads.sort(key=lambda read: -read.card.score)
+        return [
+            read for n, read in enumerate(reads) if all(abs(read.card.middle - r.card.middle) > 0.4 for r in reads[:n])
+        ]

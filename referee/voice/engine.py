@@ -47,7 +47,9 @@ def spoken(text: str, voice: str | None) -> Array | None:
 def _ask(request: dict[str, str | None]) -> str:
     command = [sys.executable, "-P", str(Path(__file__).with_name("engine_process.py"))]
     try:
-        done = subprocess.run(command, input=json.dumps(request), capture_output=True, text=True, timeout=TIMEOUT, check=True)
+        done = subprocess.run(
+            command, input=json.dumps(request), capture_output=True, text=True, timeout=TIMEOUT, check=True
+        )
     except (subprocess.SubprocessError, OSError):
         return ""
     return done.stdout

@@ -8,9 +8,20 @@ from referee.rules.names import RANK_WORDS
 
 COLOURS = ("Blue", "Red")  # each seat's name when there is no engine to say the player's own
 COUNT = ("One", "two", "three", "spit!")
+GO = "go!"
 _PHRASES = {
     "stop": "Stop.",
     "tableau": "that can't go there.",
+    "sixth_pile": "that's a sixth pile.",
+    "opponents_card": "that's not your card.",
+    "several_cards": "one card at a time.",
+    "lone_spit": "wait, and spit together.",
+    "false_start": "too soon. Leave the cards.",
+    "early_slap": "too soon to slap.",
+    "joker": "I see a joker. Please take it out.",
+    "duplicate": "I see the same card twice. Please check the deck.",
+    "piles": "Please check that you each dealt five piles.",
+    "check_count": "Please check the cards: I may have missed some.",
     "late": "too late. Take it back.",
     "play_on": "Play on.",
     "stands": "It stands. Play on.",
@@ -36,21 +47,23 @@ def _on(rank: str) -> str:
     return f"on {'an' if rank in ('ace', 'eight') else 'a'} {rank}."
 
 
-FIXED = (*COLOURS, *COUNT, *RANK_WORDS, *map(_on, RANK_WORDS), *_PHRASES.values())
+FIXED = (*COLOURS, *COUNT, GO, *RANK_WORDS, *map(_on, RANK_WORDS), *_PHRASES.values())
+_REBUKES = "late tableau sixth_pile opponents_card several_cards lone_spit false_start early_slap".split()
+_ADDRESSED = (*RANK_WORDS, *(_PHRASES[key] for key in _REBUKES))
 
 
 @dataclass(frozen=True)
 class Line:
     parts: tuple[str | int, ...]  # phrases from FIXED, and player numbers for their names
     urgent: bool = False  # cuts off whatever is being said
-    counts: bool = False  # ends with the count
+    count: tuple[str, ...] = ()  # words to end with, on the beat
 
     def text(self, players: tuple[str, str]) -> str:
         words = []
         for part, following in zip(self.parts, (*self.parts[1:], ""), strict=True):
-            addressed = following in (*RANK_WORDS, _PHRASES["late"], _PHRASES["tableau"])
+            addressed = following in _ADDRESSED
             words.append(players[part] + "," * addressed if isinstance(part, int) else part)
-        return " ".join(words + [", ".join(COUNT)] * self.counts)
+        return " ".join(words + [", ".join(self.count)] * bool(self.count))
 
 
 def line_for(event: Event) -> Line | None:
@@ -58,14 +71,20 @@ def line_for(event: Event) -> Line | None:
     say, player = _PHRASES, event.get("player")
     match event:
         case {"type": "count"}:
-            return Line(() if event["alone"] is None else (event["alone"], say["alone"]), counts=True)
+            return Line(() if event["alone"] is None else (event["alone"], say["alone"]), count=COUNT)
         case {"type": "count_dropped"}:
             return Line((say["play_on"],), urgent=True)
         case {"type": "foul", "player": int(player), "reason": "rank"}:
             card, top = (RANK_WORDS[Card.parse(event[key]).rank - 1] for key in ("card", "on"))
             return Line((say["stop"], player, card, _on(top)), urgent=True)
         case {"type": "foul", "player": int(player)}:
-            return Line((say["stop"], player, say["tableau"]), urgent=True)
+            return Line((say["stop"], player, say[event["reason"]]), urgent=True)
+        case {"type": "false_start", "player": int(player)}:
+            return Line((player, say["false_start"]), urgent=True, count=(*COUNT[:3], GO))
+        case {"type": "early_slap", "player": int(player)}:
+            return Line((player, say["early_slap"]))
+        case {"type": "check"}:
+            return Line((say[event["reason"]],))
         case {"type": "reminder", "player": int(player)}:
             return Line((player, say["late"]))
         case {"type": "play_on" | "stands" | "offer" | "deal" | "too_close" | "blind" | "sighted" as kind}:
@@ -81,5 +100,6 @@ def line_for(event: Event) -> Line | None:
         case {"type": "round_end"}:
             return Line((say["round_over"],) if player is None else (player, say["round"]))
         case {"type": "match_end"}:
-            return Line((say["draw"],) if player is None else (player, say["match"]))
+            result: tuple[str | int, ...] = (say["draw"],) if player is None else (player, say["match"])
+            return Line(result if event["sure"] else (*result, say["check_count"]))
     return None

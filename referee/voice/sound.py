@@ -12,7 +12,7 @@ from referee.arrays import Array
 
 RATE = 22_050
 SHIPPED = Path(__file__).with_name("clips")
-LEAD = 0.15  # seconds of room before a beat, for the soft start of a word like "spit"
+LEAD = 0.2  # seconds of room before a beat, for the soft start of a word like "spit"
 
 
 def shipped_path(phrase: str) -> Path:
@@ -53,8 +53,7 @@ def sentence(clips: Sequence[Array]) -> Array:
 
 def on_the_beat(words: Sequence[Array], beat: float) -> Array:
     """One buffer, so that nothing can make the beats uneven."""
-    lead = max(round(LEAD * RATE), *map(onset, words))
-    starts = [lead + round(n * beat * RATE) - onset(word) for n, word in enumerate(words)]
+    starts = [max(round((LEAD + n * beat) * RATE) - onset(word), 0) for n, word in enumerate(words)]
     mixed = np.zeros(max(start + len(word) for start, word in zip(starts, words, strict=True)), np.int32)
     for start, word in zip(starts, words, strict=True):
         mixed[start : start + len(word)] += word

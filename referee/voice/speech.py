@@ -9,7 +9,7 @@ from referee.arrays import Array
 from referee.errors import InputError
 from referee.judge.countdown import BEAT
 from referee.voice import engine, sound
-from referee.voice.lines import COLOURS, COUNT, FIXED, Line
+from referee.voice.lines import COLOURS, FIXED, Line
 
 
 class Speech:
@@ -24,14 +24,14 @@ class Speech:
         self._clips |= {text: clip for text, clip in made.items() if clip is not None}
         self.says_names = all(name in self._clips for name in players)
         self._names = players if self.says_names else COLOURS
-        self._count = sound.on_the_beat([self._clips[word] for word in COUNT], BEAT)
 
     def of(self, line: Line) -> Array:
-        return np.concatenate([self._words(line), self._count]) if line.counts else self._words(line)
+        count = [sound.on_the_beat([self._clips[word] for word in line.count], BEAT)] if line.count else []
+        return np.concatenate([self._words(line), *count])
 
     def first_beat(self, line: Line) -> float | None:
         """How many seconds into its sound a line says "one"."""
-        return len(self._words(line)) / sound.RATE + sound.LEAD if line.counts else None
+        return len(self._words(line)) / sound.RATE + sound.LEAD if line.count else None
 
     def _words(self, line: Line) -> Array:
         return sound.sentence([self._clips[self._names[p] if isinstance(p, int) else p] for p in line.parts])

@@ -97,6 +97,7 @@ def _view(live: Live, after: int) -> dict[str, Any]:
             "urgent": call.line.urgent,
             "age": time.perf_counter() - call.made,
             "voice": call.voiced_by,
+            "word": call.line.count[-1].upper() if call.line.count else None,
             "firstBeat": live.speech.first_beat(call.line),
         }
         for call in _calls(live, after)
@@ -104,7 +105,7 @@ def _view(live: Live, after: int) -> dict[str, Any]:
     return {
         "players": live.players,
         "phase": "finished" if live.finished else "blind" if state.blind else state.phase,
-        "round": state.rounds + (state.phase in ("dealt", "playing", "claiming")),
+        "round": state.rounds + state.in_round,
         "held": state.held,
         "exact": state.exact,
         "tableaus": state.tableaus,

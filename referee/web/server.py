@@ -22,7 +22,9 @@ def serving(live: Live, port: int) -> Iterator[str]:
         raise InputError(f"Port {port} is taken or not allowed: choose another with --port, or leave it out.") from None
     port, token = listener.getsockname()[1], secrets.token_urlsafe(16)
     app = application(live, token, port)
-    server = uvicorn.Server(uvicorn.Config(app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=2))
+    server = uvicorn.Server(
+        uvicorn.Config(app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=2)
+    )
     thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
     thread.start()
     try:

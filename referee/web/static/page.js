@@ -11,7 +11,7 @@ const STATUS = {
   playing: "Watching",
   claiming: "Watching for who takes which pile",
   blind: "I can't see the cards, so I'm not ruling",
-  over: "The match is over",
+  over: "The match is over. Deal again for a rematch.",
   finished: "Finished. You can close this page.",
 };
 let lastCall = 0;
@@ -56,7 +56,7 @@ async function showCall(call, beat) {
   if (!call.type.endsWith("_end")) clearing = setTimeout(() => Object.assign($("call"), { className: "", textContent: "" }), 4000);
   if (call.urgent) showBeats([]);
   const wait = call.voice === page ? await speak(call) : -call.age;
-  if (call.firstBeat !== null) showBeats(["1", "2", "3", "SPIT!", ""], wait + call.firstBeat, beat);
+  if (call.firstBeat !== null) showBeats(["1", "2", "3", call.word, ""], wait + call.firstBeat, beat);
 }
 
 function showBeats(words, first, beat) {

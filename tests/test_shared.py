@@ -1,0 +1,36 @@
+"""The installed command, scored by ../shared/score.py against the floors in fixtures/floors.json."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+
+import pytest
+from conftest import COMMAND, ROOT, SHARED, lines_of, referee, refused
+
+FLOORS = json.loads((ROOT / "fixtures" / "floors.json").read_text())
+pytestmark = pytest.mark.skipif(not SHARED.is_dir(), reason="the measuring data in ../shared is not here")
+
+
+def holds(floors, kind, *paths):
+    command = [sys.executable, SHARED / "score.py", kind, *paths]
+    run = subprocess.run(command, env=os.environ | {"REFEREE": shlex.join(COMMAND)}, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    total = lines_of(run.stdout)[-1]
+    for key, limit in floors.items():
+        assert total[key] <= limit if key.endswith(("wrong", "false")) else total[key] >= limit, total
+
+
+@pytest.mark.parametrize("name", FLOORS["photos"])
+def test_real_photos(name):
+    holds(FLOORS["photos"][name], "photos", SHARED / "check" / name)
+
+
+def test_simulated_games():
+    holds(FLOORS["games"], "games", *sorted((SHARED / "games").glob("*.mp4")))
+
+
+def test_real_hands_dealing_another_game_accuse_nobody(tmp_path):
+    refused(referee("review", SHARED / "check" / "dealer.mp4", "--out", tmp_path), "no Spit table", "I looked for")
+    assert [event["type"] for event in lines_of((tmp_path / "events.jsonl").read_text())] == ["start", "end"]
