@@ -100,7 +100,7 @@ def main() -> None:
         if args.repeats:
             took, peak = _review(_repeated(args.video, args.repeats, scratch / "long.mp4"), scratch)
             print(
-                f"{args.repeats:2} times as long {took / frames / args.repeats * 1000:6.2f} ms a frame, {peak:.0f} MB"
+                f"{args.repeats:2} times as long    {took / (frames * args.repeats) * 1e3:6.2f} ms, {peak:.0f} MB"
             )
         photo = cv2.resize(next(islice(Video(args.video).frames(), frames // 5, None)).picture, (1280, 960))
         if importlib.util.find_spec("ultralytics"):

@@ -69,6 +69,8 @@ class Rounds:
         log.write("round_end", player=cleared, cards=list(cards), slack=slack, range=ranges)
         if final := end if end and end.claim == Claim.MATCH else match_ending(self._rules, cards, log.state.rounds):
             log.write("match_end", player=final.player, sure=not slack)
+        else:
+            log.write("next_deal", shuffle=self._rules.shuffle)
         self._ending = self._too_close = None
 
     def _watch_for_the_end(self, tracker: Tracker, cleared: list[int]) -> None:

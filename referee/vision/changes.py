@@ -26,5 +26,5 @@ class Changes:
         )
         changed = (cv2.absdiff(detail, self._seen) > CHANGE) & clear.view(bool)
         # The rest keeps its old look, so that a slow change adds up.
-        cv2.copyTo(detail, cv2.dilate(changed.view(np.uint8), np.ones((5, 5))) & clear, self._seen)
+        cv2.copyTo(detail, cv2.dilate(changed.view(np.uint8), np.ones((5, 5))) * clear, self._seen)
         return np.asarray(cv2.resize(changed.view(np.uint8) * 4, hidden.shape[::-1], interpolation=cv2.INTER_AREA) > 0)

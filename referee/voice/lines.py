@@ -36,6 +36,8 @@ _PHRASES = {
     "no_slap": "I couldn't see the slap.",
     "round": "went out first.",
     "round_over": "The round is over.",
+    "shuffle": "Shuffle and deal.",
+    "no_shuffle": "Deal again, without shuffling.",
     "match": "wins the match!",
     "draw": "The match is a draw.",
     "blind": "I can't see the cards.",
@@ -99,6 +101,8 @@ def line_for(event: Event) -> Line | None:
             return Line((say["no_slap"],))
         case {"type": "round_end"}:
             return Line((say["round_over"],) if player is None else (player, say["round"]))
+        case {"type": "next_deal"}:
+            return Line((say["shuffle" if event["shuffle"] else "no_shuffle"],))
         case {"type": "match_end"}:
             result: tuple[str | int, ...] = (say["draw"],) if player is None else (player, say["match"])
             return Line(result if event["sure"] else (*result, say["check_count"]))

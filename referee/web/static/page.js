@@ -5,6 +5,7 @@ const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 const page = crypto.randomUUID();
 const SUITS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 const COLOURS = ["Blue", "Red"];
+const RESULT = ["slap", "round_end", "next_deal", "match_end"];
 const STATUS = {
   waiting: "Waiting for the deal: five piles each, top cards face up",
   dealt: "Hands off the cards, and I'll count",
@@ -51,9 +52,12 @@ async function showCall(call, beat) {
   item.prepend(element("time", "", `${Math.floor(call.t / 60)}:${String(Math.floor(call.t % 60)).padStart(2, "0")}`));
   $("calls").prepend(item);
   if (call.age > 2) return; // history, after a reload
-  Object.assign($("call"), { className: call.type, textContent: call.text });
+  // The slap, the round's end and what follows come together, and stay up together until the next deal.
+  const result = RESULT.includes(call.type);
+  const before = result && $("call").className === "result" ? `${$("call").textContent} ` : "";
+  Object.assign($("call"), { className: result ? "result" : call.type, textContent: before + call.text });
   clearTimeout(clearing);
-  if (!call.type.endsWith("_end")) clearing = setTimeout(() => Object.assign($("call"), { className: "", textContent: "" }), 4000);
+  if (!result) clearing = setTimeout(() => Object.assign($("call"), { className: "", textContent: "" }), 4000);
   if (call.urgent) showBeats([]);
   const wait = call.voice === page ? await speak(call) : -call.age;
   if (call.firstBeat !== null) showBeats(["1", "2", "3", call.word, ""], wait + call.firstBeat, beat);
