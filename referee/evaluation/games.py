@@ -23,7 +23,7 @@ def compare(truth: list[Event], log: list[Event]) -> Counter[str]:
     for name, (types, keys, window) in _KINDS.items():
         true, said = ([e for e in events if e["type"] in types and _counts(name, e)] for events in (truth, log))
         for event in true:
-            alike = (s for s in said if abs(s["t"] - event["t"]) <= window and all(s.get(k) == event[k] for k in keys))
+            alike = (s for s in said if abs(s["t"] - event["t"]) <= window and _agree(s, event, keys))
             if (report := next(alike, None)) is not None:
                 said.remove(report)
             score.update({name: 1, f"{name}_right": report is not None})
@@ -31,6 +31,11 @@ def compare(truth: list[Event], log: list[Event]) -> Counter[str]:
                 score.update({event["reason"]: 1, f"{event['reason']}_right": report is not None})
         score[f"{name}_wrong"] += len(said)
     return score
+
+
+def _agree(said: Event, true: Event, keys: tuple[str, ...]) -> bool:
+    """An inferred card may be known by its rank alone."""
+    return all(said.get(key) in (true[key], true[key][:-1] + "?" if key == "card" else true[key]) for key in keys)
 
 
 def _counts(name: str, event: Event) -> bool:

@@ -59,7 +59,8 @@ class Calls:
     def _landing(self, move: Landed, lone_spit: bool) -> None:
         pile = self._log.state.centre[move.pile]
         pile = pile[: len(pile) - move.under]
-        fields: Event = {"player": move.player, "card": str(move.card), "pile": move.pile}
+        name = str(move.card)[:-1] + "?" if move.guessed else str(move.card)
+        fields: Event = {"player": move.player, "card": name, "pile": move.pile}
         optional = {"on": pile and pile[-1]["card"], "inferred": not move.frames, "under": move.under}
         fields |= {key: value for key, value in optional.items() if value}
         if move.from_stock or not pile:
@@ -84,7 +85,7 @@ class Calls:
 
     def _fit(self, move: Landed, pile: tuple[Event, ...]) -> str:
         def fitted(landing: Event) -> bool:
-            return fits(self._rules, move.card, Card.parse(landing["card"]))
+            return fits(self._rules, move.card, Card.parse(landing["card"].replace("?", "S")))
 
         if fitted(pile[-1]):
             return "play"

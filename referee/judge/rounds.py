@@ -92,17 +92,18 @@ class Rounds:
         self._ending, self._only = ending(self._rules, counts, jammed), None
         if self._ending is None:
             for visit in flat:
-                if log.now - visit.ended > 3 and not tracker.busy:
-                    self._early(visit, "The round was not over, so the slap is void.")
+                if log.now - visit.ended > 3 and not tracker.busy and visit.rivalled < 0.15:
+                    self._early(visit, void=True)
             return
         self._since = max(last) + 0.3 if out is None else last[out] + 0.1
         early = [v for v in flat if v.pressed and v.player != out and v.pressed[0] < self._since - 0.45 < v.pressed[1]]
         if early and out is not None and self._ending.claim == Claim.SLAP:
-            self._early(early[0], "The hand was on the pile before the last card landed, so the other player picks.")
+            self._early(early[0], void=False)
             self._ending, self._only = Ending(out, Claim.PICK, out), out
         log.write("claim", self._since, cleared=out, claim=self._ending.claim.value, player=self._ending.player)
 
-    def _early(self, visit: Visit, why: str) -> None:
+    def _early(self, visit: Visit, void: bool) -> None:
         visit.explained = True
+        why = "The round was not over." if void else "The hand was on the pile before the last card landed."
         grounds = evidence(visit.share, visit.pressed or (), why)
-        self._log.write("early_slap", visit.arrived, player=visit.player, pile=visit.pile, **grounds)
+        self._log.write("early_slap", visit.arrived, player=visit.player, pile=visit.pile, void=void, **grounds)

@@ -31,6 +31,8 @@ class Followed:
     owner: int | None  # whose tableau or stock it came from
     middle: complex
     seen: float  # when it was last seen at rest
+    landed: float = 0.0  # when it came to the pile it is on
+    guessed: bool = False  # never seen: only its rank is known
     reading: Reading = field(default_factory=Reading)
     chances: Array = field(init=False)
     card: Card = field(init=False)

@@ -18,6 +18,7 @@ class Landed:
     frames: tuple[float, ...] = ()  # that show the pile before and after; none when the card was only inferred
     under: int = 0  # how many cards, already reported, lie on top of it
     owner: int | None = None  # whose tableau it came from, when that is plainly not the player's
+    guessed: bool = False  # only the card's rank is known
     carried: int = 1  # how many cards the hand plainly brought at once
 
 

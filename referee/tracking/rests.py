@@ -45,7 +45,8 @@ class Rest:
         hidden, arms, unknown = sighting.cover(seen.corners)
         self.last, self.latest, self.looks = sighting.t, seen, self.looks + 1
         self.hidden = min(self.hidden, hidden)
-        self.reading.add(seen.chances, seen.score * (1 - hidden) ** 2)
+        legible = seen.chances is not None and seen.chances.max() > 0.8  # a corner can be enough
+        self.reading.add(seen.chances, seen.score * max((1 - hidden) ** 2, 0.4 * legible))
         for player in (0, 1):
             self.let_go[player] |= hidden < 0.5 and arms[player] + unknown < 0.07
 

@@ -73,7 +73,13 @@ class Tableau:
 
     def may_have_hidden_a_card(self, t: float) -> bool:
         """Whether a card could just have been turned up and played without ever being seen."""
-        return any(not place.cards and t - place.unread < 1.5 for place in self.places)
+        return bool(self._unread(t))
+
+    def all_seen_since(self, t: float) -> bool:
+        return all(place.seen > t for place in self.places)
+
+    def _unread(self, t: float) -> list[Place]:
+        return [place for place in self.places if not place.cards and t - place.unread < 1.5]
 
     def place_at(self, point: complex) -> Place | None:
         place = min(self.places, key=lambda place: abs(place.middle.real - point.real))
@@ -90,16 +96,41 @@ class Tableau:
                 self._lift(place, place.cards.index(card) + 1)
         else:
             source, lay_on = self.remove(card)
-            if source is None and card.owner is None:  # turned up, so whatever lay here has left
-                self._lift(place, 0)
-                place.beneath = "unknown"
+            if source is None and card.owner is None:
+                self._first_sight(card, place, rest.first)
             elif source is place:  # put back
                 place.cards += [under for under in lay_on if self.lifted.pop(under, None)]
-            elif source is not None and not source.extra:
+            elif source is not None and not (source.extra and len(self.places) > PLACES):
                 self._shifts.append(_Shift(rest.first, card, source, place, lay_on))
+                for top in place.cards[-1:]:  # a pile that it could not go on has more likely been played
+                    could = any(builds(self._rules, moved.card, top.card) for moved in (card, *lay_on))
+                    if not could and not self._stayed(top, rest.first):
+                        self._lift(place, len(place.cards) - 1)
+            card.landed = rest.first
             place.cards.append(card)
         card.owner = self.player
-        place.middle, place.seen = rest.middle, rest.last
+        place.middle, place.seen = rest.middle if rest.hidden < 0.3 else place.middle, rest.last
+
+    def _first_sight(self, card: Followed, place: Place, t: float) -> None:
+        """It was turned up here, or turned up under the hand elsewhere and brought, or it came from the stock."""
+        source = max((other for other in self._unread(t) if other is not place), key=lambda p: p.unread, default=None)
+        top = place.cards[-1] if place.cards else None
+        laid = place.empty or (top is not None and self._stayed(top, t) and builds(self._rules, card.card, top.card))
+        if laid and source:
+            source.unread = -9.0
+            self._shifts.append(_Shift(t, card, source, place, []))
+        elif not (laid and self._rules.spit_to_tableau):  # whatever lay here has left
+            self._lift(place, 0)
+            place.beneath = "unknown"
+
+    def _stayed(self, card: Followed, t: float) -> bool:
+        """No hand has been to the centre, perhaps with this card, since it was last seen."""
+        return not self._visits.unexplained(card.seen, t, player=self.player)
+
+    def unseen_since(self, t: float) -> list[Followed]:
+        """Cards that were on top at `t`, and have not been seen since."""
+        tops = (next((card for card in reversed(place.cards) if card.landed < t), None) for place in self.places)
+        return [card for card in tops if card and card.seen < t]
 
     def see_back(self, rest: Rest) -> None:
         place = self.place_at(rest.middle)
@@ -117,7 +148,8 @@ class Tableau:
                     place.reached[player] = sighting.t
             if hidden > 0.15:
                 place.touched = sighting.t
-                place.unread = place.unread if place.cards or place.empty else sighting.t
+            if place.reached[self.player] == sighting.t and not place.cards and not place.empty:
+                place.unread = sighting.t
             if hidden > 0.25 or any(place.holds(seen.middle) for seen in sighting.cards):
                 place.bare_since = None
             elif place.bare_since is None:
@@ -126,6 +158,8 @@ class Tableau:
             elif sighting.t - place.bare_since >= (BARE_FOR if place.touched > place.seen - 0.3 else 1.5):
                 self._lift(place, 0)
                 place.beneath, place.seen = "nothing", sighting.t
+        if len(self.places) > PLACES and (spare := next((place for place in self.places if place.empty), None)):
+            self.places.remove(spare)
 
     def remove(self, card: Followed) -> tuple[Place | None, list[Followed]]:
         """Takes out a card that has been seen elsewhere. Returns where it lay, and on what."""
@@ -166,8 +200,7 @@ class Tableau:
         onto = pile[pile.index(bottom) - 1]
         if not builds(self._rules, bottom.card, onto.card) and now - shift.t < 0.6:
             return None  # `onto` may yet turn out to have been played first
-        # A hand that went to the centre meanwhile may have taken `onto` with it.
-        plain = shift.t - onto.seen < 1.2 and not self._visits.unexplained(onto.seen, shift.t, player=self.player)
+        plain = shift.t - onto.seen < 1.2 and self._stayed(onto, shift.t)
         plain = plain and not self.lifted and shift.source.seen > shift.t - 0.2
         confidence = plain * bottom.confidence * onto.confidence
         return Shifted(shift.t, self.player, bottom.card, onto.card, confidence, (onto.seen, shift.t, shift.card.seen))

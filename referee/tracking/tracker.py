@@ -102,15 +102,15 @@ class Tracker:
         """A card in a hand has not been put anywhere, however still it is held."""
         if card and spot and card in spot.cards:
             return card is spot.cards[-1] or rest.hidden < 0.2
-        if card is None and (
-            rest.reading.weight < 1.2 or rest.reading.chances.max() < (0.7 if rest.looks < 8 else 0.4)
-        ):
+        if card and rest.hidden > 0.25 and rest.reading.chances @ card.chances < 0.6:
+            return False
+        if card is None and (rest.reading.weight < 1 or rest.reading.chances.max() < (0.7 if rest.looks < 8 else 0.45)):
             return False
         holder = card.owner if card and card.owner is not None else player
         if holder is not None and rest.let_go[holder]:
             return True
         if card is None and isinstance(spot, Place):  # turned up, and the hand is already lifting it
-            return rest.looks >= 4 and rest.reading.chances.max() > 0.7 and not spot.empty and not spot.cards
+            return rest.reading.chances.max() > 0.7 and not spot.empty and not spot.cards and abs(rest.middle - spot.middle) < 0.45
         return all(rest.let_go) or (holder is None and rest.hidden < 0.2)
 
     def _likeliest(self, rest: Rest, spot: Place | SpitPile | None, known: list[Followed]) -> Followed | None:

@@ -86,12 +86,15 @@ class Visits:
     ) -> None:
         pile = int(abs(offsets[1]) < abs(offsets[0]))
         arms = sighting.cover(shapes.upright(piles[pile], 0.5, 0.55)).arms
-        if (rival := self._open.get((1 - player, pile))) and abs(offsets[pile]) < 1.8:
+        rival, offset = self._open.get((1 - player, pile)), offsets[pile]
+        if rival and abs(offset) < 1.8:
             rival.rivalled += step
-        if abs(offsets[pile]) < NEAR or arms[player] > 0.3:
+            if sighting.touching and arms[1 - player] > 0.3:  # its fingers are lost in the hand that came first
+                offset *= 0.45
+        if abs(offset) < NEAR or arms[player] > 0.3:
             if (player, pile) not in self._open:
                 self.all.append(Visit(player, pile, sighting.t, sighting.t))
                 self._open[player, pile] = self.all[-1]
-            self._open[player, pile].stay(sighting.t, offsets[pile], arms[player], arms[1 - player])
+            self._open[player, pile].stay(sighting.t, offset, arms[player], arms[1 - player])
             if sighting.upper is not None:
                 self._open[player, pile].on_top[sighting.upper] += 1

@@ -101,8 +101,7 @@ class Overlap:
         """None when they do not touch, or look too alike."""
         colours = cv2.resize(picture, sighting.arms.shape[::-1], interpolation=cv2.INTER_AREA)
         arms = [sighting.arms == player for player in (0, 1)]
-        touching = _grown(arms[0]) & arms[1]
-        if not touching.any():
+        if not sighting.touching:
             for player, tips in enumerate(sighting.hands):
                 if tips is not None and abs(tips.imag) < 2:
                     row = int((tips.imag + (-0.6 if player else 0.6)) * CELLS + len(colours) / 2)

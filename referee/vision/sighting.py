@@ -66,6 +66,12 @@ class Sighting:
         return int(np.count_nonzero(ends - starts >= 3))
 
     @cached_property
+    def touching(self) -> bool:
+        """Whether the two players' arms meet."""
+        near, far = self.arms == 0, self.arms == 1
+        return bool((near[1:] & far[:-1]).any() or (near[:, 1:] & far[:, :-1]).any() or (near[:, :-1] & far[:, 1:]).any())
+
+    @cached_property
     def hands(self) -> tuple[complex | None, complex | None]:
         """The fingertips of each player's furthest-reaching hand."""
         return self._fingertips(0), self._fingertips(1)

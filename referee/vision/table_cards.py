@@ -50,7 +50,7 @@ class TableCards:
         stale = cv2.dilate(changed.view(np.uint8), _AROUND)
         for read, share in zip(self._reads, hidden, strict=True):
             if share < read.hidden - 0.1 or (
-                share < 0.3 and not read.sure and read.card.score > 0.25 and t - read.t > RETRY
+                share < 0.6 and not read.sure and read.card.score > 0.25 and t - read.t > RETRY
             ):
                 cv2.circle(stale, cell(read.card)[::-1], 2, 1, -1)
         if t - self._swept >= SWEEP:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from referee.judge.events import Event
-from referee.rules.cards import Card
+from referee.rules.cards import RANKS
 from referee.rules.names import RANK_WORDS
 
 COLOURS = ("Blue", "Red")  # each seat's name when there is no engine to say the player's own
@@ -77,13 +77,13 @@ def line_for(event: Event) -> Line | None:
         case {"type": "count_dropped"}:
             return Line((say["play_on"],), urgent=True)
         case {"type": "foul", "player": int(player), "reason": "rank"}:
-            card, top = (RANK_WORDS[Card.parse(event[key]).rank - 1] for key in ("card", "on"))
+            card, top = (RANK_WORDS[RANKS.index(event[key][:-1])] for key in ("card", "on"))
             return Line((say["stop"], player, card, _on(top)), urgent=True)
         case {"type": "foul", "player": int(player)}:
             return Line((say["stop"], player, say[event["reason"]]), urgent=True)
         case {"type": "false_start", "player": int(player)}:
             return Line((player, say["false_start"]), urgent=True, count=(*COUNT[:3], GO))
-        case {"type": "early_slap", "player": int(player)}:
+        case {"type": "early_slap", "player": int(player), "void": False}:
             return Line((player, say["early_slap"]))
         case {"type": "check"}:
             return Line((say[event["reason"]],))

@@ -29,7 +29,7 @@ function card(name) {
   if (name === "back") return element("div", "card back", "");
   if (name === "unknown") return element("div", "card unknown", "?");
   const suit = name.at(-1);
-  return element("div", "DH".includes(suit) ? "card red" : "card", name.slice(0, -1) + SUITS[suit]);
+  return element("div", "DH".includes(suit) ? "card red" : "card", name.slice(0, -1) + (SUITS[suit] ?? suit));
 }
 
 function showTable(view) {
