@@ -95,13 +95,11 @@ def main() -> None:
         print(f"decoding alone      {decoding / frames * 1000:6.2f} ms a frame, {frames} frames")
         took, peak = _review(args.video, scratch)
         print(
-            f"review              {took / frames * 1000:6.2f} ms a frame, {took / decoding:.2f} x decoding, {peak:.0f} MB"
+            f"review              {took / frames * 1e3:6.2f} ms a frame, {took / decoding:.2f} x that, {peak:.0f} MB"
         )
         if args.repeats:
             took, peak = _review(_repeated(args.video, args.repeats, scratch / "long.mp4"), scratch)
-            print(
-                f"{args.repeats:2} times as long    {took / (frames * args.repeats) * 1e3:6.2f} ms, {peak:.0f} MB"
-            )
+            print(f"{args.repeats:2} times as long    {took / (frames * args.repeats) * 1e3:6.2f} ms, {peak:.0f} MB")
         photo = cv2.resize(next(islice(Video(args.video).frames(), frames // 5, None)).picture, (1280, 960))
         if importlib.util.find_spec("ultralytics"):
             root = {"PYTHONPATH": str(Path(__file__).parents[1])}

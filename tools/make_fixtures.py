@@ -19,7 +19,7 @@ from referee.simulation.stage import TICK
 from tools.stored_sightings import record
 
 ROOT = Path(__file__).parents[1]
-DEMO_SEED = 0  # a short round with a jam, a lost race, a foul and a contested slap
+DEMO_SEED = 31  # a short round with a jam, a lost race, a foul and a contested slap
 DEMO_HABITS = Habits(thinking=(0.15, 0.6), speed=11, takes_back=1, pulls_out=0.2)
 
 

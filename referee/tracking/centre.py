@@ -94,7 +94,7 @@ class Centre:
             except Undecided:
                 continue
             for visit in self._visits.unexplained(pile.seen + 0.05, now, pile=pile.number) if pile.cards else []:
-                if now - visit.ended > UNREAD and (card := self._explainer.unread(visit, pile.cards[-1])):
+                if now - visit.ended > UNREAD and (card := self._explainer.unread(visit, pile)):
                     self._infer(Hidden(card, visit), pile, visit.arrived)
         moves, self._moves = self._moves, []
         return moves
@@ -116,18 +116,21 @@ class Centre:
             return
         t = own.arrived if own and first - own.arrived < 0.8 else first
         for count, hidden in enumerate(story.beneath):  # whichever hand seemed to come first, this card is on top
-            self._infer(hidden, pile, min(hidden.visit.arrived if hidden.visit else t, t - 0.03 * (len(story.beneath) - count)))
+            self._infer(
+                hidden, pile, min(hidden.visit.arrived if hidden.visit else t, t - 0.03 * (len(story.beneath) - count))
+            )
         for other in story.carried:
             self._infer(Hidden(other, None), pile, t)
         if own:
             own.explained, card.owner = True, card.owner if story.stolen else own.player
         if arrival.new and not spit and card.owner is not None:
             tableau = self._tableaus[card.owner]
-            misread = [other for other in tableau.lifted if first - other.seen < 2][:1]
+            misread = [other for other in tableau.lifted if 0 < t - other.seen < 2]
+            misread = [other for other in misread if min(other.confidence, card.confidence) < 0.9][:1]
             for other in misread:  # it left the tableau under another name
                 tableau.remove(other)
             spit = not misread and not tableau.may_have_hidden_a_card(first)
-            story.plain = story.plain and spit
+            story.plain = story.plain and (spit or (not misread and tableau.turned_one_up(first)))
         confidence = story.plain * card.rank_confidence * (pile.cards[-1].rank_confidence if pile.cards else 1)
         frames = (before, first, card.seen)
         landed = Landed(t, card.owner, card.card, pile.number, spit, confidence, frames, carried=1 + len(story.carried))
@@ -144,7 +147,9 @@ class Centre:
         if not earlier or pile.cards[-1].seen > arrival.rest.first:
             return False
         earlier[-1].explained, card.landed = True, min(earlier[-1].arrived, above)
-        self._moves.append(Landed(card.landed, card.owner, card.card, pile.number, frames=(arrival.rest.first,), under=1))
+        self._moves.append(
+            Landed(card.landed, card.owner, card.card, pile.number, frames=(arrival.rest.first,), under=1)
+        )
         pile.cards.insert(-1, card)
         return True
 
@@ -154,5 +159,7 @@ class Centre:
             tableau.remove(card)
         if hidden.visit:
             hidden.visit.explained = True
-        self._moves.append(Landed(t, card.owner, card.card, pile.number, False, hidden.confidence, guessed=card.guessed))
+        self._moves.append(
+            Landed(t, card.owner, card.card, pile.number, False, hidden.confidence, guessed=card.guessed)
+        )
         pile.lay(card, t)

@@ -8,7 +8,7 @@ from referee.rules.cards import DECK, KING
 from referee.rules.fitting import fits
 from referee.rules.house import Rules
 from referee.tracking.followed import Followed
-from referee.tracking.piles import Arrival
+from referee.tracking.piles import Arrival, SpitPile
 from referee.tracking.tableau import Tableau
 from referee.tracking.visits import Visit, Visits
 
@@ -38,6 +38,12 @@ class Explanation:
 
 class Undecided(Exception):
     """A later frame will tell more."""
+
+
+def _kept(card: Followed, visit: Visit, pile: SpitPile) -> bool:
+    """Whether the card has been made out somewhere else since the hand was at this pile."""
+    when, where = card.glimpse
+    return when > visit.arrived + 0.08 and abs(where - pile.middle) > 1
 
 
 class Explainer:
@@ -73,10 +79,11 @@ class Explainer:
         story.plain = own is not None and not (bridges or could_excuse or either or guessed)
         return story
 
-    def unread(self, visit: Visit, top: Followed) -> Followed | None:
+    def unread(self, visit: Visit, pile: SpitPile) -> Followed | None:
         """The card that a hand most likely left on a pile which has not been read since."""
         gone = [card for card in self._tableaus[visit.player].lifted if 0 < visit.arrived - card.seen < IN_HAND]
-        return max(gone, key=lambda card: (self._fits(card, top), card.seen), default=None)
+        gone = [card for card in gone if not _kept(card, visit, pile)]
+        return max(gone, key=lambda card: (self._fits(card, pile.cards[-1]), card.seen), default=None)
 
     def _bringer(self, arrival: Arrival, visits: list[Visit], patient: bool) -> Visit | None:
         if not arrival.new:
@@ -84,31 +91,33 @@ class Explainer:
         if patient and not visits:
             raise Undecided
         # A hand that was carrying a known card did not bring this one.
-        busy = {visit: self._missing(visit.player, visit.arrived) for visit in visits}
-        if patient and len({visit.player for visit in visits}) > 1 and not any(map(self._is_lifted, sum(busy.values(), []))):
-            if any(busy.values()):
-                raise Undecided
+        missing = {visit: self._missing(visit.player, visit.arrived) for visit in visits}
+        busy = [visit for visit in visits if any(map(self._is_lifted, missing[visit]))]
+        if patient and len({visit.player for visit in visits}) > 1 and not busy and any(missing.values()):
+            raise Undecided
         return max(
             visits,
             key=lambda v: (
                 v.closest < AT_THE_PILE,
-                not any(map(self._is_lifted, busy[v])),
+                v not in busy,
                 self._tableaus[v.player].may_have_hidden_a_card(v.arrived),
                 v.arrived,
             ),
             default=None,
         )
 
-    def _left_by(self, visit: Visit, top: Followed, arrival: Arrival, taken: list[Followed], now: float) -> Hidden | None:
+    def _left_by(
+        self, visit: Visit, top: Followed, arrival: Arrival, taken: list[Followed], now: float
+    ) -> Hidden | None:
         """The card that a spare visit left between `top` and the arrival, if it left one."""
         card, patient = arrival.card, now - arrival.noticed < PATIENCE
-        missing = [other for other in self._missing(visit.player, visit.arrived) if other not in taken]
+        missing = [other for other in self._missing(visit.player, visit.arrived) if other not in taken and not _kept(other, visit, arrival.pile)]
         # A card that does not fit is believed only if its hand was right at the pile, or the one on top agrees.
         likely = [o for o in missing if self._fits(o, top) or self._fits(card, o) or visit.closest < AT_THE_PILE]
         gone = [other for other in likely if self._is_lifted(other)]
         best = max(gone, key=lambda other: (self._fits(other, top), self._fits(card, other), other.seen), default=None)
         if best is None:
-            if patient and likely and now - visit.ended < RETURN:
+            if patient and likely and (now - visit.ended < RETURN or any(self._fits(o, top) for o in likely)):
                 raise Undecided
             return self._never_seen(visit, top, arrival)
         fair = self._fits(best, top)
@@ -139,7 +148,7 @@ class Explainer:
         return tableau.may_have_hidden_a_card(visit.arrived) or any(self._fits(card, other) for other in unseen)
 
     def _bridges(self, arrival: Arrival) -> list[Followed]:
-        """Cards out of sight that would make an ill-fitting landing innocent, even if no hand was seen to bring them."""
+        """Cards out of sight that would make an ill-fitting landing innocent, though no hand was seen with them."""
         card, top, first = arrival.card, arrival.pile.cards[-1], arrival.rest.first
         if self._fits(card, top):
             return []

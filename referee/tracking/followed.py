@@ -32,6 +32,7 @@ class Followed:
     middle: complex
     seen: float  # when it was last seen at rest
     landed: float = 0.0  # when it came to the pile it is on
+    glimpse: tuple[float, complex] = (-9.0, 0j)  # when and where it was last made out while lifted
     guessed: bool = False  # never seen: only its rank is known
     reading: Reading = field(default_factory=Reading)
     chances: Array = field(init=False)

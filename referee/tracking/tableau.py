@@ -28,6 +28,7 @@ class Place:
     extra: bool = False  # not one of the places that were dealt
     seen: float = -1.0  # when its top was last made out
     touched: float = -1.0
+    handled_from: float = -9.0
     unread: float = -9.0  # when a hand was last on it with no known card on top
     reached: list[float] = field(default_factory=lambda: [-9.0, -9.0])  # when each player's fingertips were last on it
     bare_since: float | None = None
@@ -75,6 +76,10 @@ class Tableau:
         """Whether a card could just have been turned up and played without ever being seen."""
         return bool(self._unread(t))
 
+    def turned_one_up(self, t: float) -> bool:
+        """Whether a hand plainly stopped at a face-down card, and did not just pass over it."""
+        return any(place.unread - place.handled_from > 0.25 for place in self._unread(t))
+
     def all_seen_since(self, t: float) -> bool:
         return all(place.seen > t for place in self.places)
 
@@ -84,6 +89,10 @@ class Tableau:
     def place_at(self, point: complex) -> Place | None:
         place = min(self.places, key=lambda place: abs(place.middle.real - point.real))
         return place if abs(place.middle.real - point.real) < SAME_PLACE else None
+
+    def has_room_at(self, point: complex) -> bool:
+        """Whether a new pile there would be part of the row, unlike a stock held off to one side."""
+        return any(abs((point - p.middle).real) < 2.8 and abs((point - p.middle).imag) < 0.8 for p in self.places)
 
     def place_of(self, card: Followed) -> Place | None:
         return next((place for place in self.places if card in place.cards), None)
@@ -149,6 +158,7 @@ class Tableau:
             if hidden > 0.15:
                 place.touched = sighting.t
             if place.reached[self.player] == sighting.t and not place.cards and not place.empty:
+                place.handled_from = place.handled_from if sighting.t - place.unread < 0.15 else sighting.t
                 place.unread = sighting.t
             if hidden > 0.25 or any(place.holds(seen.middle) for seen in sighting.cards):
                 place.bare_since = None

@@ -1,13 +1,16 @@
 """Decides which physical card each sighted card is, and hands it to the part of the table where it lies."""
 
+from itertools import product
+
 import numpy as np
 
 from referee.rules.fitting import fits
 from referee.rules.house import Rules
 from referee.table.layout import Layout
-from referee.tracking.centre import Centre, SpitPile
+from referee.tracking.centre import Centre
 from referee.tracking.followed import Followed
 from referee.tracking.moves import Lost, Move
+from referee.tracking.piles import SpitPile
 from referee.tracking.rests import Rest, Rests
 from referee.tracking.tableau import Place, Tableau
 from referee.tracking.visits import Visits
@@ -34,6 +37,9 @@ class Tracker:
             self._see(rest)
         for tableau in self.tableaus:
             tableau.see_the_rest(sighting)
+            for card, seen in product(tableau.lifted, sighting.cards):
+                if seen.chances is not None and seen.score > 0.5 and seen.chances[card.card.number] > 0.8:
+                    card.glimpse = (now, seen.middle)
         touches = [place.touched for tableau in self.tableaus for place in tableau.places if not place.empty]
         self.touched = max(self.touched, *touches, *(visit.ended for visit in self.visits.all), 0)
         moves = self.centre.moves(now)
@@ -104,13 +110,22 @@ class Tracker:
             return card is spot.cards[-1] or rest.hidden < 0.2
         if card and rest.hidden > 0.25 and rest.reading.chances @ card.chances < 0.6:
             return False
+        if spot is None and (rest.latest.score < 0.6 or not self.tableaus[player or 0].has_room_at(rest.middle)):
+            return False
         if card is None and (rest.reading.weight < 1 or rest.reading.chances.max() < (0.7 if rest.looks < 8 else 0.45)):
             return False
+        if card and isinstance(spot, Place) and self.centre.depth_of(card) == 0 and rest.looks >= 4:
+            return bool(rest.reading.chances.max() > 0.9)  # let go or not, it is no longer in the centre
         holder = card.owner if card and card.owner is not None else player
         if holder is not None and rest.let_go[holder]:
             return True
         if card is None and isinstance(spot, Place):  # turned up, and the hand is already lifting it
-            return rest.reading.chances.max() > 0.7 and not spot.empty and not spot.cards and abs(rest.middle - spot.middle) < 0.45
+            return (
+                rest.reading.chances.max() > (0.7 if rest.looks < 8 else 0.5)
+                and not spot.empty
+                and not spot.cards
+                and abs(rest.middle - spot.middle) < 0.45
+            )
         return all(rest.let_go) or (holder is None and rest.hidden < 0.2)
 
     def _likeliest(self, rest: Rest, spot: Place | SpitPile | None, known: list[Followed]) -> Followed | None:

@@ -93,6 +93,9 @@ class Visits:
                 offset *= 0.45
         if abs(offset) < NEAR or arms[player] > 0.3:
             if (player, pile) not in self._open:
+                passed = self._open.get((player, 1 - pile))
+                if passed and sighting.t - passed.began < 0.17:  # it was only on its way here
+                    passed.explained = True
                 self.all.append(Visit(player, pile, sighting.t, sighting.t))
                 self._open[player, pile] = self.all[-1]
             self._open[player, pile].stay(sighting.t, offset, arms[player], arms[1 - player])

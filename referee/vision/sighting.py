@@ -69,7 +69,9 @@ class Sighting:
     def touching(self) -> bool:
         """Whether the two players' arms meet."""
         near, far = self.arms == 0, self.arms == 1
-        return bool((near[1:] & far[:-1]).any() or (near[:, 1:] & far[:, :-1]).any() or (near[:, :-1] & far[:, 1:]).any())
+        return bool(
+            (near[1:] & far[:-1]).any() or (near[:, 1:] & far[:, :-1]).any() or (near[:, :-1] & far[:, 1:]).any()
+        )
 
     @cached_property
     def hands(self) -> tuple[complex | None, complex | None]:

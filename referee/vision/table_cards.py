@@ -32,10 +32,20 @@ class _Read:
         return self.card.score > 0.6 and (self.card.chances is None or self.card.chances.max() > 0.9)
 
 
+@dataclass
+class _Gone:
+    """A card that a look did not find again. It may only have been under a passing hand."""
+
+    card: SeenCard
+    due: float
+    tries: int = 3
+
+
 class TableCards:
     def __init__(self, networks: Networks) -> None:
         self._networks = networks
         self._reads: list[_Read] = []
+        self._gone: list[_Gone] = []
         self._swept = -SWEEP
 
     def added_to(self, sighting: Sighting, view: View, changed: Array) -> Sighting:
@@ -49,27 +59,36 @@ class TableCards:
 
         stale = cv2.dilate(changed.view(np.uint8), _AROUND)
         for read, share in zip(self._reads, hidden, strict=True):
-            if share < read.hidden - 0.1 or (
-                share < 0.6 and not read.sure and read.card.score > 0.25 and t - read.t > RETRY
-            ):
+            unsure = not read.sure and read.card.score > 0.25 and t - read.t > RETRY
+            if share < read.hidden - 0.1 or (share < 0.6 and unsure):
                 cv2.circle(stale, cell(read.card)[::-1], 2, 1, -1)
+        due = [gone for gone in self._gone if t >= gone.due and sighting.hidden(gone.card.corners) < 0.35]
+        for gone in due:
+            cv2.circle(stale, cell(gone.card)[::-1], 4, 1, -1)
+            gone.due, gone.tries = t + RETRY / 2, gone.tries - 1
         if t - self._swept >= SWEEP:
             self._swept, stale[:] = t, 1
 
-        wanted = [card for card in self._find(view, stale) if stale[cell(card)]]
-        kept, shown = [], []
+        found = [card for card in self._find(view, stale) if stale[cell(card)]]
+        kept, dropped, shown = [], [], []
         for read, share in zip(self._reads, hidden, strict=True):
-            if any(abs(read.card.middle - card.middle) < 0.8 for card in wanted):
-                continue
-            if not stale[cell(read.card)]:
+            if stale[cell(read.card)] or _near(read.card, found):
+                dropped += [(read.card, share)] * (read.card.score > 0.5)
+            else:
                 kept.append(read)
                 shown += [read] * (share < MOST_HIDDEN)
-            elif read.card.score > 0.4 and share >= 0.4:
-                kept.append(replace(read, hidden=1.0))  # to be looked at as soon as more of it shows
-            elif read.card.score > 0.4:  # the finder blinks, and the reader can tell whether a card is still there
-                wanted.append(SeenCard(read.card.corners, REMEMBERED, None))
-        fresh = self._read(sighting, view, wanted)
-        self._reads, shown = kept + fresh, [read for read in shown if read.hidden < 1] + fresh
+        # The finder blinks, and the reader can tell whether a card is still there.
+        for card in [card for card, share in dropped if share < 0.4] + [gone.card for gone in due]:
+            if not _near(card, found + [read.card for read in kept]):
+                found.append(SeenCard(card.corners, REMEMBERED, None))
+        fresh = self._read(sighting, view, found)
+        self._reads, shown = kept + fresh, shown + fresh
+
+        settled = [read.card for read in self._reads if read.sure and read.hidden < 0.35]
+        self._gone = [gone for gone in self._gone if gone.tries and not _near(gone.card, settled)]
+        for card, _ in dropped:
+            if not _near(card, settled + [gone.card for gone in self._gone]):
+                self._gone.append(_Gone(card, t))
         cards = [read.card for read in shown if read.card.score > 0.1]
         return replace(sighting, cards=cards, joker=any(read.joker for read in shown))
 
@@ -112,3 +131,7 @@ class TableCards:
         return [
             read for n, read in enumerate(reads) if all(abs(read.card.middle - r.card.middle) > 0.4 for r in reads[:n])
         ]
+
+
+def _near(card: SeenCard, others: list[SeenCard]) -> bool:
+    return any(abs(card.middle - other.middle) < 0.8 for other in others)

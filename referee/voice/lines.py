@@ -1,6 +1,7 @@
 """The words for each event. A call never gives away a move or the size of a pile."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from referee.judge.events import Event
 from referee.rules.cards import RANKS
@@ -8,7 +9,7 @@ from referee.rules.names import RANK_WORDS
 
 COLOURS = ("Blue", "Red")  # each seat's name when there is no engine to say the player's own
 COUNT = ("One", "two", "three", "spit!")
-GO = "go!"
+GO = "play!"
 _PHRASES = {
     "stop": "Stop.",
     "tableau": "that can't go there.",
@@ -62,7 +63,7 @@ class Line:
 
     def text(self, players: tuple[str, str]) -> str:
         words = []
-        for part, following in zip(self.parts, (*self.parts[1:], ""), strict=True):
+        for part, following in zip_longest(self.parts, self.parts[1:]):
             addressed = following in _ADDRESSED
             words.append(players[part] + "," * addressed if isinstance(part, int) else part)
         return " ".join(words + [", ".join(self.count)] * bool(self.count))
