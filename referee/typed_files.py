@@ -2,13 +2,14 @@
 
 import difflib
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 from referee.errors import InputError
 
 
-def read_text(path: Path, most_bytes: int) -> str:
+def read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
@@ -16,7 +17,28 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise InputError(f"{path} cannot be read ({error.strerror}): check the name and its permissions.") from None
     if len(data) > most_bytes:
         raise InputError(f"{path} is over the limit of {most_bytes // 1000:,} kB: check that it is the right file.")
+    return data
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    data = read_bytes(path, most_bytes)
     return data.decode(json.detect_encoding(data), errors="replace")
+
+
+def read_settings(
+    path: Path, most_bytes: int, parse: Callable[[str], Any], keys: Iterable[str] | None = None
+) -> dict[str, Any]:
+    """A JSON or YAML mapping with its keys in lower case. Given `keys`, any other is refused."""
+    text = read_text(path, most_bytes)
+    try:
+        settings = {key.lower(): value for key, value in parse(text).items()}
+    except (ValueError, AttributeError, RecursionError) as error:
+        where = f" near line {line}" if (line := getattr(error, "lineno", None)) else ""
+        raise InputError(f"{path} cannot be understood{where}: see docs/formats.md for an example.") from None
+    for key in settings:
+        if keys is not None and key not in keys:
+            raise InputError(f"In {path}, {key!r} means nothing: {hint(key, keys)}")
+    return settings
 
 
 def hint(word: str, known: Iterable[str]) -> str:

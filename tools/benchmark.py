@@ -94,9 +94,7 @@ def main() -> None:
         decoding = _seconds(lambda: _decode(args.video), 1)
         print(f"decoding alone      {decoding / frames * 1000:6.2f} ms a frame, {frames} frames")
         took, peak = _review(args.video, scratch)
-        print(
-            f"review              {took / frames * 1e3:6.2f} ms a frame, {took / decoding:.2f} x that, {peak:.0f} MB"
-        )
+        print(f"review              {took / frames * 1e3:6.2f} ms a frame, {took / decoding:.2f} x that, {peak:.0f} MB")
         if args.repeats:
             took, peak = _review(_repeated(args.video, args.repeats, scratch / "long.mp4"), scratch)
             print(f"{args.repeats:2} times as long    {took / (frames * args.repeats) * 1e3:6.2f} ms, {peak:.0f} MB")

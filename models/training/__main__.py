@@ -22,8 +22,8 @@ NETWORKS: dict[str, tuple[type[Finder | Reader | ArmFinder | CardFitter], float]
     "card-fitter": (CardFitter, 14),
     "card-reader": (CardReader, 50),
     "arm-finder": (ArmFinder, 10),
-    "index-finder": (IndexFinder, 18),
-    "index-reader": (IndexReader, 15),
+    "index-finder": (IndexFinder, 22),
+    "index-reader": (IndexReader, 22),
 }
 
 

@@ -12,6 +12,7 @@ from referee.simulation.scenes import Props, Scene, Truth, scene
 
 SIDE = 384
 NARROWEST, WIDEST = 46, 170  # pixels to a card
+FANNED = 0.35  # the share of scenes
 SHARD = 500
 TRUTH = np.dtype([("scene", "i4"), ("number", "i4"), ("corners", "f4", (4, 2)), ("seen", "f4"), ("under_cards", "f4")])
 _props: list[Props] = []  # forked workers inherit it, which spares pickling a gigabyte of art
@@ -33,8 +34,10 @@ def _render_shard(folder: Path, scenes: int, first: int) -> None:
     if (folder / f"{first:06}.npz").exists():
         return
     rng = np.random.default_rng(first)
-    widths = np.exp(rng.uniform(np.log(NARROWEST), np.log(WIDEST), min(SHARD, scenes - first)))
-    write_shard(folder, first, [scene(rng, _props[0], SIDE, width) for width in widths], widths)
+    fanned = rng.random(min(SHARD, scenes - first)) < FANNED
+    widths = np.exp(rng.uniform(np.log(np.where(fanned, 90, NARROWEST)), np.log(WIDEST)))
+    made = [scene(rng, _props[0], SIDE, *manner) for manner in zip(widths, fanned, strict=True)]
+    write_shard(folder, first, made, widths)
 
 
 def write_shard(folder: Path, first: int, made: list[Scene], widths: Array) -> None:

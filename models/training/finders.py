@@ -13,7 +13,7 @@ from ultralytics.nn.modules import Conv
 from ultralytics.nn.tasks import PoseModel
 
 from models.training.dataset import SIDE, Scenes
-from models.training.loop import DEVICE, as_batch, recoloured
+from models.training.loop import DEVICE, as_batch, quickly, recoloured
 from referee.arrays import Array, Picture
 from referee.simulation.scenes import BACK
 from referee.table import shapes
@@ -65,7 +65,11 @@ class Finder:
             "keypoints": np.concatenate(keypoints) / self.side,
         }
         batch = {name: torch.from_numpy(values).float().to(DEVICE) for name, values in labels.items()}
-        total: Tensor = self.net({"img": recoloured(rng, as_batch(list(pictures)))} | batch)[0].sum()
+        with quickly():
+            found = self.net(recoloured(rng, as_batch(list(pictures))))
+        found = {name: value if isinstance(value, list) else value.float() for name, value in found.items()}
+        found["feats"] = [maps.float() for maps in found["feats"]]
+        total: Tensor = self.net.criterion(found, batch)[0].sum()
         return total / self.batch
 
     def for_export(self) -> nn.Module:

@@ -15,6 +15,11 @@ DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 SAVE_EVERY = 60  # seconds
 
 
+def quickly() -> torch.autocast:
+    """A CPU that has bfloat16 convolves nearly twice as fast in it. Losses need full precision, so stay outside."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+
+
 def as_batch(pictures: list[Picture]) -> Tensor:
     """RGB from 0 to 1. It stays channels-last in memory, which a CPU convolves much faster."""
     return torch.from_numpy(np.ascontiguousarray(np.stack(pictures)[..., ::-1])).to(DEVICE).permute(0, 3, 1, 2) / 255

@@ -11,7 +11,7 @@ from torch.nn.functional import cross_entropy
 
 from models.training.dataset import SIDE, Scenes
 from models.training.layers import Standardised, convolutions
-from models.training.loop import DEVICE, as_batch, recoloured
+from models.training.loop import DEVICE, as_batch, quickly, recoloured
 from referee.arrays import Array, Picture
 from referee.simulation.scenes import BACK, JOKER
 from referee.table import shapes
@@ -97,7 +97,9 @@ class Reader:
     def loss(self, rng: Generator) -> Tensor:
         crops, labels = zip(*(self.sample(rng) for _ in range(self.batch)), strict=True)
         numbers = torch.tensor(labels, device=DEVICE)
-        rank, suit, kind, _ = self.net(recoloured(rng, as_batch(list(crops)))).tensor_split([13, 17, 17 + len(Kind)], 1)
+        with quickly():
+            outputs = self.net(recoloured(rng, as_batch(list(crops))))
+        rank, suit, kind, _ = outputs.float().tensor_split([13, 17, 17 + len(Kind)], 1)
         face = numbers < BACK
         kinds = (numbers == BACK) * Kind.BACK + (numbers == JOKER) * Kind.JOKER + (numbers == NOTHING) * Kind.NOTHING
         return (

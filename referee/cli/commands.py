@@ -1,18 +1,27 @@
 """The commands and their options. Each imports its work only when it runs, so that --help is quick."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
+from referee.cli.options import (
+    Calibration,
+    Camera,
+    Clips,
+    Deck,
+    Models,
+    NoBrowser,
+    NoPage,
+    Players,
+    Port,
+    Rules,
+    seconds,
+)
+from referee.players import SEATS
 from referee.rules.house import load_rules
 
-if TYPE_CHECKING:
-    from referee.pipeline import Pipeline
-
-LONGEST_NAME = 40
-SEATS = ("Blue", "Red")
 app = typer.Typer(
     help="A camera referee for Spit. Try `referee demo` first.",
     add_completion=False,
@@ -20,85 +29,154 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+Log = Annotated[Path, Argument(help="An events.jsonl, or its folder.")]
 
 
-def _two_names(names: tuple[str, str]) -> tuple[str, str]:
-    if not all(name.strip() and len(name) <= LONGEST_NAME and name.isprintable() for name in names):
-        raise typer.BadParameter(f"give two names of 1 to {LONGEST_NAME} printable characters.")
-    if names[0].casefold() == names[1].casefold():
-        raise typer.BadParameter("the names are the same: add an initial to one.")
-    return names
+@app.command()
+def demo(no_browser: NoBrowser = False, no_page: NoPage = False, port: Port = 0) -> None:
+    """Watch and hear the referee run a simulated round."""
+    from referee.cli.play import run_demo
 
-
-RulesOption = Annotated[str, Option(metavar="PRESET_OR_TOML", help="family, solitaire, pairs, or a house-rules file.")]
-Players = Annotated[
-    tuple[str, str],
-    Option(metavar="A B", callback=_two_names, help="Names; the first sits at the bottom or the left of the picture."),
-]
-NoBrowser = Annotated[bool, Option("--no-browser", help="Print the page's address without opening it.")]
-NoPage = Annotated[
-    bool, Option("--no-page", help="Serve no page: print the calls, and speak them if there are speakers.")
-]
-Port = Annotated[int, Option(min=0, max=65535, show_default=False, help="The page's port; any free one by default.")]
-Voice = Annotated[str | None, Option(metavar="NAME", help="Speak with one of the voices that `referee voices` lists.")]
-Deck = Annotated[str | None, Option(metavar="NAME", help="A deck that `referee learn-deck` has learned.")]
-Models = Annotated[Path | None, Option(metavar="DIR", help="Other ONNX weights, or an Ultralytics card detector.")]
-
-
-def _pipeline(rules: str, players: tuple[str, str], models: Path | None = None, deck: str | None = None) -> "Pipeline":
-    house = load_rules(rules)
-    from referee.pipeline import Pipeline
-    from referee.vision.eyes import Eyes
-
-    return Pipeline(house, players, Eyes(models, deck))
+    run_demo(None if no_page else port, not no_browser)
 
 
 @app.command()
 def play(
-    camera: Annotated[
-        str, Option(metavar="INDEX|URL|FILE", help="A webcam's number, a stream, or a video file.")
-    ] = "0",
-    rules: RulesOption = "family",
-    players: Players = SEATS,
-    voice: Voice = None,
-    out: Annotated[Path | None, Option(metavar="DIR", help="Where to write events.jsonl.")] = None,
+    camera: Camera = None,
+    rules: Rules = None,
+    players: Players = None,
+    calibration: Calibration = None,
+    mode: Annotated[Literal["quiet", "normal", "strict"] | None, Option(help="How much it says.")] = None,
+    voice: Annotated[str | None, Option(metavar="NAME", help="One of those that `referee voices` lists.")] = None,
+    pace: Annotated[Literal["slow", "normal", "fast"] | None, Option(help="How fast it speaks and counts.")] = None,
+    record: Annotated[bool, Option("--record", help="Keep the video beside the log.")] = False,
+    new: Annotated[bool, Option("--new", help="Start a new match, even if the last one was broken off.")] = False,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Where to keep the match.")] = None,
     no_browser: NoBrowser = False,
     no_page: NoPage = False,
     port: Port = 0,
     deck: Deck = None,
     models: Models = None,
 ) -> None:
-    """Referee a game as it is played."""
-    pipeline = _pipeline(rules, players, models, deck)
-    from referee.cli.play import Page, default_folder, referee_live
+    """Referee a game as it is played. What you leave out is as you last set it up."""
+    house = load_rules(rules) if rules else None
+    from referee.cli.play import run_play
+    from referee.table.calibration import load_calibration
+    from referee.vision.eyes import Eyes
 
-    referee_live(pipeline, camera, voice, out or default_folder(), None if no_page else Page(port, not no_browser))
-
-
-@app.command()
-def demo(no_browser: NoBrowser = False, no_page: NoPage = False, port: Port = 0) -> None:
-    """Watch and hear the referee run a simulated round."""
-    from referee.cli.play import DEMO, Page, referee_live
-
-    page = None if no_page else Page(port, not no_browser)
-    referee_live(_pipeline("family", SEATS), str(DEMO), None, None, page)
+    kept = load_calibration(calibration) if calibration else None
+    given = {"rules": house, "players": players, "calibration": kept, "mode": mode, "voice": voice, "pace": pace}
+    named = {key: value for key, value in given.items() if value}
+    run_play(camera, named, Eyes(models, deck), out, record, new, None if no_page else port, not no_browser)
 
 
 @app.command()
 def review(
-    video: Annotated[Path, Argument(help="A recording of a game.")],
-    rules: RulesOption = "family",
+    videos: Annotated[list[Path], Argument(metavar="VIDEO...", help="Recordings of games.")],
+    rules: Rules = "family",
     out: Annotated[Path | None, Option(metavar="DIR", help="Where to write; VIDEO-review here by default.")] = None,
-    players: Players = SEATS,
+    players: Players = None,
+    start: Annotated[float | None, Option("--from", metavar="TIME", parser=seconds, help="Like 90 or 1:30.")] = None,
+    stop: Annotated[float | None, Option("--to", metavar="TIME", parser=seconds, help="Likewise.")] = None,
+    speed: Annotated[
+        float | None, Option(metavar="TIMES", help="For slow motion: 4 if it plays 4 times slower than life.")
+    ] = None,
+    calibration: Calibration = None,
+    annotate: Annotated[bool, Option("--annotate", help="Write an MP4 with the cards and calls drawn in.")] = False,
+    clips: Clips = False,
     log_only: Annotated[bool, Option("--log-only", help="Write events.jsonl and nothing else.")] = False,
     deck: Deck = None,
     models: Models = None,
 ) -> None:
-    """Referee a recorded game."""
-    pipeline = _pipeline(rules, players, models, deck)
-    from referee.cli.review import review_video
+    """Referee a recorded game, and write a report of it."""
+    if stop is not None and stop <= (start or 0):
+        raise typer.BadParameter("--to must come after --from.")
+    if speed is not None and not 1 <= speed <= 40:
+        raise typer.BadParameter("give --speed from 1 to 40: 4 for a video that plays at a quarter of life's speed.")
+    if log_only and (annotate or clips):
+        raise typer.BadParameter("--log-only writes no video: leave it out to use --annotate or --clips.")
+    house = load_rules(rules or "family")
+    from referee.cli.review import Wanted, review_videos
+    from referee.pipeline import Pipeline
+    from referee.table.calibration import load_calibration
+    from referee.vision.eyes import Eyes
 
-    review_video(pipeline, video, out or Path(f"{video.stem}-review"), log_only)
+    kept, eyes = load_calibration(calibration) if calibration else None, Eyes(models, deck)
+    wanted = Wanted(start or 0, stop, speed, log_only, annotate, clips)
+    raise typer.Exit(
+        0 if review_videos(lambda: Pipeline(house, players or SEATS, eyes, kept), videos, out, wanted) else 1
+    )
+
+
+@app.command()
+def report(
+    log: Log,
+    video: Annotated[Path | None, Option(metavar="FILE", help="The video that was reviewed with --log-only.")] = None,
+    clips: Clips = False,
+) -> None:
+    """Make the report for a log, without looking at the cards again."""
+    from referee.cli.report import report
+
+    report(log, video, clips)
+
+
+@app.command()
+def correct(
+    log: Log,
+    event: Annotated[int, Argument(help="The event's id, from the report or events.csv.")],
+    overrule: Annotated[bool, Option("--overrule", help="The call was wrong.")] = False,
+    card: Annotated[str | None, Option(metavar="QH", help="The card that was really laid.")] = None,
+    winner: Annotated[str | None, Option(metavar="NAME", help="Who was really first to the slap.")] = None,
+    cards: Annotated[tuple[int, int] | None, Option(metavar="A B", help="The real counts at a round's end.")] = None,
+) -> None:
+    """Add a correction to a log."""
+    given = {"overrule": overrule, "card": card, "winner": winner, "cards": cards}
+    wish = {key: value for key, value in given.items() if value}
+    if len(wish) != 1:
+        raise typer.BadParameter("give one of --overrule, --card, --winner and --cards.")
+    from referee.cli.report import correct
+
+    correct(log, event, wish)
+
+
+@app.command("rules")
+def explain_rules(
+    preset: Annotated[str, Argument(help="family, solitaire, pairs, or a house-rules file.")] = "family",
+    write: Annotated[Path | None, Option(metavar="FILE", help="Write them as a house-rules file to edit.")] = None,
+) -> None:
+    """Explain a preset in plain words."""
+    from referee.record.files import save
+    from referee.rules.explained import as_toml, explained
+
+    house = load_rules(preset)
+    if write is None:
+        print(explained(house))
+        return
+    if earlier := save(write, as_toml(house).encode()):
+        print(f"The earlier file is now {earlier}")
+    print(f"Wrote {write}. Edit it, and give it to --rules.")
+
+
+@app.command()
+def calibrate(
+    photo: Annotated[Path | None, Argument(help="A photo of the dealt table; otherwise the camera is used.")] = None,
+    camera: Camera = None,
+    out: Annotated[Path, Option(metavar="FILE", help="Where to save the layout.")] = Path("calibration.json"),
+) -> None:
+    """Save where the piles lie, for --calibration."""
+    if photo and camera:
+        raise typer.BadParameter("give a photo or --camera, not both.")
+    from referee.cli.checkup import calibrate
+
+    calibrate(photo, camera, out)
+
+
+@app.command()
+def doctor(camera: Camera = None, models: Models = None) -> None:
+    """Check the camera, the speech and the models."""
+    from referee.cli.checkup import doctor
+
+    raise typer.Exit(0 if doctor(camera, models) else 1)
 
 
 @app.command()

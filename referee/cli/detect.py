@@ -24,7 +24,7 @@ def detect_cards(eyes: Eyes, photos: list[Path], as_json: bool, draw: Path | Non
                 print(json.dumps({"image": str(path), "cards": [], "error": str(error)}))
             all_read = False
             continue
-        cards = sorted(eyes.cards_in(picture), key=lambda card: card.corners[:, 0].mean())
+        cards = eyes.cards_in(picture)
         print(_as_json(path, cards) if as_json else _as_table(path, cards))
         if draw:
             save(draw / f"{path.stem}-cards.jpg", as_jpeg(marked(picture, [(c.corners, c.card, c.top) for c in cards])))

@@ -4,7 +4,6 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import islice
 from pathlib import Path
 
 from referee.arrays import Picture
@@ -14,14 +13,14 @@ from referee.record.marking import as_jpeg
 from referee.record.sheet import contact_sheet
 from referee.rules.cards import DECK, NUMBERS
 from referee.rules.names import standard_name
-from referee.sources.camera import Camera, is_camera
+from referee.sources.camera import Camera
+from referee.sources.devices import device_for, is_camera
 from referee.sources.photo import read_photo
 from referee.vision.eyes import FEWEST, Eyes
 from referee.vision.learned import deck_path, packed
 from referee.vision.survey import SKIP, SURE, Survey
 
 MOST_PHOTOS, MOST_CARDS = 60, 160
-SETTLING = 20  # frames for a webcam to find its exposure
 
 
 def learn_deck(name: str, photos: list[Path], camera: str | None, models: Path | None, guess: bool) -> None:
@@ -60,9 +59,8 @@ def _pictures(photos: list[Path], camera: str | None) -> Iterator[tuple[str, Pic
     if camera and not is_camera(camera):
         raise InputError(f"{camera!r} is not a camera: give its number or its stream's address.")
     while camera and _ask("Lay out some cards and press Enter, or type done:") == "":
-        with closing(Camera(camera).frames()) as frames:
-            for frame in list(islice(frames, SETTLING))[-1:]:
-                yield "Camera", frame.picture
+        with closing(Camera(device_for(camera))) as source:
+            yield "Camera", source.settled()
 
 
 def _named(survey: Survey, sheet: Path, guess: bool) -> list[int]:

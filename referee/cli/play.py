@@ -4,23 +4,27 @@ import sys
 import threading
 import time
 import webbrowser
-from contextlib import ExitStack, closing, suppress
-from datetime import datetime
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from referee.cli.transcript import no_table, transcribed
+from referee.cli.interrupts import interruptible
 from referee.errors import InputError
-from referee.folders import data_folder
 from referee.judge.events import Event
-from referee.live import Live
-from referee.pipeline import Pipeline
-from referee.record.logfile import LogFile
-from referee.sources.camera import Camera, is_camera
-from referee.sources.video import Video
-from referee.voice.lines import COLOURS
+from referee.live.archive import Archive
+from referee.live.evening import Evening, Keeping
+from referee.live.settings import Settings, remembered
+from referee.record import logfile
+from referee.record.files import writing
+from referee.sources.camera import Camera
+from referee.sources.devices import Device, device_for, device_named, devices, is_camera
+from referee.sources.playback import Playback
+from referee.table.layout import no_table
+from referee.vision.networks import Networks
 from referee.voice.loudspeaker import Loudspeaker
-from referee.voice.speech import Speech
+from referee.voice.speech import voice_identifier
+from referee.voice.transcript import clock, said
 from referee.web.server import serving
 
 DEMO = Path(__file__).parents[1] / "demo" / "round.mp4"
@@ -30,58 +34,96 @@ PAGE_WAIT = 8  # seconds that a film waits for the page to be opened
 class Page(NamedTuple):
     port: int
     open_browser: bool
+    set_up_first: bool = False
 
 
-def default_folder() -> Path:
-    return data_folder() / "matches" / f"{datetime.now():%Y-%m-%d-%H%M%S}"
+def run_demo(port: int | None, open_browser: bool) -> None:
+    page = None if port is None else Page(port, open_browser)
+    _referee(Settings(), Networks(), Playback(DEMO), Keeping(None), page)
 
 
-def referee_live(pipeline: Pipeline, camera: str, voice: str | None, out: Path | None, page: Page | None) -> None:
-    players = pipeline.players
-    speech = Speech(players, voice)
-    source = Camera(camera) if is_camera(camera) else Video(Path(camera))
+def run_play(
+    camera: str | None,
+    named: dict[str, Any],
+    networks: Networks,
+    out: Path | None,
+    record: bool,
+    new: bool,
+    port: int | None,
+    open_browser: bool,
+) -> None:
+    """`named` are the settings given on the command line. With no `port` there is no page."""
+    if "voice" in named:
+        voice_identifier(named["voice"])
+    stored = remembered()
+    settings = replace(stored or Settings(), **named)
+    source = source_for(camera, settings.camera, can_wait=port is not None)
+    if out:
+        with writing(out / logfile.NAME):
+            out.mkdir(parents=True, exist_ok=True)
+    archive, live = Archive(out), isinstance(source, Camera)
+    past = archive.unfinished() if live and not new else None
+    if past and all(named[key] == getattr(past.state, key) for key in named.keys() & {"players", "rules"}):
+        settings = replace(settings, players=past.state.players, rules=past.state.rules)
+    else:
+        past = None
+    keeping = Keeping(archive, record, past.folder if past else None, tidy=out is None)
+    page = None if port is None else Page(port, open_browser, live and stored is None and past is None)
+    _referee(settings, networks, source, keeping, page)
+
+
+def source_for(camera: str | None, remembered: str | None, can_wait: bool) -> Camera | Playback:
+    """A remembered camera that is missing is never swapped for another. With a page to pick one on, it `can_wait`."""
+    if camera is not None:
+        return Camera(device_for(camera)) if is_camera(camera) else Playback(Path(camera))
+    if remembered is None:
+        return Camera(next(iter(devices()), None) or device_for("0"))
+    device = device_named(remembered)
+    if device is None and not can_wait:
+        raise InputError(f"The camera {remembered!r} is not there: plug it in, or name another with --camera.")
+    try:
+        return Camera(device or Device(remembered, "0"), must_open=device is not None)
+    except InputError:
+        if not can_wait or device is None:
+            raise
+        return Camera(device, must_open=False)
+
+
+def _referee(
+    settings: Settings, networks: Networks, source: Camera | Playback, keeping: Keeping, page: Page | None
+) -> None:
+    players = [settings.players]
+
+    def tell(news: Event | str) -> None:
+        if isinstance(news, str):
+            print(news, file=sys.stderr)
+        elif news["type"] == "settings":
+            players[0] = tuple(news["players"])
+        elif text := said(news, players[0]):
+            print(f"{clock(news['t']):>5}  {text}")
+
     with ExitStack() as stack:
         speaker = Loudspeaker.find()
         if speaker:
             stack.callback(speaker.close)
-        live = Live(pipeline, speech, speaker)
-        address = stack.enter_context(serving(live, page.port)) if page else None
-        terminal = _Terminal(players, LogFile(out) if out else None)
-        if not speech.says_names:
-            print(f"No speech engine is installed, so {players[0]} is {COLOURS[0]} and {players[1]} is {COLOURS[1]}.")
-        if page and address:
+        evening = stack.enter_context(closing(Evening(settings, networks, source, speaker, keeping, tell)))
+        stack.enter_context(interruptible(evening.stopping))
+        if page:
+            address = stack.enter_context(serving(evening, page.port, page.set_up_first))
             print(f"The referee's page is at {address} (Ctrl-C stops it)")
             if page.open_browser:  # some browsers do not return until they are closed
                 threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        audience = bool(page or speaker)
-        with suppress(KeyboardInterrupt):
-            if page and isinstance(source, Video):
-                live.watched.wait(PAGE_WAIT)
-            hurry = camera == str(DEMO) and not audience
-            frames = source.frames() if isinstance(source, Camera) or hurry else source.paced()
-            live.run(stack.enter_context(closing(frames)), terminal.listen, isinstance(source, Camera))
-            if isinstance(source, Camera):
-                print("The camera stopped sending pictures: check its cable or its stream, and start again.")
-            elif pipeline.watcher is None:
-                raise no_table(camera)
-            time.sleep(max(speaker.seconds_left if speaker else 0, 2 * bool(page)))  # let the last call be heard
-        if terminal.log:
-            print(f"The log is in {terminal.log.path}")
-
-
-class _Terminal:
-    def __init__(self, players: tuple[str, str], log: LogFile | None) -> None:
-        self.log, self._players = log, players
-        if log and log.earlier:
-            print(f"The earlier log is now {log.earlier}")
-
-    def listen(self, events: list[Event]) -> None:
-        for event in events:
-            if text := transcribed(event, self._players):
-                print(text)
-        try:
-            if self.log:
-                self.log.write(events)
-        except InputError as error:  # a full disk stops the log, not the game
-            print(error, file=sys.stderr)
-            self.log = None
+        if keeping.resumed:
+            print("Carrying on with the last match; --new starts another.")
+        if isinstance(source, Playback):
+            source.hurried = source.device.source == str(DEMO) and not page and not speaker
+            deadline = time.perf_counter() + PAGE_WAIT
+            while page and not (evening.watched or evening.stopping.wait(0.05) or time.perf_counter() > deadline):
+                pass
+            evening.announcer.ready.wait(PAGE_WAIT)
+        evening.run()
+        evening.stopping.wait(speaker.seconds_left if speaker else 0)  # let the last call be heard
+    if evening.finished and not evening.match.state.rounds and not evening.match.state.in_round:
+        raise no_table(source.device.source)
+    if evening.match.folder:
+        print(f"The log is in {evening.match.folder / logfile.NAME}")

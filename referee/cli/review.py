@@ -1,63 +1,114 @@
 """`referee review`."""
 
+import sys
 from collections import Counter
-from contextlib import closing
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from pathlib import Path
+from threading import Event as Flag
 
 from rich.console import Console
-from rich.progress import Progress
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from referee.cli.transcript import no_table, transcribed
+from referee.cli.interrupts import interruptible
+from referee.errors import InputError
 from referee.judge.events import Event
+from referee.judge.state import fold
 from referee.pipeline import Pipeline
-from referee.record.files import save
+from referee.record import logfile, recording
+from referee.record.files import unused
 from referee.record.logfile import LogFile
+from referee.record.recording import Recording
+from referee.report import annotation, writing
+from referee.report.story import result, warnings
+from referee.reviewing import reviewed
 from referee.sources.video import Video
+from referee.table.layout import no_table
+from referee.voice.transcript import clock, described
 
-# Nobody was listening, so what steers live play is left out.
-_TOLD = (
-    "foul",
-    "too_close",
-    "slap",
-    "round_end",
-    "match_end",
-    "doubt",
-    "note",
-    "check",
-    "early_slap",
-    "blind",
-    "sighted",
-)
+MOST_LISTED = 12
+_OURS = (logfile.NAME, recording.NAME, annotation.NAME, writing.PAGE, writing.SPREADSHEET, writing.CLIPS)
 
 
-def review_video(pipeline: Pipeline, path: Path, out: Path, log_only: bool) -> None:
-    video, players, log = Video(path), pipeline.players, LogFile(out)
-    if log.earlier:
-        print(f"The earlier log is now {log.earlier}")
-    story: list[str] = []
-    tally: Counter[str] = Counter()
+@dataclass(frozen=True)
+class Wanted:
+    start: float
+    stop: float | None
+    speed: float | None
+    log_only: bool
+    annotate: bool
+    clips: bool
 
-    def keep(events: list[Event]) -> None:
-        log.write(events)
-        tally.update(event["type"] for event in events)
-        story.extend(text for event in events if event["type"] in _TOLD and (text := transcribed(event, players)))
 
-    console, reached = Console(stderr=True), 0.0
-    with (
-        closing(video.frames()) as frames,
-        Progress(console=console, transient=True, disable=not console.is_terminal) as bar,
-    ):
-        task = bar.add_task("Reviewing", total=video.seconds)
-        for frame in frames:
-            keep(pipeline.step(frame))
-            bar.update(task, completed=(reached := frame.t))
-    keep(pipeline.finish())
-    if pipeline.watcher is None:
+def review_videos(new_pipeline: Callable[[], Pipeline], paths: list[Path], out: Path | None, wanted: Wanted) -> bool:
+    """Whether all could be used. One that cannot is named, and the rest are still done."""
+    all_used = True
+    with interruptible(stop := Flag()):
+        for path in paths:
+            if stop.is_set():
+                break
+            own = unused((out or Path()) / f"{path.stem}-review".replace(":", "-"))
+            pipeline = new_pipeline()
+            try:
+                _review(pipeline, path, out if out and len(paths) == 1 else own, wanted, stop)
+            except InputError as error:
+                print(error, file=sys.stderr)
+                all_used = False
+    return all_used
+
+
+def _review(pipeline: Pipeline, path: Path, folder: Path, wanted: Wanted, stop: Flag) -> None:
+    video = Video(path, wanted.start, wanted.stop, wanted.speed)
+    for name in (recording.NAME, annotation.NAME):
+        if (folder / name).resolve() == path.resolve():
+            raise InputError(f"The review would put its own {name} where {path} is: choose another folder with --out.")
+    made = [_OURS[:1], _OURS][(folder / logfile.NAME).exists() or not wanted.log_only]
+    if earlier := writing.set_aside(folder, {*made, *(part.name for _, part in recording.recordings_in(folder))}):
+        print(f"The earlier review has been moved to {earlier}")
+    story = _watch(pipeline, video, folder, path.name, wanted, stop)
+    if not any(event["type"] == "deal" for event in story) and not stop.is_set():
+        for name in (recording.NAME, annotation.NAME) * (not wanted.log_only):
+            (folder / name).unlink(missing_ok=True)
         raise no_table(path)
-    if video.damaged or reached < (video.seconds or 0) - 2:
-        story.append(f"Part of the video is damaged or missing; the last picture read is at {reached:.0f} s.")
-    counted = {"Rounds": "round_end", "plays": "play", "lost races": "late", "fouls": "foul", "doubts": "doubt"}
-    story.append(", ".join(f"{name}: {tally[kind]}" for name, kind in counted.items()) + ".")
-    if not log_only:
-        save(out / "calls.txt", "".join(f"{line}\n" for line in story).encode(errors="replace"))
-    print(*story, f"The log is in {log.path}", sep="\n")
+    print(*summary(story, path.name), sep="\n")
+    if wanted.log_only:
+        print(f"The log is in {folder / logfile.NAME}")
+    else:
+        print(f"The report is in {writing.write_report(story, folder, path.name, wanted.clips)}")
+
+
+def _watch(pipeline: Pipeline, video: Video, folder: Path, name: str, wanted: Wanted, stop: Flag) -> list[Event]:
+    log, story, console = LogFile(folder / logfile.NAME), [], Console(stderr=True)
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
+    with ExitStack() as stack:
+        bar = stack.enter_context(Progress(*columns, console=console, transient=True, disable=not console.is_terminal))
+        end = min(filter(None, (video.seconds, wanted.stop)), default=None)
+        task = bar.add_task(name, total=end and end - wanted.start)
+        copy = None if wanted.log_only else stack.enter_context(closing(Recording(folder / recording.NAME)))
+        players, drawn = pipeline.referee.log.state.players, None
+        if wanted.annotate:
+            drawn = stack.enter_context(closing(annotation.Annotation(folder / annotation.NAME, players)))
+        for frame, events in reviewed(pipeline, video, stop):
+            log.write(events)
+            story += events
+            if frame:
+                bar.update(task, completed=frame.t - wanted.start)
+                if copy:
+                    copy.add(frame.t, frame.picture)
+                if drawn:
+                    drawn.add(frame.t, frame.picture, pipeline.marks(), events)
+    return story
+
+
+def summary(story: list[Event], name: str) -> list[str]:
+    state, tally = fold(story), Counter(event["type"] for event in story)
+    calls = [event for event in story if event["type"] in ("foul", "slap", "round_end")]
+    counted = {"Plays": "play", "lost races": "late", "fouls": "foul", "doubts": "doubt"}
+    return [
+        f"{name}: {result(state)}.",
+        *(f"{clock(event['t']):>6}  {described(event, state.players)}" for event in calls[:MOST_LISTED]),
+        *[f"        and {len(calls) - MOST_LISTED} more"] * (len(calls) > MOST_LISTED),
+        ", ".join(f"{word}: {tally[kind]}" for word, kind in counted.items()) + ".",
+        *warnings(story),
+    ]

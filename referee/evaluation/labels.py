@@ -1,5 +1,6 @@
 """Reads sets of labelled images: a labels.json, or a YOLO data set with a data.yaml."""
 
+import difflib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,9 +15,10 @@ from referee.errors import InputError
 from referee.rules.cards import RANKS
 from referee.rules.names import standard_name
 from referee.sources.photo import SUFFIXES
-from referee.typed_files import hint, read_text
+from referee.typed_files import hint, read_settings, read_text
 
 MOST_BYTES = 20_000_000
+_YOLO_KEYS = ("names", "path", "train", "val", "test")
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,11 @@ def read_set(folder: Path, splits: tuple[str, ...] = ("test", "val", "valid", "t
     return found
 
 
-def _settings(path: Path, parse: Any) -> dict[str, Any]:
+def _yaml(text: str) -> Any:
     try:
-        return {key.lower(): value for key, value in parse(read_text(path, MOST_BYTES)).items()}
-    except (ValueError, yaml.YAMLError, AttributeError, RecursionError) as error:
-        where = f" near line {line}" if (line := getattr(error, "lineno", None)) else ""
-        raise InputError(f"{path} cannot be understood{where}: see docs/formats.md for an example.") from None
+        return yaml.load(text, yaml.BaseLoader)  # every value stays text
+    except yaml.YAMLError as error:
+        raise ValueError from error
 
 
 def _card(name: object, path: Path) -> str:
@@ -62,9 +63,7 @@ def _card(name: object, path: Path) -> str:
 
 
 def _from_json(path: Path) -> LabelledSet:
-    settings, keys = _settings(path, json.loads), ("photos", "compare", "tops_only")
-    for key in settings.keys() - keys:
-        raise InputError(f"In {path}, {key!r} means nothing: {hint(key, keys)}")
+    settings = read_settings(path, MOST_BYTES, json.loads, ("photos", "compare", "tops_only"))
     photos, compare = settings.get("photos"), str(settings.get("compare", "card")).lower()
     tops_only = settings.get("tops_only", False)
     if compare not in ("card", "rank") or not isinstance(tops_only, bool):
@@ -76,7 +75,11 @@ def _from_json(path: Path) -> LabelledSet:
 
 
 def _from_yolo(path: Path, splits: tuple[str, ...]) -> LabelledSet:
-    settings = _settings(path, lambda text: yaml.load(text, yaml.BaseLoader))  # every value stays text
+    settings = read_settings(path, MOST_BYTES, _yaml)
+    # Other tools add keys of their own, so only a near miss for one that is absent is refused.
+    for key in settings.keys() - {*_YOLO_KEYS, "valid"}:
+        if difflib.get_close_matches(key, [known for known in _YOLO_KEYS if known not in settings], cutoff=0.75):
+            raise InputError(f"In {path}, {key!r} means nothing: {hint(key, _YOLO_KEYS)}")
     names = settings.get("names")
     if not isinstance(names, list | dict):
         raise InputError(f"{path} does not name its classes: add a line like names: [AS, 2S, 3S].")

@@ -1,10 +1,10 @@
 """The call for each card that moves. When unsure, it notes a doubt and accuses nobody."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
-from referee.judge.events import Event, evidence
+from referee.judge.events import Event, card_of, evidence
 from referee.judge.log import Log
-from referee.rules.cards import Card
 from referee.rules.fitting import builds, fits
 from referee.rules.house import Rules
 from referee.tracking.moves import Found, Landed, Lost, Move, Shifted, TakenBack
@@ -41,17 +41,18 @@ class Calls:
             case Shifted():
                 self._shift(move)
             case Found():
-                write("found", move.t, card=str(move.card), pile=move.pile)
+                self._found(move)
             case Lost():
                 write("doubt", move.t, reason="lost_card", player=move.player, card=str(move.card))
 
-    def tick(self) -> None:
-        """Follows up cards that have not gone back."""
+    def tick(self, cleared: Callable[[int], bool]) -> None:
+        """Follows up cards that have not gone back. `cleared` says whether a player's tableau is empty."""
         for event in list(self.outstanding):
             waited = self._log.now - event["t"]
             if waited > FOUL_STANDS:
                 self.outstanding.remove(event)
-                self._log.write("stands", target=event["id"])
+                last_card = event["player"] is not None and cleared(event["player"])
+                self._log.write("stands", target=event["id"], last_card=last_card)
             elif event["type"] == "late" and waited > LATE_STAYS and event["id"] > self._reminded:
                 self._reminded = event["id"]
                 self._log.write("reminder", target=event["id"], player=event["player"], card=event["card"])
@@ -85,7 +86,7 @@ class Calls:
 
     def _fit(self, move: Landed, pile: tuple[Event, ...]) -> str:
         def fitted(landing: Event) -> bool:
-            return fits(self._rules, move.card, Card.parse(landing["card"].replace("?", "S")))
+            return fits(self._rules, move.card, card_of(landing["card"]))
 
         if fitted(pile[-1]):
             return "play"
@@ -104,16 +105,25 @@ class Calls:
         )
         return "late" if any(fits(self._rules, move.card, back.card) for back in recent) else "rank"
 
+    def _found(self, move: Found) -> None:
+        """After a pause the pile is often as it was, or has only lost the card that was argued over."""
+        pile = self._log.state.centre[move.pile]
+        names = [landing["card"] for landing in pile]
+        if names[-2:-1] == [str(move.card)] and "player" in pile[-1]:
+            self._log.write("take_back", move.t, player=pile[-1]["player"], card=names[-1], pile=move.pile)
+        elif names[-1:] != [str(move.card)]:
+            self._log.write("found", move.t, card=str(move.card), pile=move.pile)
+
     def _take_back(self, move: TakenBack) -> None:
         pile = self._log.state.centre[move.pile]
         undone = pile[-1 - move.under] if len(pile) > move.under else None
         where = {"pile": move.pile} | ({"under": move.under} if move.under else {})
         self._log.write("take_back", move.t, player=move.player, card=str(move.card), **where)
         self._taken_back = [*self._taken_back[-3:], move]
-        if undone in self.outstanding:
-            self.outstanding.remove(undone)
-            if undone["type"] == "foul":
-                self._log.write("play_on", target=undone["id"])
+        for event in [event for event in self.outstanding if undone and event["id"] == undone["id"]]:
+            self.outstanding.remove(event)
+            if event["type"] == "foul":
+                self._log.write("play_on", target=event["id"])
 
     def _shift(self, move: Shifted) -> None:
         fields: Event = {"player": move.player, "card": str(move.card), "on": move.onto and str(move.onto)}

@@ -1,5 +1,7 @@
 """Decides when to count "one, two, three, spit", and holds the players to the word."""
 
+from dataclasses import dataclass
+
 from referee.judge.events import evidence
 from referee.judge.log import Log
 from referee.tracking.moves import Landed, Move, Shifted
@@ -12,9 +14,18 @@ STILLNESS = 8.0
 REPEATS = 2  # for players who let a count go by; after that they have probably left
 
 
+@dataclass
+class Room:
+    """What a live referee knows of the people it speaks to."""
+
+    heard: bool = False  # they can hear the count, and so can start before it; in a recording they could not
+    busy: bool = False  # with the set-up or a replay, and not to be counted at
+    beat: float = BEAT
+
+
 class Countdown:
-    def __init__(self, log: Log) -> None:
-        self._log = log
+    def __init__(self, log: Log, room: Room) -> None:
+        self._log, self._room = log, room
         self._counted: float | None = None
         self._times = 0
         self._offered = False
@@ -27,21 +38,15 @@ class Countdown:
         self._log.write("count", reason=reason, alone=alone)
         self._counted, self._times = self._log.now, self._times + 1
 
-    def card_moved(self, move: Move, heard: bool) -> None:
-        """`heard` says that the players can hear our count; in a recording they could not."""
+    def card_moved(self, move: Move) -> None:
         if not isinstance(move, Landed | Shifted):
             return
         log, counted, spat = self._log, self._counted, isinstance(move, Landed) and move.from_stock
-        if (
-            counted is not None
-            and spat
-            and heard
-            and move.frames
-            and counted + BEAT < move.t < counted + 3 * BEAT - EARLY
-        ):
-            why = f"The card landed {counted + 3 * BEAT - move.t:.1f} s before the word."
+        beat, seen_and_heard = self._room.beat, bool(move.frames) and self._room.heard
+        if counted is not None and spat and seen_and_heard and counted + beat < move.t < counted + 3 * beat - EARLY:
+            why = f"The card landed {counted + 3 * beat - move.t:.1f} s before the word."
             log.write("false_start", move.t, player=move.player, **evidence(move.confidence, move.frames, why))
-        elif counted is not None and not spat and counted - 0.5 < move.t and log.now < counted + 3 * BEAT:
+        elif counted is not None and not spat and counted - 0.5 < move.t and log.now < counted + 3 * beat:
             log.write("count_dropped")
         elif spat and move.t - self._spat < 1 and move.t - self._could_play < 2.5:
             log.write("note", move.t, reason="mutual_pass")
@@ -51,7 +56,7 @@ class Countdown:
 
     def tick(self, tracker: Tracker) -> None:
         quiet, state = self._log.now - tracker.touched, self._log.state
-        if tracker.busy or quiet < HANDS_OFF / 2:
+        if self._room.busy or tracker.busy or quiet < HANDS_OFF / 2:
             return
         if tracker.playable:
             self._could_play = self._log.now

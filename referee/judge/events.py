@@ -3,9 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
+from referee.rules.cards import Card
+
 FORMAT = 1
 LANDINGS = ("spit", "play", "late", "foul")
 Event = dict[str, Any]
+
+
+def card_of(name: str) -> Card:
+    """Any suit will do for a card that is known only by its rank."""
+    return Card.parse(name.replace("?", "S"))
 
 
 def evidence(confidence: float, frames: Iterable[float], why: str) -> Event:

@@ -1,12 +1,16 @@
 """Referees a match from sightings. It has no pixels, threads or clocks, so a match replays in moments."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from typing import Any
 
 from referee.judge.calls import Calls
-from referee.judge.countdown import Countdown
-from referee.judge.events import FORMAT
+from referee.judge.corrections import correction
+from referee.judge.countdown import Countdown, Room
+from referee.judge.events import FORMAT, Event, card_of
 from referee.judge.log import Log
 from referee.judge.oddities import Oddities
+from referee.judge.results import what_follows
 from referee.judge.rounds import Rounds
 from referee.judge.spits import Spits
 from referee.rules.house import Rules
@@ -19,22 +23,41 @@ BLIND_AFTER = 2.0  # seconds with no card in sight
 
 
 class Referee:
-    def __init__(self, rules: Rules, players: tuple[str, str]) -> None:
-        self.log = Log()
-        self.log.write("start", format=FORMAT, rules=asdict(rules), players=list(players))
-        self.heard = False  # whether the players can hear the count, and so can start before it
-        self._rules = rules
+    def __init__(self, rules: Rules, players: tuple[str, str], history: Sequence[Event] = ()) -> None:
+        """Given the `history` of a match, it takes that match up again, with the rules and players it had."""
+        self.log, self.room = Log(history), Room()
         self._watching: tuple[Layout, Tracker] | None = None
         self._last_card = 0.0
+        if not history:
+            self.log.write("start", format=FORMAT, rules=asdict(rules), players=list(players))
         self._new_round()
+        if history:
+            if self.log.state.phase == "claiming":
+                self._rounds.close()
+            elif history[-1]["type"] == "round_end":
+                kind, fields = what_follows(self.log.state)
+                self.log.write(kind, **fields)
+            self.log.write("restart")
 
     @property
     def needs_table(self) -> bool:
-        return not self.log.state.in_round or self.log.state.blind
+        return not self.log.state.in_round or self.log.state.blind is not None
 
     @property
     def between_rounds(self) -> bool:
         return not self.log.state.in_round and self.log.state.rounds > 0
+
+    @property
+    def tracker(self) -> Tracker | None:
+        return self._watching[1] if self._watching else None
+
+    @property
+    def slap_near(self) -> bool:
+        """Whether the next card could end the round."""
+        if self.needs_table or self.tracker is None:
+            return False
+        left = min(sum(not place.empty for place in tableau.places) for tableau in self.tracker.tableaus)
+        return left <= 1 or self.log.state.phase == "claiming"
 
     def table_found(self, t: float, layout: Layout, in_play: bool) -> None:
         """`in_play` says that cards lie in the centre, so this is no fresh deal."""
@@ -45,11 +68,13 @@ class Referee:
         if not log.state.in_round:
             self._new_round()
             rematch = log.state.phase == "over"
-            held = self._rules.first_deal if rematch else log.state.held
+            held = log.state.rules.first_deal if rematch else log.state.held
             log.write("deal", round=1 if rematch else log.state.rounds + 1, cards=list(held))
         elif log.state.blind:
-            log.write("sighted")
-        self._watching = (layout, Tracker(self._rules, layout, t))
+            log.write("sighted", after=log.state.blind)
+            self._calls.outstanding.clear()
+            self._spits = Spits(log.state.rules, log)
+        self._watching = (layout, Tracker(log.state.rules, layout, t))
 
     def see(self, sighting: Sighting) -> None:
         log = self.log
@@ -59,14 +84,14 @@ class Referee:
         tracker = self._watching[1]
         for move, alone in self._spits.release(tracker.update(sighting), tracker.visits):
             self._calls.judge(move, alone)
-            self._countdown.card_moved(move, self.heard)
+            self._countdown.card_moved(move)
         for tableau in tracker.tableaus:
             if (piles := _piles(tableau)) != log.state.tableaus[tableau.player]:
                 log.write("tableau", player=tableau.player, piles=[list(pile) for pile in piles])
         self._oddities.tick(sighting, tracker, self._watching[0].row)
         if self._spits.waiting:
             return
-        self._calls.tick()
+        self._calls.tick(tracker.cleared)
         self._rounds.tick(tracker, [event["player"] for event in self._calls.outstanding])
         if log.state.phase in ("dealt", "playing") and not self._calls.outstanding and not log.state.checking:
             self._countdown.tick(tracker)
@@ -75,27 +100,51 @@ class Referee:
         """The players have asked for a count."""
         self._countdown.count("asked")
 
-    def finish(self) -> None:
+    def correct(self, target: int, wish: Mapping[str, Any]) -> None:
+        log = self.log
+        fields = correction(log.story, target, wish)
+        before = log.story[target]
+        log.write("correction", **fields)
+        self._calls.outstanding = [e for e in self._calls.outstanding if log.story[e["id"]]["type"] == e["type"]]
+        if "card" in fields["changes"] and self.tracker:
+            self.tracker.rename(card_of(before["card"]), card_of(fields["changes"]["card"]))
+        if before["type"] == "early_slap" and not before["void"] and log.state.phase == "claiming":
+            log.write("resume")  # the round is claimed again, this time without the penalty
+
+    def change(self, rules: Rules, players: tuple[str, str]) -> None:
+        log = self.log
+        new_rules = rules != log.state.rules
+        if new_rules or players != log.state.players:
+            log.write("settings", rules=asdict(rules), players=list(players))
+        if new_rules:
+            self._new_round()
+            if self._watching and not self.needs_table:
+                self.table_found(log.now, self._watching[0], in_play=True)
+
+    def finish(self, reason: str = "finished") -> None:
         """There are no more frames."""
         if self.log.state.phase == "claiming":
             self._rounds.close()
-        self.log.write("end")
+        self.log.write("end", reason=reason)
 
     def _new_round(self) -> None:
-        self._calls = Calls(self._rules, self.log)
-        self._rounds = Rounds(self._rules, self.log)
-        self._countdown = Countdown(self.log)
-        self._spits = Spits(self._rules, self.log)
-        self._oddities = Oddities(self._rules, self.log)
+        rules = self.log.state.rules
+        self._calls = Calls(rules, self.log)
+        self._rounds = Rounds(rules, self.log)
+        self._countdown = Countdown(self.log, self.room)
+        self._spits = Spits(rules, self.log)
+        self._oddities = Oddities(rules, self.log)
 
     def _can_see(self, sighting: Sighting) -> bool:
         """Blind, it rules nothing; afterwards it starts again from the table as it lies."""
         assert self._watching is not None
-        faces = sum(card.score > 0.6 and card.chances is not None for card in sighting.cards)
-        if self.log.state.blind:
-            if faces >= 3:
-                self.table_found(sighting.t, self._watching[0], in_play=True)
-        elif faces or self.log.state.phase == "claiming":
+        layout, state = self._watching[0], self.log.state
+        faces = [layout.owner(card.middle) for card in sighting.cards if card.score > 0.6 and card.chances is not None]
+        if state.blind:
+            # With the centre bare they are dealing afresh, and the table must be looked for.
+            if len(faces) >= 3 and (None in faces or state.phase == "dealt"):
+                self.table_found(sighting.t, layout, in_play=True)
+        elif faces or state.phase == "claiming":
             self._last_card = sighting.t
         elif sighting.t - self._last_card > BLIND_AFTER:
             self.log.write("blind", self._last_card)

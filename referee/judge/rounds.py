@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from referee.judge.events import evidence
 from referee.judge.log import Log
+from referee.judge.results import round_result, what_follows
 from referee.judge.slap import FLAT, Slap, first_slap, is_slap
-from referee.rules.endings import Claim, Ending, ending, holdings, match_ending
+from referee.rules.endings import Claim, Ending, ending
 from referee.rules.house import Rules
 from referee.tracking.tracker import Tracker
 from referee.tracking.visits import Visit
@@ -28,7 +29,10 @@ class Rounds:
         cleared = [player for player in (0, 1) if tracker.cleared(player) and player not in owing]
         if log.state.phase == "playing":
             self._watch_for_the_end(tracker, cleared)
-        if log.state.phase != "claiming" or self._ending is None:
+        if log.state.phase != "claiming":
+            return
+        if self._ending is None:  # the rules were changed at this very moment
+            self.close()
             return
         out = self._ending.cleared
         landed_since = any(event["t"] > self._since for pile in log.state.centre for event in pile)
@@ -49,28 +53,14 @@ class Rounds:
     def close(self, slap: Slap | None = None) -> None:
         """Ends the round with what is known."""
         log = self._log
-        end = self._ending if log.state.phase == "claiming" else None
-        cleared = end.cleared if end else None
-        counts = log.state.counts(cleared)
-        smaller = counts.centre.index(min(counts.centre))
-        slack = max(log.state.slack, sum(counts.centre) - sum(map(len, log.state.centre)))
+        claim = log.state.claim["claim"] if log.state.claim else None
         if slap := slap or self._too_close:
-            log.write("slap", slap.t, **slap.fields(), picked=end is not None and end.claim == Claim.PICK)
-        if end and end.claim in (Claim.TAKE, Claim.MATCH):
-            cards = holdings(counts, end.player or 0, 1 - smaller if end.claim == Claim.TAKE else smaller)
-        elif slap and slap.player is not None:
-            cards = holdings(counts, slap.player, slap.pile)
-        else:
-            cards, slack = holdings(counts, cleared or 0, smaller), slack + max(counts.centre) - min(counts.centre) + 1
-            if not slap:
-                log.write("doubt", reason="no_slap_seen" if end else "round_unfinished")
-        slack = 0 if 0 in cards else slack  # an empty hand can be seen
-        ranges = [[max(held - slack, 0), min(held + slack, 52)] for held in cards]
-        log.write("round_end", player=cleared, cards=list(cards), slack=slack, range=ranges)
-        if final := end if end and end.claim == Claim.MATCH else match_ending(self._rules, cards, log.state.rounds):
-            log.write("match_end", player=final.player, sure=not slack)
-        else:
-            log.write("next_deal", shuffle=self._rules.shuffle)
+            log.write("slap", slap.t, **slap.fields(), picked=claim == Claim.PICK)
+        elif claim not in (Claim.TAKE, Claim.MATCH) and log.state.slap is None:
+            log.write("doubt", reason="no_slap_seen" if claim else "round_unfinished")
+        log.write("round_end", **round_result(log.state))
+        kind, fields = what_follows(log.state)
+        log.write(kind, **fields)
         self._ending = self._too_close = None
 
     def _watch_for_the_end(self, tracker: Tracker, cleared: list[int]) -> None:

@@ -1,12 +1,14 @@
 """The match as a fold over its log. Nothing else is needed to know the position, the counts or the score."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Literal
 
 from referee.judge.events import LANDINGS, Event
+from referee.players import SEATS
 from referee.rules.endings import Counts, Pair
+from referee.rules.house import Rules, rules_from
 from referee.rules.position import FULL_TABLEAU
 
 Phase = Literal["waiting", "dealt", "playing", "claiming", "over"]
@@ -16,19 +18,29 @@ UNKNOWN_DEPTH = 10
 
 @dataclass(frozen=True)
 class State:
+    rules: Rules = field(default_factory=Rules)
+    players: tuple[str, str] = SEATS
     phase: Phase = "waiting"
-    blind: bool = False
+    blind: str | None = None  # the type of the event since which this round has gone unseen
+    paused: bool = False
     rounds: int = 0  # finished
     held: Pair = (26, 26)  # at the start of this round
     checking: bool = False  # the players have been asked to check the deck or the deal
     slack: int = 0  # how many cards the counts may be out by, after what went unseen
     tableaus: tuple[Piles, Piles] = ((), ())
     centre: tuple[tuple[Event, ...], ...] = ((), ())  # the landings that still lie there
+    claim: Event | None = None  # how this round ended
+    slap: Event | None = None
     winner: int | None = None
 
     @property
     def in_round(self) -> bool:
         return self.phase not in ("waiting", "over")
+
+    @property
+    def begun(self) -> bool:
+        """Whether any card has been played in this match."""
+        return bool(self.rounds or any(self.centre))
 
     @property
     def exact(self) -> bool:
@@ -62,11 +74,14 @@ def fold(events: Iterable[Event]) -> State:
 
 def after(state: State, event: Event) -> State:
     match event["type"]:
-        case "start":
-            return State(held=tuple(event["rules"]["first_deal"]))
+        case "start" | "settings":
+            rules = rules_from(event["rules"])
+            held = state.held if state.begun else rules.first_deal
+            return replace(state, rules=rules, players=tuple(event["players"]), held=held)
         case "deal":
             slack = state.slack if event["round"] > 1 else 0
-            return State("dealt", rounds=event["round"] - 1, held=tuple(event["cards"]), slack=slack)
+            fresh = State(state.rules, state.players, "dealt")
+            return replace(fresh, rounds=event["round"] - 1, held=tuple(event["cards"]), slack=slack)
         case "tableau":
             piles = tuple(map(tuple, event["piles"]))
             return replace(
@@ -85,16 +100,23 @@ def after(state: State, event: Event) -> State:
             return replace(state, slack=state.slack + (event["reason"] == "lost_card"))
         case "check" | "checked":
             return replace(state, checking=event["type"] == "check")
-        case "blind" | "sighted":
-            return replace(state, blind=event["type"] == "blind", slack=state.slack + 1)
+        case "blind" | "gap" | "camera_lost" | "pause" | "restart" | "reframed" as kind:
+            paused = kind == "pause" or (state.paused and kind != "restart")
+            return replace(state, blind=(state.blind or kind) if state.in_round else None, paused=paused)
+        case "unpause":
+            return replace(state, paused=False)
+        case "sighted":
+            unseen = state.blind != "pause" and state.phase != "dealt"
+            return replace(state, blind=None, slack=state.slack + 2 * unseen)
         case "claim":
-            return replace(state, phase="claiming")
+            return replace(state, phase="claiming", claim=event)
         case "resume":
-            return replace(state, phase="playing")
+            return replace(state, phase="playing", claim=None)
+        case "slap":
+            return replace(state, slap=event)
         case "round_end":
-            return replace(
-                state, phase="waiting", rounds=state.rounds + 1, held=tuple(event["cards"]), slack=event["slack"]
-            )
+            held, rounds = tuple(event["cards"]), state.rounds + 1
+            return replace(state, phase="waiting", blind=None, rounds=rounds, held=held, slack=event["slack"])
         case "match_end":
             return replace(state, phase="over", winner=event["player"])
     return state

@@ -18,6 +18,12 @@ def writing(path: Path) -> Iterator[None]:
         ) from None
 
 
+def unused(path: Path) -> Path:
+    """The path itself if nothing is there, or else with the first free number."""
+    numbered = (path.with_name(f"{path.stem}-{n}{path.suffix}") for n in count(2))
+    return next(other for other in numbered if not other.exists()) if path.exists() else path
+
+
 def save(path: Path, data: bytes) -> Path | None:
     """Returns the new name of the file that was there before, if there was one."""
     with writing(path):

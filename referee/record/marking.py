@@ -1,9 +1,12 @@
 """Draws what the referee read over a picture."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
 
 import cv2
 import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
 from referee.arrays import Array, Picture
 
@@ -29,5 +32,32 @@ def marked(picture: Picture, cards: Iterable[tuple[Array, str | None, bool]]) ->
     return picture
 
 
-def as_jpeg(picture: Picture) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
+def captioned(picture: Picture, text: str, alarm: bool) -> Picture:
+    """Writes along the top of the picture itself."""
+    tall = max(picture.shape[0] // 14, 18)
+    picture[:tall] = (30, 38, 179) if alarm else (37, 42, 28)
+    size = min(tall * 2 // 3, 2 * picture.shape[1] // max(len(text), 1))
+    band = Image.fromarray(picture[:tall])
+    ImageDraw.Draw(band).text((tall // 3, tall // 2), text, "white", _font(max(size, 8)), "lm")
+    picture[:tall] = band
+    return picture
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    """A system font for the accents in names, or Pillow's own."""
+    for name in ("DejaVuSans.ttf", "Arial.ttf", "arial.ttf"):
+        with suppress(OSError):
+            return ImageFont.truetype(name, size)
+    return ImageFont.load_default(size)
+
+
+def shrunk(picture: Picture, longest: int) -> Picture:
+    """No bigger than this, and with even sides as video needs."""
+    scale = min(1, longest / max(picture.shape[:2]))
+    size = [max(2, int(side * scale + 0.01) // 2 * 2) for side in picture.shape[1::-1]]
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR)
+
+
+def as_jpeg(picture: Picture, quality: int = 85) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()

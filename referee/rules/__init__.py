@@ -1,1 +1,13 @@
-"""The rules of Spit, using only the standard library."""
+"""The rules of Spit, using only the standard library. These names are public: see docs/api.md."""
+
+from referee.rules.cards import DECK, Card
+from referee.rules.endings import Claim, Ending
+from referee.rules.house import Rules, load_rules
+from referee.rules.moves import IllegalMove, Move, Play, Refusal, Shift, Spit, TurnUp
+from referee.rules.play import apply, check, gather, legal_moves, round_ending
+from referee.rules.position import Position, deal
+
+__all__ = [
+    "DECK", "Card", "Claim", "Ending", "IllegalMove", "Move", "Play", "Position", "Refusal", "Rules", "Shift", "Spit",
+    "TurnUp", "apply", "check", "deal", "gather", "legal_moves", "load_rules", "round_ending",
+]  # fmt: skip

@@ -47,7 +47,8 @@ class Scene:
     arms: Array  # true where an arm shows
 
 
-def scene(rng: Generator, props: Props, side: int, card_width: float) -> Scene:
+def scene(rng: Generator, props: Props, side: int, card_width: float, fanned: bool = False) -> Scene:
+    """A `fanned` scene is all long, tight runs and fans, where little but the indices shows."""
     picture = surface(rng, (side, side), props.photos)
     view = tilted(rng.uniform(0, 0.75) * (rng.random() < 0.55), rng.uniform(0, 2 * np.pi), side / card_width * 2.5)
     view = np.array([[card_width, 0, side / 2], [0, card_width, side / 2], [0, 0, 1]]) @ view
@@ -73,10 +74,10 @@ def scene(rng: Generator, props: Props, side: int, card_width: float) -> Scene:
     numbers = iter(np.tile(rng.permutation(52), 4))
     middles = _apart(rng, reach) if rng.random() > 0.04 else []
     for middle in middles:
-        poses = list(_group(rng, *middle))
+        poses = list(_spread(rng, *middle) if fanned else _group(rng, *middle))
         face_down = rng.choice([0, int(rng.integers(len(poses))), len(poses)], p=[0.6, 0.27, 0.13])
         for depth, (x, y, turn) in enumerate(poses):
-            number = BACK if depth < face_down else int(next(numbers))
+            number = BACK if depth < face_down and not fanned else int(next(numbers))
             face = back if number == BACK else deck.faces[number]
             if props.jokers and rng.random() < 0.012:
                 number, face = JOKER, pick(rng, props.jokers)
@@ -86,7 +87,7 @@ def scene(rng: Generator, props: Props, side: int, card_width: float) -> Scene:
             owner[window][hides] = len(laid)
     hidden = np.zeros((side, side), bool)
     for x, y in middles:
-        if rng.random() < 0.3:
+        if rng.random() < (0.1 if fanned else 0.3):
             near = rng.normal((x, y), 0.45)
             where = view @ arm_placement(near[0], near[1], rng.uniform(0, 7), rng.uniform(0.72, 1.2))
             sx, sy = rng.normal(0, card_width / 14, 2)
@@ -137,6 +138,17 @@ def _group(rng: Generator, x: float, y: float) -> Iterator[Pose]:
         for step in range(-int(rng.integers(2, 10)), 1):
             lean = turn + step * opening + rng.normal(0, 0.015)
             yield x + radius * (np.sin(lean) - s), y - radius * (np.cos(lean) - c), lean
+
+
+def _spread(rng: Generator, x: float, y: float) -> Iterator[Pose]:
+    """A hand of cards opened unevenly, in an arc or a line, with its indices passing through a point."""
+    turn, bend = rng.uniform(0, 2 * np.pi), rng.uniform(0, 0.8) * (rng.random() < 0.75)
+    gaps = rng.uniform(0.14, 0.3) * np.exp(rng.normal(0, 0.22, rng.integers(5, 13)))
+    leans = turn + bend * (gaps.cumsum() - gaps.sum() / 2)
+    corners = (gaps * np.exp(1j * (leans + rng.normal(0, 0.2) + rng.normal(0, 0.15, len(gaps))))).cumsum()
+    for corner, lean in zip(corners - corners.mean(), leans + rng.normal(0, 0.025, len(gaps)), strict=True):
+        middle = complex(x, y) + corner + (0.4 + 0.5j) * np.exp(1j * lean)
+        yield middle.real, middle.imag, lean
 
 
 def _index_boxes(deck: Deck, height: float) -> Iterator[Array]:

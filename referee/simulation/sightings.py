@@ -56,7 +56,7 @@ def sightings(game: Game, seed: int = 0) -> Iterator[Sighting]:
 def refereed(seen: Iterable[Sighting], rules: Rules, heard: bool = False) -> list[Event]:
     """The log of a referee that is shown these sightings."""
     referee = Referee(rules, ("Blue", "Red"))
-    referee.heard = heard
+    referee.room.heard = heard
     for sighting in seen:
         if referee.needs_table:
             in_play = any(abs(card.middle.imag) < 1 and card.chances is not None for card in sighting.cards)

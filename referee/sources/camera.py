@@ -1,86 +1,117 @@
-"""A webcam or a stream URL, through OpenCV."""
+"""A webcam or a stream, through OpenCV. When it is lost it is looked for until it is back."""
 
-import re
-import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Generator
 
 import cv2
+import numpy as np
 
+from referee.arrays import Picture
 from referee.errors import InputError
+from referee.sources.devices import TIMEOUT_MS, Device, devices, opened
 from referee.sources.frame import Frame
 
-TIMEOUT_MS = 4000
-BACKLOG = 8  # frames kept for a busy referee: enough for a hiccup, too few to lag
-
-
-def is_camera(source: str) -> bool:
-    return source.isdecimal() or re.match(r"(https?|rtsps?|rtmp)://", source, re.IGNORECASE) is not None
+BACKLOG = 12  # frames kept for a busy referee: enough for a hiccup, too few to lag
+LOST_AFTER = 1.3  # seconds with no fresh frame
+RETRY = 0.5
+SETTLING = 20  # frames for a webcam to find its exposure
+GRAINY = 10  # frames running
 
 
 class Camera:
-    """Open it on the main thread: macOS asks for permission nowhere else."""
+    """Open the first one on the main thread: macOS asks for permission nowhere else.
 
-    def __init__(self, source: str) -> None:
-        self._capture = _open(source)
-        if not self._capture.isOpened() or not self._capture.grab():
-            self._capture.release()
-            if source.isdecimal():
-                cure = (
-                    "plug it in, close other programs that use it, allow camera access, or try another --camera number"
-                )
-                raise InputError(f"Camera {source} did not open: {cure}.")
-            address = re.sub(r"//.*@", "//", source).split("?")[0]  # passwords are never shown
-            raise InputError(f"The camera at {address} did not open: check the address and that it is streaming.")
+    Frames are stamped with `time.perf_counter` as they arrive. Unless it `must_open`, a camera may start out lost.
+    """
+
+    def __init__(self, device: Device, must_open: bool = True) -> None:
+        self.device, self.dropped = device, 0
+        self._twins = [other for other in devices() if other.name == device.name and other != device]
+        capture = opened(device) if must_open else None
+        if must_open and capture is None:
+            raise InputError(_did_not_open(device))
         self._waiting: deque[Frame] = deque(maxlen=BACKLOG)
-        self._arrived = threading.Condition()
-        self._running = True
-        self.dropped = 0
+        self._stamps: deque[float] = deque([time.perf_counter()], maxlen=60)
+        self._arrived, self._closed = threading.Condition(), threading.Event()
+        self._reader = threading.Thread(target=self._keep_reading, args=(capture,), daemon=True)
+        self._reader.start()
 
-    def frames(self) -> Generator[Frame, None, None]:
-        """Frames stamped as they arrive, until the camera stops giving any."""
-        reader = threading.Thread(target=self._drain, daemon=True)
-        reader.start()
-        try:
-            while True:
-                with self._arrived:
-                    self._arrived.wait_for(lambda: self._waiting or not self._running, TIMEOUT_MS / 1000)
-                    if not self._waiting:
-                        return
-                    frame = self._waiting.popleft()
-                yield frame
-        finally:
-            self._running = False
-            reader.join(TIMEOUT_MS / 1000)
+    @property
+    def now(self) -> float:
+        return time.perf_counter()
 
-    def _drain(self) -> None:
+    @property
+    def lost(self) -> bool:
+        return self.now - self._stamps[-1] > LOST_AFTER
+
+    @property
+    def rate(self) -> float | None:
+        """Frames a second, as measured: cameras report what they were asked for."""
+        stamps = list(self._stamps)[1:]
+        return (len(stamps) - 1) / (stamps[-1] - stamps[0]) if len(stamps) > 5 and not self.lost else None
+
+    def next(self, timeout: float) -> Frame | None:
+        with self._arrived:
+            return self._waiting.popleft() if self._arrived.wait_for(lambda: self._waiting, timeout) else None
+
+    def settled(self) -> Picture:
+        """One picture, once the exposure has had time to settle."""
+        frame = None
+        for _ in range(SETTLING):
+            if (newer := self.next(2 * LOST_AFTER)) is None:
+                break
+            frame = newer
+        if frame is None:
+            raise InputError(_did_not_open(self.device))
+        return frame.picture
+
+    def close(self) -> None:
+        self._closed.set()
+        self._reader.join(TIMEOUT_MS / 1000 + 1)
+
+    def _keep_reading(self, capture: cv2.VideoCapture | None) -> None:
+        while True:
+            if capture:
+                self._drain(capture)
+                capture.release()
+            if self._closed.wait(RETRY):
+                return
+            capture = opened(self.device) if self._is_there() else None
+
+    def _is_there(self) -> bool:
+        """A webcam is found again by its name, because its old number may now be the one that faces the room."""
+        if not self.device.source.isdecimal():
+            return True
+        same = [device for device in devices() if device.name == self.device.name]
+        if len(same) <= len(self._twins):
+            return False
+        self.device = next(device for device in same if device not in self._twins)
+        return True
+
+    def _drain(self, capture: cv2.VideoCapture) -> None:
         """Reads without pause, or the driver's own buffer would put the referee seconds behind."""
-        began = time.perf_counter()
-        while self._running:
-            read, picture = self._capture.read()
+        before: Picture = np.zeros(0)
+        grainy, fresh = 0, time.perf_counter()
+        while not self._closed.is_set() and time.perf_counter() - fresh < TIMEOUT_MS / 1000:
+            read, picture = capture.read()
+            if not read:
+                return
+            now, sample = time.perf_counter(), picture[::16, ::16, 1].copy()
+            changed = float(np.mean(sample != before)) if sample.shape == before.shape else 1
+            # A sensor's grain never repeats. A heavily compressed stream has none, and repeats when the table is still.
+            if not changed and (grainy >= GRAINY or self.device.source.isdecimal()):
+                continue
+            before, grainy, fresh = sample, grainy + 1 if changed > 0.3 else 0, now
             with self._arrived:
-                if read:
-                    self.dropped += len(self._waiting) == BACKLOG
-                    self._waiting.append(Frame(time.perf_counter() - began, picture))
-                else:
-                    self._running = False
+                self.dropped += len(self._waiting) == BACKLOG
+                self._waiting.append(Frame(now, picture))
+                self._stamps.append(now)
                 self._arrived.notify()
-        self._capture.release()
 
 
-def _open(source: str) -> cv2.VideoCapture:
-    if not source.isdecimal():
-        limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, TIMEOUT_MS]
-        return cv2.VideoCapture(source, cv2.CAP_FFMPEG, limits)
-    if len(source) > 2:  # OpenCV reads hundreds as the name of a driver
-        return cv2.VideoCapture()
-    capture = cv2.VideoCapture(int(source))
-    if not capture.isOpened() and sys.platform == "win32":
-        capture = cv2.VideoCapture(int(source), cv2.CAP_DSHOW)
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
-    capture.set(cv2.CAP_PROP_FPS, 30)
-    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # last, for DirectShow
-    return capture
+def _did_not_open(device: Device) -> str:
+    if not device.source.isdecimal():
+        return f"The camera at {device.name} did not open: check the address and that it is streaming."
+    cure = "plug it in, close other programs that use it, allow camera access, or name another with --camera"
+    return f"Camera {device.source} did not open: {cure}."

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+import cv2
+import numpy as np
+
 from referee.arrays import Picture
 from referee.errors import InputError
 
@@ -12,6 +15,17 @@ from referee.errors import InputError
 class Frame:
     t: float  # seconds since the first frame
     picture: Picture
+    missed: bool = False  # something happened since the frame before, in frames that are lost
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.picture.shape[1], self.picture.shape[0]
+
+
+def much_changed(before: Picture, after: Picture) -> bool:
+    """By more than the first of a hand coming into view."""
+    a, b = (cv2.resize(picture, (128, 72), interpolation=cv2.INTER_AREA) for picture in (before, after))
+    return bool(np.mean(cv2.absdiff(a, b).max(2) > 30) > 0.002)
 
 
 def open_file(path: Path, what: str) -> BinaryIO:

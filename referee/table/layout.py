@@ -10,6 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from referee.arrays import Array
+from referee.errors import InputError
 from referee.rules.position import PLACES
 from referee.table import shapes
 from referee.table.plane import flattening
@@ -36,9 +37,27 @@ class Layout:
         widest = max(float(abs(places[:, 0]).max()) for places in self.places)
         return max(widest, 2.6) + 1.9, self.row + 1.9
 
+    @cached_property
+    def to_picture(self) -> Array:
+        return np.asarray(np.linalg.inv(self.to_table))
+
+    @property
+    def mirrored(self) -> bool:
+        """Whether the picture is a mirror image, which `to_table` undoes."""
+        a, b, c = shapes.moved(np.array([[0.0, 0], [1, 0], [0, 1]]), self.to_picture)
+        return bool(np.linalg.det([b - a, c - a]) < 0)
+
+    def reflected(self) -> "Layout":
+        near, far = (places[::-1] * (-1, 1) for places in self.places)
+        return Layout(np.diag([-1, 1, 1]) @ self.to_table, (near, far))
+
     def owner(self, point: complex) -> int | None:
         """Whose tableau a point is in; None for the centre."""
         return None if abs(point.imag) < max(self.row * 0.58, self.row - 1.3) else int(point.imag < 0)
+
+
+def no_table(source: object) -> InputError:
+    return InputError(f"Found no Spit table in {source}: I looked for {LOOKED_FOR}, so film both tableaus from above.")
 
 
 def find_layout(outlines: Array, face_up: Array) -> Layout | None:
@@ -62,15 +81,21 @@ def find_layout(outlines: Array, face_up: Array) -> Layout | None:
         chosen = np.concatenate(rows)
 
     assert rows is not None and flat is not None
+    return between_rows(flat, *(outlines[row].mean(1) for row in rows))
+
+
+def between_rows(flat: Array, near: Array, far: Array) -> Layout:
+    """The layout with its piles at these points of the picture, on the plane that `flat` straightens it to."""
     # Player 0 is at the bottom of the picture, or at the left.
-    dx, dy = outlines[rows[0]].mean((0, 1)) - outlines[rows[1]].mean((0, 1))
+    dx, dy = near.mean(0) - far.mean(0)
     if (dy < 0) if abs(dy) > abs(dx) else (dx > 0):
-        rows, ahead = rows[::-1], -ahead
+        near, far = far, near
+    near, far = shapes.moved(near, flat), shapes.moved(far, flat)
     # The rows run straighter than any one card lies.
-    along = np.linalg.svd(np.vstack([middles[row] - middles[row].mean(0) for row in rows]))[2][0]
+    along = np.linalg.svd(np.vstack([row - row.mean(0) for row in (near, far)]))[2][0]
     square = np.array([-along[1], along[0]])
-    turn = _turn_to(square * np.sign(square @ ahead))
-    near, far = (shapes.moved(middles[row], turn) for row in rows)
+    turn = _turn_to(square if square @ (near.mean(0) - far.mean(0)) > 0 else -square)
+    near, far = shapes.moved(near, turn), shapes.moved(far, turn)
     fullest = [row[:, 0] for row in (near, far) if len(row) == max(len(near), len(far))]
     origin = np.array([np.mean([(x.min() + x.max()) / 2 for x in fullest]), (near[:, 1].mean() + far[:, 1].mean()) / 2])
     turn[:2, 2] = -origin

@@ -111,7 +111,11 @@ class Explainer:
     ) -> Hidden | None:
         """The card that a spare visit left between `top` and the arrival, if it left one."""
         card, patient = arrival.card, now - arrival.noticed < PATIENCE
-        missing = [other for other in self._missing(visit.player, visit.arrived) if other not in taken and not _kept(other, visit, arrival.pile)]
+        missing = [
+            other
+            for other in self._missing(visit.player, visit.arrived)
+            if other not in taken and not _kept(other, visit, arrival.pile)
+        ]
         # A card that does not fit is believed only if its hand was right at the pile, or the one on top agrees.
         likely = [o for o in missing if self._fits(o, top) or self._fits(card, o) or visit.closest < AT_THE_PILE]
         gone = [other for other in likely if self._is_lifted(other)]

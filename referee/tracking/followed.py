@@ -34,6 +34,7 @@ class Followed:
     landed: float = 0.0  # when it came to the pile it is on
     glimpse: tuple[float, complex] = (-9.0, 0j)  # when and where it was last made out while lifted
     guessed: bool = False  # never seen: only its rank is known
+    named: Card | None = None  # by the players, who outrank any reading
     reading: Reading = field(default_factory=Reading)
     chances: Array = field(init=False)
     card: Card = field(init=False)
@@ -44,7 +45,7 @@ class Followed:
         taken = sum((other.reading.chances for other in others if other is not self), np.zeros(52))
         left = self.reading.chances * (1.02 - np.minimum(taken, 1))
         self.chances = left / left.sum()
-        self.card = DECK[int(left.argmax())]
+        self.card = self.named or DECK[int(left.argmax())]
 
     @property
     def confidence(self) -> float:

@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 
+from referee.rules.cards import Card
 from referee.rules.fitting import fits
 from referee.rules.house import Rules
 from referee.table.layout import Layout
@@ -30,7 +31,7 @@ class Tracker:
 
     def update(self, sighting: Sighting) -> list[Move]:
         now = sighting.t
-        self.visits.update(sighting, [pile.middle for pile in self.centre.piles])
+        self.follow_hands(sighting)
         rests = [rest for rest in self._rests.update(sighting) if rest.solid]
         # Cards already known go first, so that a new one cannot be taken for a card in plain view.
         for rest in sorted(rests, key=lambda rest: (rest.card is None, not rest.face_up)):
@@ -47,6 +48,19 @@ class Tracker:
             moves += tableau.shifts(now)
             moves += self._give_up(tableau, now)
         return moves
+
+    def follow_hands(self, sighting: Sighting) -> None:
+        """Takes in a sighting of arms alone."""
+        self.visits.update(sighting, [pile.middle for pile in self.centre.piles])
+
+    def rename(self, misread: Card, card: Card) -> None:
+        """Of two cards that were read alike, one in the centre is taken to be meant."""
+        for followed in [followed for followed in self.cards if followed.card == misread][:1]:
+            followed.card = followed.named = card
+
+    @property
+    def cards(self) -> list[Followed]:
+        return self.centre.cards + self.tableaus[0].cards + self.tableaus[1].cards
 
     @property
     def busy(self) -> bool:
@@ -88,7 +102,7 @@ class Tracker:
 
     def _follow(self, rest: Rest, spot: Place | SpitPile | None, player: int | None) -> Followed | None:
         """The card that lies here, once it is safe to say so."""
-        known = self.centre.cards + self.tableaus[0].cards + self.tableaus[1].cards
+        known = self.cards
         if rest.card is None:
             card = self._likeliest(rest, spot, known)
             if not self._has_landed(card, rest, spot, player):

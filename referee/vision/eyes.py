@@ -34,7 +34,9 @@ class Eyes(Networks):
         }
 
     def cards_in(self, photo: Picture) -> list[FoundCard]:
-        return self._detector.cards(photo) if self._detector else all_cards(self, photo)
+        """From left to right."""
+        cards = self._detector.cards(photo) if self._detector else all_cards(self, photo)
+        return sorted(cards, key=lambda card: card.corners[:, 0].mean())
 
     def read_crops(self, reader: str, crops: list[Picture]) -> Readings:
         read = super().read_crops(reader, crops)

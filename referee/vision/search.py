@@ -2,20 +2,39 @@
 
 import numpy as np
 
+from referee.arrays import Picture
 from referee.rules.position import PLACES
 from referee.sources.frame import Frame
 from referee.table import shapes
+from referee.table.calibration import Calibration
 from referee.table.layout import Layout, find_layout
+from referee.vision.mirror import looks_mirrored
 from referee.vision.networks import Networks
-from referee.vision.photos import uncovered_cards
+from referee.vision.photos import FoundCard, uncovered_cards
 
 EVERY = 0.4  # seconds between looks
 PATIENCE = 1.5  # how long fewer than ten face-up piles must stay the same to count as a finished deal
 
 
+def table_in(
+    networks: Networks, picture: Picture, cards: list[FoundCard], calibration: Calibration | None = None
+) -> Layout | None:
+    """A calibration is passed over when more piles are found without it, as they are once the camera has moved."""
+    outlines = np.array([card.corners for card in cards]).reshape(-1, 4, 2)
+    face_up = np.array([card.card != "back" for card in cards], bool)
+    found = find_layout(outlines, face_up)
+    kept = calibration.dealt((picture.shape[1], picture.shape[0]), outlines.mean(1)) if calibration else None
+    layout = max(filter(None, (kept, found)), key=lambda layout: sum(map(len, layout.places)), default=None)
+    if layout and layout.mirrored != looks_mirrored(networks, picture, outlines[face_up]):
+        return layout.reflected()
+    return layout
+
+
 class TableSearch:
-    def __init__(self, networks: Networks) -> None:
-        self.cards_seen = 0  # the most in one picture
+    def __init__(self, networks: Networks, calibration: Calibration | None = None) -> None:
+        self.calibration = calibration
+        self.cards: list[FoundCard] = []  # at the last look
+        self.most_cards = 0
         self.in_play = False  # whether the table that was found had cards in the centre
         self._networks = networks
         self._next = 0.0
@@ -26,16 +45,14 @@ class TableSearch:
         if frame.t < self._next:
             return None
         self._next = frame.t + EVERY
-        cards = uncovered_cards(self._networks, frame.picture)
-        self.cards_seen = max(self.cards_seen, len(cards))
-        outlines, face_up = np.array([card.corners for card in cards]), np.array([c.card != "back" for c in cards])
-        layout = find_layout(outlines, face_up)
+        self.cards = uncovered_cards(self._networks, frame.picture)
+        self.most_cards = max(self.most_cards, len(self.cards))
+        layout = table_in(self._networks, frame.picture, self.cards, self.calibration)
         if layout is None:
             self._steady = (frame.t, [])
             return None
-        middles = shapes.moved(outlines.mean(1), layout.to_table)
-        inside = (abs(middles) < layout.reach).all(1)
-        owners = [layout.owner(complex(*middle)) for middle in middles[face_up & inside]]
+        middles = shapes.moved(np.array([c.corners.mean(0) for c in self.cards if c.card != "back"]), layout.to_table)
+        owners = [layout.owner(complex(*middle)) for middle in middles if (abs(middle) < layout.reach).all()]
         faces = [owners.count(0), owners.count(1), owners.count(None)]
         self.in_play = faces[2] > 0
         if self.in_play and fresh_deal:

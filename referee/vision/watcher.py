@@ -35,7 +35,7 @@ class Watcher:
         self._gain = 0.0
         self._looked: tuple[Picture, Sighting] | None = None
 
-    def look(self, frame: Frame) -> Sighting:
+    def look(self, frame: Frame, arms_only: bool = False) -> Sighting:
         columns, rows = self._grid
         corner, size = -complex(columns, rows) / CELLS / 2, (columns * ARM_STRIDE, rows * ARM_STRIDE)
         view = View(frame.picture, self.layout.to_table)
@@ -49,9 +49,11 @@ class Watcher:
                 return replace(sighting, t=frame.t)
         arms = self._stillness.arms(self._networks.find_arms(small), cells)
         sighting = Sighting(frame.t, [], self._owners.assign(arms, self._cells_in_view(frame.picture)))
+        sighting = replace(sighting, upper=self._overlap.upper(sighting, cells))
+        if arms_only:
+            return sighting
         changed = self._changes.since_last_look(cells, sighting.arms != FREE)
         sighting = self._cards.added_to(sighting, view, changed)
-        sighting = replace(sighting, upper=self._overlap.upper(sighting, cells))
         self._looked = (cells, sighting)
         return self._steadied(sighting)
 

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from referee.judge.events import Event
+from referee.players import SEATS
 from referee.rules.cards import RANKS
 from referee.rules.names import RANK_WORDS
 
-COLOURS = ("Blue", "Red")  # each seat's name when there is no engine to say the player's own
+MODES = ("quiet", "normal", "strict")
 COUNT = ("One", "two", "three", "spit!")
-GO = "play!"
+GO = "go!"
+RESTART = ("Three", "two", "one", GO)
 _PHRASES = {
     "stop": "Stop.",
     "tableau": "that can't go there.",
@@ -43,6 +45,15 @@ _PHRASES = {
     "draw": "The match is a draw.",
     "blind": "I can't see the cards.",
     "sighted": "I can see again.",
+    "camera_lost": "I've lost the camera.",
+    "camera_back": "The camera is back.",
+    "pause": "The game is paused.",
+    "restart": "Let's carry on with the match.",
+    "overruled": "No foul, then. Play on.",
+    "corrected": "Thank you. I've put that right.",
+    "last_card": "That last card didn't fit. Take it back, or slap to let it stand.",
+    "count_cards": "Please count your cards.",
+    "both_hands": "one hand only, please.",
 }
 
 
@@ -50,9 +61,11 @@ def _on(rank: str) -> str:
     return f"on {'an' if rank in ('ace', 'eight') else 'a'} {rank}."
 
 
-FIXED = (*COLOURS, *COUNT, GO, *RANK_WORDS, *map(_on, RANK_WORDS), *_PHRASES.values())
-_REBUKES = "late tableau sixth_pile opponents_card several_cards lone_spit false_start early_slap".split()
+FIXED = (*SEATS, *COUNT, *RESTART, *RANK_WORDS, *map(_on, RANK_WORDS), *_PHRASES.values())
+_REBUKES = "late tableau sixth_pile opponents_card several_cards lone_spit false_start early_slap both_hands".split()
 _ADDRESSED = (*RANK_WORDS, *(_PHRASES[key] for key in _REBUKES))
+
+_HUSHED = "foul false_start early_slap reminder play_on stands offer deal check correction".split()
 
 
 @dataclass(frozen=True)
@@ -69,10 +82,21 @@ class Line:
         return " ".join(words + [", ".join(self.count)] * bool(self.count))
 
 
-def line_for(event: Event) -> Line | None:
+def is_aloud(event: Event, mode: str) -> bool:
+    """A quiet referee shows its calls on the page, and says only what the game cannot go on without."""
+    return mode != "quiet" or event["type"] not in _HUSHED
+
+
+def line_for(event: Event, mode: str = "normal") -> Line | None:
     """What to say about an event; most pass in silence."""
     say, player = _PHRASES, event.get("player")
     match event:
+        case {"type": "play_on"} if mode == "strict":
+            return Line((), urgent=True, count=RESTART)
+        case {"type": "note", "reason": "both_hands", "player": int(player)} if mode == "strict":
+            return Line((player, say["both_hands"]))
+        case {"type": "early_slap", "player": int(player)} if mode == "strict" or not event["void"]:
+            return Line((player, say["early_slap"]))
         case {"type": "count"}:
             return Line(() if event["alone"] is None else (event["alone"], say["alone"]), count=COUNT)
         case {"type": "count_dropped"}:
@@ -84,13 +108,21 @@ def line_for(event: Event) -> Line | None:
             return Line((say["stop"], player, say[event["reason"]]), urgent=True)
         case {"type": "false_start", "player": int(player)}:
             return Line((player, say["false_start"]), urgent=True, count=(*COUNT[:3], GO))
-        case {"type": "early_slap", "player": int(player), "void": False}:
-            return Line((player, say["early_slap"]))
+        case {"type": "correction"}:
+            return Line((say["overruled" if event["changes"].get("overruled") else "corrected"],), urgent=True)
+        case {"type": "stands", "last_card": True}:
+            return Line((say["last_card"],))
+        case {"type": "camera_lost" | "camera_back" | "pause" | "restart" as kind}:
+            return Line((say[kind],), urgent=True)
+        case {"type": "unpause"}:
+            return Line((say["play_on"],), urgent=True)
+        case {"type": "sighted", "after": "blind"}:
+            return Line((say["sighted"],))
         case {"type": "check"}:
             return Line((say[event["reason"]],))
         case {"type": "reminder", "player": int(player)}:
             return Line((player, say["late"]))
-        case {"type": "play_on" | "stands" | "offer" | "deal" | "too_close" | "blind" | "sighted" as kind}:
+        case {"type": "play_on" | "stands" | "offer" | "deal" | "too_close" | "blind" as kind}:
             return Line((say[kind],))
         case {"type": "claim", "claim": "pick" | "take" as claim, "player": int(player)}:
             return Line((player, say[claim + "s"]))
@@ -103,7 +135,8 @@ def line_for(event: Event) -> Line | None:
         case {"type": "round_end"}:
             return Line((say["round_over"],) if player is None else (player, say["round"]))
         case {"type": "next_deal"}:
-            return Line((say["shuffle" if event["shuffle"] else "no_shuffle"],))
+            deal = say["shuffle" if event["shuffle"] else "no_shuffle"]
+            return Line((say["count_cards"], deal) if event["confirm"] else (deal,))
         case {"type": "match_end"}:
             result: tuple[str | int, ...] = (say["draw"],) if player is None else (player, say["match"])
             return Line(result if event["sure"] else (*result, say["check_count"]))

@@ -4,8 +4,10 @@ import io
 import re
 import wave
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+import av
 import numpy as np
 
 from referee.arrays import Array
@@ -38,6 +40,23 @@ def tidied(samples: Array) -> Array | None:
         return None
     first, last = np.flatnonzero(level > 0.02 * level.max())[[0, -1]]
     return np.asarray(samples[max(first - 100, 0) : last + 300] * (26_000 / level.max()), np.int16)
+
+
+def hurried(samples: Array, times: float) -> Array:
+    """So many times as fast, at the same pitch."""
+    if times == 1:
+        return samples
+    graph = av.filter.Graph()
+    source = graph.add_abuffer(format="s16", layout="mono", sample_rate=RATE)
+    graph.link_nodes(source, graph.add("atempo", str(times)), graph.add("abuffersink")).configure()
+    frame = av.AudioFrame.from_ndarray(np.pad(samples, (0, RATE // 20))[None], "s16", "mono")
+    frame.sample_rate, parts = RATE, []
+    graph.push(frame)
+    graph.push(None)
+    with suppress(EOFError):
+        while True:
+            parts.append(graph.pull().to_ndarray()[0])
+    return np.concatenate(parts)
 
 
 def onset(samples: Array) -> int:

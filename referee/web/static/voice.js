@@ -9,7 +9,7 @@ export const allowSound = () => audio.resume();
 
 // Resolves to the seconds until the call is heard. Calls keep their order, however long each takes to load.
 export function speak(call) {
-  const loading = fetch(`speech/${call.id}.wav`).then((reply) => reply.arrayBuffer()).then((wav) => audio.decodeAudioData(wav));
+  const loading = fetch(`speech/${call.number}.wav`).then((reply) => reply.arrayBuffer()).then((wav) => audio.decodeAudioData(wav));
   turn = turn.then(() => loading).then((buffer) => play(buffer, call.urgent)).catch(() => 0);
   return turn;
 }

@@ -1,0 +1,49 @@
+"""Read the cards in an image, and the events of a video. These names are public: see docs/api.md."""
+
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.errors import InputError
+from referee.judge.events import Event
+from referee.pipeline import Pipeline
+from referee.players import SEATS, two_names
+from referee.reviewing import reviewed
+from referee.rules.house import Rules, load_rules
+from referee.sources.photo import MAX_PIXELS, read_photo
+from referee.sources.video import Video
+from referee.vision.eyes import Eyes
+from referee.vision.photos import FoundCard
+
+__all__ = ["Event", "FoundCard", "InputError", "read_cards", "video_events"]
+
+
+def read_cards(
+    image: str | PathLike[str] | NDArray[np.uint8],
+    *,
+    deck: str | None = None,
+    models: str | PathLike[str] | None = None,
+) -> list[FoundCard]:
+    """One entry a physical card, from left to right. An array is rows x columns x BGR, as OpenCV gives it."""
+    if not isinstance(image, np.ndarray):
+        image = read_photo(Path(image))
+    elif image.dtype != np.uint8 or image.shape[2:] != (3,) or not 0 < image.size <= 3 * MAX_PIXELS:
+        raise InputError(f"That array is no picture: give rows x columns x 3 of uint8, up to {MAX_PIXELS:,} pixels.")
+    return Eyes(Path(models) if models else None, deck, threads=2).cards_in(np.ascontiguousarray(image))
+
+
+def video_events(
+    video: str | PathLike[str],
+    rules: str | PathLike[str] | Rules = "family",
+    *,
+    players: tuple[str, str] = SEATS,
+    deck: str | None = None,
+    models: str | PathLike[str] | None = None,
+) -> Iterator[Event]:
+    """The lines that `referee review` would log, each as soon as it is decided. It writes no file."""
+    house = rules if isinstance(rules, Rules) else load_rules(str(rules))
+    pipeline = Pipeline(house, two_names(players), Eyes(Path(models) if models else None, deck))
+    return (event for _, events in reviewed(pipeline, Video(Path(video))) for event in events)

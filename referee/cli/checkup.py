@@ -1,0 +1,115 @@
+"""`referee calibrate` and `referee doctor`."""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+
+from referee.arrays import Picture
+from referee.cli.play import DEMO, source_for
+from referee.errors import InputError
+from referee.folders import data_folder
+from referee.live.settings import Settings, remembered
+from referee.pipeline import Mark
+from referee.players import SEATS
+from referee.record.files import save, writing
+from referee.record.marking import as_jpeg, marked
+from referee.sources.devices import devices
+from referee.sources.photo import read_photo
+from referee.sources.video import Video
+from referee.table import shapes
+from referee.table.calibration import Calibration
+from referee.table.layout import no_table
+from referee.vision.advice import advise
+from referee.vision.eyes import Eyes
+from referee.voice import engine
+from referee.voice.lines import COUNT, Line
+from referee.voice.loudspeaker import Loudspeaker
+from referee.voice.speech import Speech
+
+DEMO_CARDS = 10  # face up in its first frame
+Findings = Iterator[tuple[str, str]]  # "ok", "note" or "FAIL", and a sentence
+
+
+def calibrate(photo: Path | None, camera: str | None, out: Path) -> None:
+    picture, rate = (read_photo(photo), None) if photo else _snapshot(camera)[1:]
+    advice, layout = advise(Eyes(threads=2), picture, rate)
+    if layout is None:
+        raise no_table(photo or "the camera's picture")
+    if earlier := save(out, Calibration.of(layout, (picture.shape[1], picture.shape[0])).as_text().encode()):
+        print(f"The earlier calibration is now {earlier}")
+    piles = [
+        Mark(shapes.moved(shapes.upright(complex(*middle), 0.55, 0.78), layout.to_picture), f"{seat} {number}")
+        for seat, places in zip(SEATS, layout.places, strict=True)
+        for number, middle in enumerate(places, 1)
+    ]
+    save(shown := out.with_name(f"{out.stem}-piles.jpg"), as_jpeg(marked(picture, piles)))
+    print(*(tip.text for tip in advice), f"Saved {out}, for --calibration. Check the piles in {shown}", sep="\n")
+
+
+def doctor(camera: str | None, models: Path | None) -> bool:
+    """Whether the referee can work on this computer."""
+    checks: dict[str, Callable[[], Findings]] = {
+        "models": lambda: _models(models),
+        "camera": lambda: _camera(camera),
+        "speech": _speech,
+        "files": _files,
+    }
+    well = True
+    for name, check in checks.items():
+        try:
+            for verdict, text in check():
+                print(f"{name:7} {verdict:5} {text}")
+                well &= verdict != "FAIL"
+        except InputError as error:
+            print(f"{name:7} FAIL  {error}")
+            well = False
+    return well
+
+
+def _snapshot(camera: str | None) -> tuple[str, Picture, float | None]:
+    with closing(source_for(camera, (remembered() or Settings()).camera, can_wait=False)) as source:
+        return source.device.name, source.settled(), source.rate
+
+
+def _models(models: Path | None) -> Findings:
+    eyes = Eyes(models, threads=2)
+    with closing(Video(DEMO).frames()) as frames:
+        picture = next(frames).picture
+    began = time.perf_counter()
+    read = sum(card.top and card.card not in (None, "back") for card in eyes.cards_in(picture))
+    text = f"Read {read} of the {DEMO_CARDS} cards in a test picture, in {time.perf_counter() - began:.2f} s."
+    yield ("ok", text) if read >= DEMO_CARDS - 1 else ("FAIL", f"{text} Install the referee again, or check --models.")
+
+
+def _camera(camera: str | None) -> Findings:
+    for device in devices():
+        yield "note", f"--camera {device.source} is {device.name}."
+    name, picture, rate = _snapshot(camera)
+    yield "ok", f"{name} gives pictures of {picture.shape[1]} x {picture.shape[0]}."
+    for tip in advise(Eyes(threads=2), picture, rate)[0]:
+        yield "ok" if tip.good else "note", tip.text
+
+
+def _speech() -> Findings:
+    count = Speech(SEATS).of(Line((), count=COUNT))
+    if speaker := Loudspeaker.find():
+        with closing(speaker):
+            speaker.say(count, urgent=True)
+            time.sleep(speaker.seconds_left + 0.2)
+        yield "ok", 'You should have heard "one, two, three, spit". If not, turn the volume up.'
+    else:
+        yield "note", "Found no speakers, so only the page will speak."
+    if engine.spoken("Ann", None) is None:
+        yield "note", "No speech engine, so the players are called Blue and Red. On Linux, install espeak-ng."
+    else:
+        yield "ok", "The speech engine can say names."
+
+
+def _files() -> Findings:
+    with writing(folder := data_folder()):
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+            file.write(bytes(100_000))
+    yield "ok", f"Matches are saved in {folder}"

@@ -1,0 +1,40 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import BadParameter, Option
+
+from referee.errors import InputError
+from referee.players import two_names
+
+
+def _names(names: tuple[str, str] | None) -> tuple[str, str] | None:
+    try:
+        return names and two_names(names)
+    except InputError as error:
+        raise BadParameter(str(error)) from None
+
+
+def seconds(text: str) -> float:
+    from referee.sources.video import seconds_in
+
+    try:
+        return seconds_in(text)
+    except ValueError:
+        raise BadParameter("give seconds, like 90, or minutes and seconds, like 1:30.") from None
+
+
+_NAMES = "Names; the first sits at the bottom or the left of the picture."
+Rules = Annotated[
+    str | None, Option("--rules", metavar="PRESET_OR_TOML", help="family, solitaire, pairs, or a house-rules file.")
+]
+Players = Annotated[tuple[str, str] | None, Option(metavar="A B", callback=_names, help=_NAMES)]
+Camera = Annotated[str | None, Option(metavar="INDEX|URL|FILE", help="A webcam's number, a stream, or a video file.")]
+Calibration = Annotated[Path | None, Option(metavar="FILE", help="A layout that `referee calibrate` saved.")]
+NoBrowser = Annotated[bool, Option("--no-browser", help="Print the page's address without opening it.")]
+NoPage = Annotated[bool, Option("--no-page", help="Serve no page: print the calls, and say them on any speakers.")]
+Port = Annotated[int, Option(min=0, max=65535, show_default=False, help="The page's port; any free one by default.")]
+Clips = Annotated[bool, Option("--clips", help="Cut a short MP4 of each foul and slap.")]
+Deck = Annotated[str | None, Option(metavar="NAME", help="A deck that `referee learn-deck` has learned.")]
+Models = Annotated[Path | None, Option(metavar="DIR", help="Other ONNX weights, or an Ultralytics card detector.")]

@@ -1,0 +1,77 @@
+"""One match in progress, with its log, its replays and any recording."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from referee.errors import InputError
+from referee.judge.events import Event
+from referee.judge.state import State
+from referee.live.replay import Replay
+from referee.live.settings import Settings
+from referee.pipeline import Pipeline
+from referee.record import logfile, recording
+from referee.record.files import unused
+from referee.record.logfile import LogFile
+from referee.record.recording import Recording
+from referee.sources.frame import Frame
+from referee.vision.networks import Networks
+
+
+class Match:
+    """If `folder` has a log, that match goes on. A full disk stops the files, and never the game."""
+
+    def __init__(
+        self, settings: Settings, networks: Networks, folder: Path | None, record: bool, notify: Callable[[str], None]
+    ) -> None:
+        self.folder, self.replay, self._notify = folder, Replay(), notify
+        self._file: LogFile | None = None
+        try:
+            self._file = LogFile(folder / logfile.NAME) if folder else None
+        except InputError as error:
+            self.folder = None
+            notify(f"This match will not be saved. {error}")
+        history = self._file.history if self._file else []
+        self.pipeline = Pipeline(settings.rules, settings.players, networks, settings.calibration, history)
+        self.referee = self.pipeline.referee
+        self.recording: Recording | None = None
+        if record and self.folder:
+            self.recording = Recording(unused(self.folder / recording.NAME), patient=False)
+
+    @property
+    def state(self) -> State:
+        return self.referee.log.state
+
+    def film(self, frame: Frame) -> None:
+        self.replay.add(frame, self.pipeline.marks())
+        try:
+            if self.recording and not self.state.paused:
+                self.recording.add(frame.t, frame.picture)
+        except InputError as error:
+            self.stop_recording()
+            self._notify(f"The recording has stopped, and the game goes on. {error}")
+
+    def keep(self, events: list[Event]) -> None:
+        for event in events:
+            if "frames" in event and event["type"] != "late":
+                self.replay.keep(event)
+        try:
+            if self._file:
+                self._file.write(events)
+        except InputError as error:
+            self._notify(f"The log is not being saved, and the game goes on. {error}")
+
+    def stop_recording(self) -> None:
+        if self.recording:
+            self.recording.close()
+            self.recording = None
+
+    def close(self, tidy: bool) -> None:
+        """With `tidy`, a log in which no card was played is not left behind."""
+        self.stop_recording()
+        self.replay.close()
+        if tidy and not self.state.begun and self.folder and not recording.recordings_in(self.folder):
+            with suppress(OSError):
+                (self.folder / logfile.NAME).unlink()
+                self.folder.rmdir()
+            self.folder = None

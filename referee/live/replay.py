@@ -1,0 +1,80 @@
+"""The last few seconds, and those around the last few calls, as JPEGs in memory. None of it reaches the disk."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+from referee.judge.events import Event
+from referee.pipeline import Mark
+from referee.record.background import Background
+from referee.record.marking import as_jpeg, shrunk
+from referee.sources.frame import Frame
+
+LONGEST_SIDE = 960
+RECENT, RECENT_BYTES = 8.0, 20_000_000  # seconds
+CLIPS, CLIP_BYTES = 5, 10_000_000
+BEFORE, AFTER = 1.5, 1.2  # seconds around a call
+
+
+@dataclass(frozen=True)
+class Still:
+    t: float
+    jpeg: bytes
+    marks: list[Mark]  # with corners as shares of the picture
+
+
+@dataclass
+class _Clip:
+    since: float
+    until: float
+    stills: list[Still] = field(default_factory=list)
+
+
+class Replay:
+    def __init__(self) -> None:
+        self._recent: deque[Still] = deque()
+        self._bytes = 0
+        self._clips: dict[int | None, _Clip] = {}
+        self._background = Background(patient=False)
+
+    @property
+    def latest(self) -> Still | None:
+        return self._recent[-1] if self._recent else None
+
+    def add(self, frame: Frame, marks: list[Mark]) -> None:
+        self._background.do(lambda: self._store(frame, marks))
+
+    def keep(self, event: Event) -> None:
+        self._hold(event["id"], event["t"] - BEFORE, event["t"] + AFTER)
+
+    def keep_the_last_moments(self) -> None:
+        """For an argument over something that the referee did not call. They are then the clip of None."""
+        if latest := self.latest:
+            self._hold(None, latest.t - RECENT, latest.t)
+
+    def has(self, event_id: int) -> bool:
+        return event_id in self._clips
+
+    def clip(self, event_id: int | None) -> list[Still]:
+        clip = self._clips.get(event_id)
+        return list(clip.stills) if clip else []
+
+    def close(self) -> None:
+        self._background.close()
+
+    def _hold(self, event_id: int | None, since: float, until: float) -> None:
+        stills = [still for still in list(self._recent) if since <= still.t <= until]
+        while event_id is not None and sum(len(still.jpeg) for still in stills) > CLIP_BYTES:
+            stills = stills[1:]
+        others = [(key, clip) for key, clip in self._clips.items() if key != event_id]
+        self._clips = dict([*others[1 - CLIPS :], (event_id, _Clip(since, until, stills))])
+
+    def _store(self, frame: Frame, marks: list[Mark]) -> None:
+        marks = [mark._replace(corners=mark.corners / frame.size) for mark in marks]
+        still = Still(frame.t, as_jpeg(shrunk(frame.picture, LONGEST_SIDE), 72), marks)
+        self._recent.append(still)
+        self._bytes += len(still.jpeg)
+        while self._bytes > RECENT_BYTES or frame.t - self._recent[0].t > RECENT:
+            self._bytes -= len(self._recent.popleft().jpeg)
+        for clip in self._clips.values():
+            if clip.since <= still.t <= clip.until and sum(len(kept.jpeg) for kept in clip.stills) < CLIP_BYTES:
+                clip.stills.append(still)

@@ -1,0 +1,80 @@
+"""Writes frames as an MP4 that browsers play. It stays playable if the referee is cut off while writing it."""
+
+import shutil
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from fractions import Fraction
+from pathlib import Path
+
+import av
+
+from referee.arrays import Picture
+from referee.errors import InputError
+from referee.record.background import Background
+from referee.record.marking import shrunk
+
+NAME = "video.mp4"
+LONGEST_SIDE = 960
+SPARE_BYTES = 50_000_000  # of the disk, left for the log
+_TICK = Fraction(1, 90_000)
+_BEGAN = "Spit referee, from second "
+
+
+class Recording:
+    def __init__(self, path: Path, patient: bool = True, longest_side: int = LONGEST_SIDE) -> None:
+        self.path, self._longest_side = path, longest_side
+        self._background, self._open = Background(patient), ExitStack()
+        self._stream: av.VideoStream | None = None
+        self._began, self._latest = 0.0, -1
+
+    def add(self, t: float, picture: Picture, drawn: Callable[[Picture], Picture] | None = None) -> None:
+        """Raises InputError once writing has failed."""
+        self._raise_failure()
+        self._background.do(lambda: self._encode(t, drawn(picture) if drawn else picture))
+
+    def close(self) -> None:
+        self._background.close()
+        with suppress(OSError, av.FFmpegError), self._open:
+            if stream := self._stream:
+                self._stream = None
+                self._container.mux(stream.encode())
+
+    def _raise_failure(self) -> None:
+        if isinstance(failure := self._background.failure, OSError | av.FFmpegError):
+            raise InputError(f"Cannot write {self.path} ({failure.strerror}): free some space, or record elsewhere.")
+        if failure:
+            raise failure
+
+    def _encode(self, t: float, picture: Picture) -> None:
+        if shutil.disk_usage(self.path.parent).free < SPARE_BYTES:
+            raise OSError(28, "the disk is full")
+        picture = shrunk(picture, self._longest_side)
+        stream = self._stream or self._start(t, picture)
+        frame = av.VideoFrame.from_ndarray(picture, format="bgr24")
+        frame = frame.reformat(stream.width, stream.height, "yuv420p", threads=1)
+        self._latest = max(round((t - self._began) / _TICK), self._latest + 1)
+        frame.pts, frame.time_base = self._latest, _TICK
+        self._container.mux(stream.encode(frame))
+
+    def _start(self, t: float, picture: Picture) -> av.VideoStream:
+        file = self._open.enter_context(self.path.open("xb", buffering=0))
+        options = {"movflags": "hybrid_fragmented+frag_keyframe", "flush_packets": "1"}
+        self._container = self._open.enter_context(av.open(file, "w", "mp4", container_options=options))
+        self._container.metadata["comment"], self._began = f"{_BEGAN}{t:.3f}", t
+        # A key frame each second and no frames out of order, so that stepping back is quick.
+        settings = {"crf": "27", "preset": "superfast", "tune": "zerolatency", "g": "30", "threads": "1"}
+        stream = self._container.add_stream("libx264", 30, settings)
+        assert isinstance(stream, av.VideoStream)
+        (stream.height, stream.width), stream.pix_fmt = picture.shape[:2], "yuv420p"
+        stream.codec_context.time_base, self._stream = _TICK, stream
+        return stream
+
+
+def recordings_in(folder: Path) -> list[tuple[float, Path]]:
+    """The referee's own recordings, in order, each with the log's time at which it begins."""
+    found = []
+    for path in folder.glob("video*.mp4"):
+        with suppress(OSError, av.FFmpegError, ValueError), path.open("rb") as file, av.open(file, "r", "mp4") as video:
+            if (comment := video.metadata.get("comment", "")).startswith(_BEGAN):
+                found.append((float(comment.removeprefix(_BEGAN)), path))
+    return sorted(found)

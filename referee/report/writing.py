@@ -1,0 +1,41 @@
+"""Writes the report's files beside a log."""
+
+import shutil
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from referee.judge.events import Event
+from referee.judge.state import fold
+from referee.record.files import unused, writing
+from referee.report.footage import Footage
+from referee.report.page import report_page
+from referee.report.spreadsheet import as_csv
+from referee.voice.transcript import clock, described
+
+PAGE, SPREADSHEET, CLIPS = "report.html", "events.csv", "clips"
+
+
+def set_aside(folder: Path, names: Iterable[str]) -> Path | None:
+    """Moves those of these files that exist into a new folder, and returns it."""
+    there = [folder / name for name in names if (folder / name).exists()]
+    if not there:
+        return None
+    with writing(earlier := unused(folder / "earlier")):
+        earlier.mkdir()
+        for path in there:
+            shutil.move(path, earlier)
+    return earlier
+
+
+def write_report(story: Sequence[Event], folder: Path, title: str, clips: bool) -> Path:
+    footage, players = Footage(folder), fold(story).players
+    page, spreadsheet = report_page(story, footage, title), as_csv(story, players)
+    with writing(folder / PAGE):
+        (folder / PAGE).write_text(page, "utf-8", "replace")
+        (folder / SPREADSHEET).write_bytes(spreadsheet)
+        for call in story:
+            if clips and footage.parts and call["type"] in ("foul", "slap", "too_close"):
+                (folder / CLIPS).mkdir(exist_ok=True)
+                path = unused(folder / CLIPS / f"{clock(call['t']).replace(':', 'm').zfill(6)}s-{call['type']}.mp4")
+                footage.cut_clip(call, described(call, players) or "", path, story[0].get("speed", 1))
+    return folder / PAGE

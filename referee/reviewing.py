@@ -1,0 +1,35 @@
+"""Referees a video file."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import closing
+
+from referee.judge.events import Event
+from referee.pipeline import Pipeline
+from referee.sources.frame import Frame
+from referee.sources.video import Video
+
+
+def reviewed(
+    pipeline: Pipeline, video: Video, stop: threading.Event | None = None
+) -> Iterator[tuple[Frame | None, list[Event]]]:
+    """Each frame with the events it decided, and last those that the end decides. Times are as a player shows them."""
+    reason = None
+    with closing(video.frames()) as frames:
+        for frame in frames:
+            events = [_in_video_time(event, video.speed) for event in pipeline.step(frame)]
+            yield Frame(frame.t * video.speed, frame.picture), events
+            if stop and stop.is_set():
+                reason = "stopped"
+                break
+    events = pipeline.finish(reason or ("cut" if video.cut_short else "finished"))
+    yield None, [_in_video_time(event, video.speed) for event in events]
+
+
+def _in_video_time(event: Event, speed: float) -> Event:
+    if speed == 1:
+        return event
+    times: Event = {key: round(event[key] * speed, 3) for key in ("t", "decided", "until") if key in event}
+    if "frames" in event:
+        times["frames"] = [round(t * speed, 3) for t in event["frames"]]
+    return event | times | ({"speed": speed} if event["type"] == "start" else {})

@@ -1,0 +1,93 @@
+"""A layout that is kept. Its points are shares of the picture's width and height, so it suits any resolution."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array
+from referee.errors import InputError
+from referee.rules.position import PLACES
+from referee.table import shapes
+from referee.table.layout import ROW_GAP, Layout, between_rows
+from referee.typed_files import read_settings
+
+FORMAT = 1
+MOST_BYTES = 100_000
+SQUARE = shapes.upright(0j, 2, 2)  # four card widths across
+NEAR = 0.75  # card widths from its place, within which a pile is taken to lie there
+Size = tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    square: Array  # the corners of SQUARE, which give the plane, the scale and any mirroring
+    piles: tuple[Array, Array]
+
+    @classmethod
+    def of(cls, layout: Layout, size: Size) -> "Calibration":
+        square, near, far = (shapes.moved(points, layout.to_picture) / size for points in (SQUARE, *layout.places))
+        return cls(square, (near, far))
+
+    @classmethod
+    def parse(cls, settings: dict[str, Any]) -> "Calibration":
+        if settings.get("format", FORMAT) != FORMAT:
+            raise InputError(f"the format is not {FORMAT}: update the referee, or run `referee calibrate` again.")
+        try:
+            square, near, far = (np.array(points, float) for points in (settings["square"], *settings["piles"]))
+            rows = all(row.shape[1:] == (2,) and 1 <= len(row) <= PLACES for row in (near, far))
+            if not (rows and square.shape == (4, 2) and abs(np.vstack([square, near, far]) - 0.5).max() < 2):
+                raise ValueError
+        except (KeyError, TypeError, ValueError):
+            raise InputError(
+                'the points are incomplete: give a "square" of four and two rows of "piles", like [0.25, 0.8].'
+            ) from None
+        calibration = cls(square, (near, far))
+        if not cv2.isContourConvex(square.astype(np.float32)) or len(near) + len(far) < 3:
+            raise InputError("the points do not make a table: run `referee calibrate` again.")
+        layout = calibration.layout((1, 1))
+        if not ROW_GAP[0] < 2 * layout.row < ROW_GAP[1] or layout.reach[0] > 12:
+            raise InputError("the piles do not face each other: put them in two rows, 3 to 10 card widths apart.")
+        return calibration
+
+    def as_settings(self) -> dict[str, Any]:
+        piles = [row.round(4).tolist() for row in self.piles]
+        return {"format": FORMAT, "square": self.square.round(4).tolist(), "piles": piles}
+
+    def as_text(self) -> str:
+        lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in self.as_settings().items())
+        return "{\n" + ",\n".join(lines) + "\n}\n"
+
+    def layout(self, size: Size) -> Layout:
+        flat = cv2.getPerspectiveTransform((self.square * size).astype(np.float32), SQUARE.astype(np.float32))
+        return between_rows(flat, *(row * size for row in self.piles))
+
+    def dealt(self, size: Size, middles: Array) -> Layout | None:
+        """The layout with its places moved onto the cards at `middles`, or None if they were dealt elsewhere."""
+        if not len(middles):
+            return None
+        layout, rows = self.layout(size), []
+        cards = shapes.moved(middles, layout.to_table)
+        for places in layout.places:
+            apart = np.linalg.norm(places[:, None] - cards, axis=2)
+            rows.append(cards[list(dict.fromkeys(apart.argmin(1)[apart.min(1) < NEAR]))])
+        fewer, more = sorted(map(len, rows))
+        return Layout(layout.to_table, (rows[0], rows[1])) if fewer >= 1 and more >= 3 else None
+
+
+def overhead(size: Size, card_width: float) -> Calibration:
+    """A first guess, for the players to drag into place."""
+    to_picture = np.array([[card_width, 0, size[0] / 2], [0, card_width, size[1] / 2], [0, 0, 1]])
+    near, far = (np.array([(1.3 * (place - 2), y) for place in range(PLACES)]) for y in (2.3, -2.3))
+    return Calibration.of(Layout(np.linalg.inv(to_picture), (near, far)), size)
+
+
+def load_calibration(path: Path) -> Calibration:
+    settings = read_settings(path, MOST_BYTES, json.loads, ("format", "square", "piles"))
+    try:
+        return Calibration.parse(settings)
+    except InputError as error:
+        raise InputError(f"In {path}, {error}") from None

@@ -1,0 +1,93 @@
+"""What would make the picture easier to referee, in plain words."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array, Picture
+from referee.table import shapes
+from referee.table.calibration import Calibration
+from referee.table.layout import Layout
+from referee.vision.networks import Networks
+from referee.vision.photos import uncovered_cards
+from referee.vision.search import table_in
+
+NARROWEST = 50  # pixels to a card's width
+DARKEST = 80  # the level of a card's paper
+SOFTEST = 0.2  # the steepest step between pixels of a card, as a share of its contrast
+SLOWEST = 20  # frames a second
+
+
+class Advice(NamedTuple):
+    topic: str
+    good: bool
+    text: str
+
+
+def advise(
+    networks: Networks, picture: Picture, rate: float | None, calibration: Calibration | None = None
+) -> tuple[list[Advice], Layout | None]:
+    """The advice, and the table if one is dealt. `rate` is the frames a second, as measured."""
+    cards = uncovered_cards(networks, picture)
+    layout = table_in(networks, picture, cards, calibration)
+    faces = np.array([card.corners for card in cards if card.card != "back"]).reshape(-1, 4, 2)
+    greys = [shapes.straightened(picture, outline, (48, 68), 0.85).min(2) for outline in faces]
+    ink, paper = np.array([np.percentile(grey, (1, 85)) for grey in greys]).reshape(-1, 2).T
+    advice = [_piles(picture, faces, layout), _light(picture, paper)]
+    if len(faces):
+        advice += [_size(faces), _focus(greys, paper - ink), *_glare(ink, paper)]
+    if rate:
+        slow = "Add light, which slows a webcam when it is short, or plug the camera straight into the computer."
+        advice.append(
+            Advice("rate", rate >= SLOWEST, f"{rate:.0f} pictures a second. {slow * (rate < SLOWEST)}".strip())
+        )
+    if layout and layout.mirrored:
+        advice.append(Advice("mirror", True, "The camera gives a mirror image. I have turned it the right way round."))
+    return advice, layout
+
+
+def _piles(picture: Picture, faces: Array, layout: Layout | None) -> Advice:
+    size = picture.shape[1::-1]
+    if not len(faces):
+        return Advice("piles", False, "I see no cards yet. Deal both tableaus; if you have, check the aim and focus.")
+    if layout is None:
+        return Advice("piles", False, "I see cards, but not two facing rows of piles. Is every pile in the picture?")
+    places = np.array([shapes.upright(complex(*middle), 0.5, 0.7) for middle in np.vstack(layout.places)])
+    corners = shapes.moved(places, layout.to_picture)
+    if ((corners < 0) | (corners > size)).any():
+        return Advice("piles", False, "A pile is partly out of view. Move the camera back, or the cards together.")
+    if len(places) < 10:
+        return Advice(
+            "piles", False, f"I see {len(places)} of the 10 piles. If you dealt them all, one is out of view."
+        )
+    return Advice("piles", True, "I see all ten piles.")
+
+
+def _light(picture: Picture, paper: Array) -> Advice:
+    level = np.median(paper) if len(paper) else np.percentile(picture[::8, ::8], 99)
+    if level < DARKEST:
+        return Advice("light", False, "It is too dark. Turn on another lamp.")
+    return Advice("light", True, "There is enough light.")
+
+
+def _size(faces: Array) -> Advice:
+    width = float(np.median(shapes.width(faces)))
+    if width < NARROWEST:
+        return Advice("size", False, f"The cards are too small ({width:.0f} pixels wide). Bring the camera closer.")
+    return Advice("size", True, "The cards are big enough.")
+
+
+def _focus(greys: list[Array], contrasts: Array) -> Advice:
+    steps = [np.percentile(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2))), 99) for grey in greys]
+    if np.median(steps / np.maximum(contrasts, 10)) < SOFTEST:
+        return Advice("focus", False, "The cards are out of focus. Wipe the lens, or move the camera a little away.")
+    return Advice("focus", True, "The picture is sharp.")
+
+
+def _glare(ink: Array, paper: Array) -> Iterator[Advice]:
+    """Glare turns a card's ink pale."""
+    pale = (paper > 215) & (ink > 0.62 * paper) & (ink > np.median(ink) + 50)
+    if pale.any() or np.median(ink) > 190:
+        yield Advice("glare", False, "There is glare on the cards. Move the lamp to one side, or tilt the camera.")

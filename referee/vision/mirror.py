@@ -1,0 +1,28 @@
+"""Tells a mirrored picture, as many webcams and all selfie cameras give, by which way round its indices read."""
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array, Picture
+from referee.table import shapes
+from referee.vision.formats import Kind
+from referee.vision.networks import Networks
+
+CARD = (128, 176)  # pixels
+MOST_CARDS = 10
+CLEARLY = 1.25  # times as legible
+
+
+def looks_mirrored(networks: Networks, picture: Picture, faces: Array) -> bool:
+    """`faces` are the outlines of face-up cards."""
+    if len(faces) < 3:
+        return False
+    row = np.hstack([shapes.straightened(picture, outline, CARD, 1.15) for outline in faces[:MOST_CARDS]])
+    row = np.asarray(cv2.normalize(row, row, 0, 255, cv2.NORM_MINMAX))
+    return _legibility(networks, cv2.flip(row, 1)) > CLEARLY * _legibility(networks, row) + 0.5
+
+
+def _legibility(networks: Networks, picture: Picture) -> float:
+    outlines, scores = networks.find_indices(picture, 0.15)
+    read = networks.read_indices(picture, outlines)
+    return float(np.sum(scores * read.kinds[:, Kind.FACE] * read.cards.max(1, initial=0) ** 2))

@@ -1,0 +1,46 @@
+// What every screen needs. Text only ever goes in as text.
+export const $ = (id) => document.getElementById(id);
+export const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
+export const clock = (t) => `${Math.floor(t / 60)}:${String(Math.floor(t % 60)).padStart(2, "0")}`;
+export const shown = (card) => card.replace(/[CDHS]$/, (suit) => ({ C: "♣", D: "♦", H: "♥", S: "♠" })[suit]);
+
+export function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+// Rebuilds only when the data has changed, so that keyboard focus and screen readers are left in peace.
+export function fill(parent, data, build) {
+  const key = JSON.stringify(data);
+  if (parent.filledWith !== key) parent.replaceChildren(...build(data));
+  parent.filledWith = key;
+}
+
+export function write(node, text) {
+  if (node.textContent !== String(text)) node.textContent = text;
+}
+
+export async function post(path, body = {}) {
+  const reply = await fetch(path, { method: "POST", body: JSON.stringify(body) });
+  if (!reply.ok) throw new Error(await reply.text());
+  return reply.headers.get("content-type").includes("json") ? reply.json() : reply.blob();
+}
+
+export const get = async (path) => (await fetch(path)).json();
+
+export function notice(text, seconds) {
+  const item = element("p", {}, text, element("button", { onclick: () => item.remove() }, "Dismiss"));
+  $("notices").append(item);
+  if (seconds) setTimeout(() => item.remove(), 1000 * seconds);
+}
+
+// Resolves to whether it was done; if not, the reason is shown.
+export function act(path, body) {
+  return post(path, body).then(() => true, (error) => {
+    const trouble = document.querySelector("dialog[open] .trouble");
+    if (trouble) trouble.textContent = error.message;
+    else notice(error.message, 8);
+    return false;
+  });
+}
