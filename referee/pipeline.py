@@ -101,10 +101,12 @@ class Pipeline:
 
     def _look(self, frame: Frame) -> None:
         referee = self.referee
-        if referee.needs_table and (layout := self.search.look(frame, referee.between_rounds)):
+        self.sighting = self.watcher.look(frame) if self.watcher and referee.log.state.in_round else None
+        lost = referee.needs_table and not (self.sighting and referee.takes_up(self.sighting))
+        if lost and (layout := self.search.look(frame, referee.between_rounds)):
             self.watcher = Watcher(self._networks, layout)
             referee.table_found(frame.t, layout, self.search.in_play)
-        self.sighting = self.watcher.look(frame) if self.watcher and referee.log.state.in_round else None
+            self.sighting = self.watcher.look(frame)
         if self.sighting:
             referee.see(self.sighting)
 

@@ -1,14 +1,20 @@
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
+import time
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
+from referee.cli.play import DEMO
 from referee.simulation.printing import printed
 from referee.vision.networks import Networks
 
@@ -16,16 +22,37 @@ ROOT = Path(__file__).parents[1]
 PHOTOS = ROOT / "fixtures" / "photos"
 SHARED = ROOT.parent / "shared"
 DEMO_TRUTH = json.loads((ROOT / "fixtures" / "demo-round.json").read_text())["events"]
+FOUL = next(event for event in DEMO_TRUTH if event["type"] == "foul")
+SLAP = next(event for event in DEMO_TRUTH if event["type"] == "slap")
+ODD_NAME = '<b>Zoë & "Bo"</b>'
 COMMAND = [sys.executable, "-m", "referee"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=25)
 settings.load_profile("seeded")
 
 
-@pytest.fixture(autouse=True, scope="session")
-def private_folders(tmp_path_factory):
-    """Logs, learned decks and cached speech must not land in the developer's own folders."""
-    os.environ["SPIT_REFEREE_HOME"] = str(tmp_path_factory.mktemp("home"))
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Logs, settings, learned decks and cached speech must not land in the developer's own folders."""
+    monkeypatch.setenv("SPIT_REFEREE_HOME", str(folder := tmp_path_factory.mktemp("home")))
+    return folder
+
+
+@pytest.fixture
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    need(path, "no browser: install chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking", "--mute-audio"])
+
+
+@pytest.fixture(scope="session")
+def review(tmp_path_factory):
+    """The folder of a full review of the demo."""
+    out = tmp_path_factory.mktemp("review")
+    run = referee("review", DEMO, "--out", out, "--players", ODD_NAME, "=Al", "--annotate", "--clips")
+    assert run.returncode == 0, run.stderr
+    return out
 
 
 @pytest.fixture(scope="session")
@@ -41,6 +68,35 @@ def plain_deck():
 
 def referee(*arguments, **options):
     return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=600, **options)
+
+
+@contextmanager
+def running(*arguments, **options):
+    """Yields the process and the address of its page."""
+    command = [*COMMAND, *map(str, arguments), "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, encoding="utf-8", **options) as process:
+        try:
+            yield process, next(found[1] for line in process.stdout if (found := re.search(r"page is at (\S+)", line)))
+        finally:
+            process.kill()
+
+
+def until(condition, seconds=120, poll=0.05):
+    """Waits for something to come true, and returns it."""
+    deadline = time.monotonic() + seconds
+    while not (answer := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(poll)
+    return answer
+
+
+def log_of(folder):
+    path = folder / "events.jsonl"
+    return lines_of(path.read_text().rpartition("\n")[0]) if path.exists() else []
+
+
+def of_type(events, *kinds):
+    return [event for event in events if event["type"] in kinds]
 
 
 def lines_of(text):

@@ -71,10 +71,10 @@ def test_cards_that_are_not_spit_accuse_nobody_and_an_earlier_log_is_kept(tmp_pa
     (tmp_path / "events.jsonl").write_text("an earlier log")
     refused(referee("review", tmp_path / "other.mp4", "--out", tmp_path), "no Spit table", "two facing rows")
     assert "foul" not in (tmp_path / "events.jsonl").read_text()
-    assert (tmp_path / "events-1.jsonl").read_text() == "an earlier log"
+    assert (tmp_path / "earlier" / "events.jsonl").read_text() == "an earlier log"
 
 
-@pytest.mark.parametrize("arguments", [["review"], ["play", "--players", "Al", "al"], ["demo", "--port", "70000"]])
+@pytest.mark.parametrize("arguments", [["review"], ["play", "--players", "Al", "al"], ["demo", "--port", "70000"], ["review", "a", "--from", "soon"], ["review", "a", "--from", "9", "--to", "3"], ["review", "a", "--speed", "nan"], ["correct", "log", "3"]])
 def test_wrong_usage_exits_with_2(arguments):
     run = referee(*arguments)
     assert (run.returncode, "Traceback" in run.stderr) == (2, False)

@@ -94,7 +94,7 @@ def test_a_run_is_logged_by_its_bottom_card(scene):
 
 def test_a_sixth_pile():
     scene = Scene("8H 9S 4D QC JC,6S")
-    assert calls(scene.run(scene.blue.sixth_pile(4)).log(), "foul") == ["foul 0 6S sixth_pile"]
+    assert calls(scene.run(scene.blue.sixth_pile(4)).log(), "foul", "play_on") == ["foul 0 6S sixth_pile", "play_on"]
 
 
 def test_the_opponents_card(scene):

@@ -1,98 +1,178 @@
-"""`referee play` on a simulated round served as an MJPEG stream, watched in a real browser."""
+"""`referee play` on a simulated round served as an MJPEG stream, with no browser."""
 
 import http.client
-import re
-import shutil
+import json
+import resource
+import signal
 import subprocess
-from contextlib import contextmanager
+from itertools import islice
 from urllib.parse import urlsplit
 
+import numpy as np
 import pytest
-from conftest import COMMAND, DEMO_TRUTH, lines_of, need, plays
-from playwright.sync_api import expect, sync_playwright
+from conftest import DEMO_TRUTH, log_of, of_type, plays, running, until
 
-from referee.cli.play import DEMO
-from referee.simulation.stream import streamed
+from referee.cli.play import DEMO, source_for
+from referee.errors import InputError
+from referee.judge.state import fold
+from referee.live import replay
+from referee.simulation.stream import Stream, served
+from referee.sources import camera
+from referee.sources.devices import Device, device_for
+from referee.sources.frame import Frame
 from referee.sources.video import Video
-
-ODD_NAME = '<b>Zoë & "Bo"</b>'
-FOUL = next(event for event in DEMO_TRUTH if event["type"] == "foul")
+from referee.web import matches, playing, setting_up
 
 
-@contextmanager
-def running(*arguments):
-    command = [*COMMAND, *map(str, arguments), "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, encoding="utf-8") as process:
-        try:
-            yield process, next(found[0] for line in process.stdout if (found := re.search(r"http://\S+", line)))
-        finally:
-            process.kill()
+def demo_stream(seconds=None, **options):
+    return served(Stream(Video(DEMO, stop=seconds).frames(), **options))
 
 
-def test_a_stream_is_refereed_as_a_webcam_would_be(tmp_path):
-    with (
-        streamed(Video(DEMO).frames()) as address,
-        running("play", "--camera", address, "--out", tmp_path) as (process, _),
-    ):
-        printed = process.communicate(timeout=300)[0]
-    log = lines_of((tmp_path / "events.jsonl").read_text())
-    true, said = plays(DEMO_TRUTH), plays(log)
+def ask(address, path, body=None, **headers):
+    page = urlsplit(address)
+    connection = http.client.HTTPConnection("127.0.0.1", page.port, timeout=60)
+    path = path if path.startswith("/") else page.path + path
+    connection.request("GET" if body is None else "POST", path, body and json.dumps(body), headers)
+    reply = connection.getresponse()
+    return reply.status, reply.read()
+
+
+def test_a_stream_is_refereed_as_a_webcam_would_be_and_no_video_is_kept(tmp_path):
+    with demo_stream() as stream, running("play", "--camera", stream.address, "--out", tmp_path) as (process, _):
+        until(lambda: of_type(log_of(tmp_path), "round_end"))
+        process.send_signal(signal.SIGINT)
+        printed = process.communicate(timeout=60)[0]
+    true, said = plays(DEMO_TRUTH), plays(log_of(tmp_path))
     # A busy machine drops frames, so this allows for a few cards that were never seen.
     assert len(set(true) & set(said)) >= 0.9 * len(set(true))
     assert {play for play in said if play[0] == "foul"} <= set(true)
     assert "One, two, three, spit!" in printed
     assert "was first" in printed
+    assert (process.returncode, [path.name for path in tmp_path.iterdir()]) == (0, ["events.jsonl"])
 
 
-def test_only_the_printed_address_opens_anything():
+def test_a_match_goes_on_after_a_crash_with_its_names_and_cards(tmp_path):
+    with demo_stream(13, until=7) as stream:
+        with running("play", "--camera", stream.address, "--out", tmp_path, "--players", "Ann", "Bo"):
+            until(lambda: stream.waiting and len(plays(log_of(tmp_path))) == 4)
+        before = log_of(tmp_path)
+        with running("play", "--camera", stream.address, "--out", tmp_path) as (_, address):
+            until(lambda: of_type(log_of(tmp_path), "sighted"))
+            stream.until = 13
+            until(lambda: len(plays(log_of(tmp_path))) >= 8)
+            assert [call["kind"] for call in json.loads(ask(address, "poll", {"now": 1})[1])["calls"]][:1] == ["restart"]
+    log = log_of(tmp_path)
+    assert log[: len(before)] == before
+    assert set(plays(log)) <= set(plays(DEMO_TRUTH))
+    assert (fold(log).players, len(of_type(log, "deal", "found"))) == (("Ann", "Bo"), 1)
+
+
+def test_a_full_disk_stops_the_recording_and_not_the_game(tmp_path):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    options = {"preexec_fn": small_disk, "stderr": subprocess.PIPE}
+    with (
+        demo_stream(13) as stream,
+        running("play", "--camera", stream.address, "--out", tmp_path, "--record", **options) as (process, address),
+    ):
+        assert "The recording has stopped, and the game goes on" in process.stderr.readline()
+        until(lambda: len(plays(log_of(tmp_path))) >= 8)
+        view = json.loads(ask(address, "poll", {"now": 1})[1])
+    assert (view["recording"], len(view["notices"])) == (False, 1)
+
+
+def test_every_route_needs_the_token_and_our_own_host_and_origin():
+    class Anything:
+        def __getattr__(self, name):
+            return self
+
+    routes = [*playing.routes(Anything()), *setting_up.routes(Anything(), False), *matches.routes(Anything())]
     with running("demo") as (_, address):
-        page = urlsplit(address)
-
-        def status(path, method="GET", **headers):
-            connection = http.client.HTTPConnection("127.0.0.1", page.port, timeout=30)
-            connection.request(method, path, headers=headers)
-            return connection.getresponse().status
-
-        assert status(page.path) == status(page.path + "state/0") == 200
-        assert {status(path) for path in ("/", "/picture.jpg", "/guess/picture.jpg", "/guess/state/0")} == {403}
-        assert status(page.path, Host="elsewhere.example") == 403
-        assert status(page.path + "count", "POST", Origin="http://elsewhere.example") == 403
-        assert status(page.path + "count") in (404, 405)
+        assert ask(address, "")[0] == ask(address, "poll", {"now": 1})[0] == 200
+        for route in routes:
+            path = route.path_format.format(**dict.fromkeys(route.param_convertors, 1))
+            body = {} if "POST" in route.methods else None
+            assert ask(address, path, body)[0] == ask(address, f"/guess{path}", body)[0] == 403
+            assert ask(address, path[1:], body, Host="elsewhere.example")[0] == 403
+            assert ask(address, path[1:], body, Origin="http://elsewhere.example")[0] == 403
+        assert ask(address, "count")[0] in (404, 405)
 
 
-@pytest.fixture
-def browser():
-    path = shutil.which("chromium") or shutil.which("google-chrome")
-    need(path, "no browser: install chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking", "--mute-audio"])
+def test_bad_requests_are_refused_in_a_sentence_and_change_nothing():
+    bad = [
+        ("settings", {"players": ["Al", "al"]}),
+        ("settings", {"rules": {"warp": False}}),
+        ("settings", {"calibration": {"square": [], "piles": 3}}),
+        ("settings", {"voice": "x" * 30_000}),
+        ("settings", [1]),
+        ("correct", {"match": 1, "id": 0, "overrule": True}),
+        ("correct", {"match": 1, "id": "all"}),
+        ("camera", {"source": "notes.txt"}),
+        ("replay", {"id": 999}),
+    ]
+    with running("demo") as (_, address):
+        before = ask(address, "set-up")
+        assert [ask(address, *request)[0] for request in bad] == [400] * len(bad)
+        assert ask(address, "set-up") == before
+        assert ask(address, "delete-video", {"name": ".."})[0] == 404
 
 
-def test_the_page_shows_the_table_and_speaks_the_calls(browser):
-    page, errors = browser.new_page(), []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.add_init_script(
-        """window.spoken = [];
-        const start = AudioBufferSourceNode.prototype.start;
-        AudioBufferSourceNode.prototype.start = function (...when) {
-          spoken.push(this.buffer.duration);
-          start.apply(this, when);
-        };"""
-    )
-    expect.set_options(timeout=120_000)
-    with running("play", "--camera", DEMO, "--players", ODD_NAME, "Al") as (_, address):
-        page.goto(address)
-        page.click("h1")  # a browser makes no sound before a click
-        expect(page.locator("#name0")).to_have_text(ODD_NAME)
-        expect(page.locator("#tableau0 .card:not(.empty)")).to_have_count(5)
-        expect(page.locator("#calls")).to_contain_text("One, two, three, spit!")
-        expect(page.locator("#calls .foul").last).to_contain_text(f"Stop. {(ODD_NAME, 'Al')[FOUL['player']]},")
-        counts = page.locator("#calls .count").count()
-        page.keyboard.press("Space")
-        expect(page.locator("#calls .count")).to_have_count(counts + 1)
-        assert page.evaluate("document.getElementById('picture').naturalWidth") == 1280
-        assert max(page.evaluate("spoken")) > 1.5
-        assert page.locator("b").count() == 0
-        page.reload()
-        expect(page.locator("#calls .foul").last).to_be_visible()
-    assert errors == []
+def test_a_password_is_never_shown_logged_or_remembered(home):
+    with demo_stream(1) as stream:
+        secret = stream.address.replace("//", "//me:sesame@") + "?key=sesame"
+        with running("play", "--camera", secret, stderr=subprocess.STDOUT) as (process, address):
+            assert ask(address, "set-up/done", {})[0] == ask(address, "camera", {"source": secret})[0] == 200
+            shown = [ask(address, "set-up")[1], ask(address, "advice")[1], ask(address, "poll", {"now": 1})[1]]
+            shown += [path.read_bytes() for path in home.rglob("*.json*")]
+            process.terminate()
+            shown.append(process.communicate(timeout=60)[0].encode())
+    assert len(shown) == 6
+    assert not any(b"sesame" in text for text in shown)
+
+
+def test_a_camera_that_repeats_its_last_frame_is_lost():
+    rng = np.random.default_rng(0)
+    grainy = [Frame(n / 30, rng.integers(90, 130, (120, 160, 3), np.uint8)) for n in range(90)]
+    with served(Stream(grainy, until=1)) as stream:
+        source = camera.Camera(device_for(stream.address))
+        until(lambda: stream.waiting and source.lost)
+        stream.until = 3
+        until(lambda: not source.lost)
+        source.close()
+
+
+def test_a_replugged_webcam_is_found_by_name_and_never_swapped(monkeypatch):
+    plugged, opened = [Device("Face", "0"), Device("Table", "1")], []
+    with demo_stream(1) as stream:
+        real = camera.opened
+        monkeypatch.setattr(camera, "devices", lambda: list(plugged))
+        monkeypatch.setattr(camera, "opened", lambda device: opened.append(device) or real(device_for(stream.address)))
+        source = camera.Camera(plugged[1])
+        plugged[:], stream.closed = [Device("Face", "1")], True
+        until(lambda: source.lost)
+        plugged[:], stream.closed = [Device("Face", "1"), Device("Table", "2")], False
+        until(lambda: len(opened) > 1)
+        source.close()
+    assert opened[:2] == [Device("Table", "1"), Device("Table", "2")]
+
+
+def test_a_remembered_camera_that_is_missing_is_waited_for_or_named():
+    with pytest.raises(InputError, match="'Table' is not there"):
+        source_for(None, "Table", can_wait=False)
+    source = source_for(None, "Table", can_wait=True)
+    until(lambda: source.lost)
+    source.close()
+
+
+def test_replays_are_bounded_and_keep_the_moments_around_a_call():
+    kept, picture = replay.Replay(), next(islice(Video(DEMO).frames(), 1)).picture[:90, :160]
+    for n in range(600):
+        kept.add(Frame(n / 10, picture), [])
+        until(lambda n=n: kept.latest and kept.latest.t == n / 10, poll=0)
+        if n % 50 == 30:
+            kept.keep({"id": n, "t": n / 10 - 0.5})
+    kept.keep_the_last_moments()
+    assert [n for n in range(600) if kept.has(n)] == [430, 480, 530, 580]
+    assert [kept.clip(430)[end].t for end in (0, -1)] == pytest.approx([41, 43.7], abs=0.11)
+    assert len(kept.clip(None)) <= 10 * replay.RECENT + 1

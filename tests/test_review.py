@@ -1,21 +1,20 @@
 """`referee review` and `referee demo` on the bundled round, with the shipped weights."""
 
-import av
-import numpy as np
-import pytest
-from conftest import DEMO_TRUTH, lines_of, plays, referee
+import shutil
+import signal
+import subprocess
 
+import pytest
+from conftest import COMMAND, DEMO_TRUTH, ODD_NAME, log_of, of_type, plays, referee, refused, until
+
+from referee.api import video_events
 from referee.cli.play import DEMO
 from referee.judge.state import fold
-from referee.sources.video import Video
 
 
 @pytest.fixture(scope="module")
-def log(tmp_path_factory):
-    out = tmp_path_factory.mktemp("review")
-    assert referee("review", DEMO, "--rules", "family", "--out", out, "--log-only").returncode == 0
-    assert [path.name for path in out.iterdir()] == ["events.jsonl"]
-    return lines_of((out / "events.jsonl").read_text())
+def log(review):
+    return log_of(review)
 
 
 def test_the_log_keeps_the_contract(log):
@@ -27,7 +26,7 @@ def test_the_log_keeps_the_contract(log):
 def test_every_landing_and_the_result_are_right(log):
     assert sorted(plays(log)) == sorted(plays(DEMO_TRUTH))
     for kind, keys in (("slap", ("player", "pile", "contested")), ("round_end", ("player", "cards"))):
-        true, said = ([[e[key] for key in keys] for e in events if e["type"] == kind] for events in (DEMO_TRUTH, log))
+        true, said = ([[e[key] for key in keys] for e in of_type(events, kind)] for events in (DEMO_TRUTH, log))
         assert said == true
 
 
@@ -35,32 +34,49 @@ def test_the_state_is_a_fold_over_the_log(log):
     assert (fold(log).rounds, list(fold(log).held)) == (1, DEMO_TRUTH[-1]["cards"])
 
 
-def copied(path, seconds, rotation=0):
-    """The start of the demo, without encoding it again."""
-    with av.open(DEMO) as source, av.open(path, "w") as copy:
-        stream = copy.add_stream_from_template(source.streams.video[0])
-        stream.set_display_rotation(rotation)
-        for packet in source.demux(video=0):
-            if packet.dts is not None and packet.dts * packet.time_base < seconds:
-                packet.stream = stream
-                copy.mux(packet)
-    return path
+def test_stopping_early_changes_nothing_decided_before(log, tmp_path):
+    referee("review", DEMO, "--to", "0:15", "--log-only", "--out", tmp_path, "--players", ODD_NAME, "=Al")
+    assert [path.name for path in tmp_path.iterdir()] == ["events.jsonl"]
+    assert log_of(tmp_path)[:-1] == [event for event in log if event["decided"] <= 15]
 
 
-def test_cutting_a_video_short_changes_nothing_decided_before_the_cut(log, tmp_path):
-    referee("review", copied(tmp_path / "cut 12:30 é.mp4", 15), "--out", tmp_path)
-    early = [event for event in lines_of((tmp_path / "events.jsonl").read_text()) if event["decided"] < 14.5]
-    assert len(plays(early)) > 5
-    assert early == [event for event in log if event["decided"] < 14.5]
+def test_the_python_api_gives_the_same_events(log):
+    for event, logged in zip(video_events(DEMO), log[:20], strict=False):
+        assert event["type"] == "start" or event == logged
 
 
-def test_a_video_stored_sideways_is_turned_upright(tmp_path):
-    plain, turned = (next(Video(path).frames()).picture for path in (DEMO, copied(tmp_path / "turned.mp4", 1, 90)))
-    assert np.array_equal(turned, np.rot90(plain))
+def test_a_part_keeps_the_videos_own_times(tmp_path):
+    referee("review", DEMO, "--from", "11.5", "--to", "18", "--out", tmp_path)
+    (foul,), (true,) = of_type(log_of(tmp_path), "foul"), of_type(DEMO_TRUTH, "foul")
+    assert foul["t"] == pytest.approx(true["t"], abs=0.3)
+    assert (tmp_path / "report.html").read_text("utf-8").count("data:image/jpeg") == 3
+    refused(referee("review", DEMO, "--from", "5:00", cwd=tmp_path), "only 60 s long")
 
 
-def test_the_demo_prints_its_calls_with_no_screen():
+def test_several_videos_each_get_a_folder_and_a_bad_one_stops_nothing(tmp_path):
+    shutil.copy(DEMO, tmp_path / "Zoë 12:30.mp4")
+    refused(referee("review", "Zoë 12:30.mp4", "gone.mp4", "Zoë 12:30.mp4", "--to", 1, cwd=tmp_path), "gone.mp4")
+    reports = {path.parent.name for path in tmp_path.glob("*/report.html")}
+    assert reports == {"Zoë 12-30-review", "Zoë 12-30-review-2"}
+
+
+def test_an_earlier_review_is_moved_aside_whole(tmp_path):
+    runs = [referee("review", DEMO, "--to", seconds, "--out", tmp_path) for seconds in (1, 2)]
+    assert ["moved to" in run.stdout for run in runs] == [False, True]
+    assert {path.name for path in (tmp_path / "earlier").iterdir()} == {"events.jsonl", "events.csv", "report.html", "video.mp4"}
+    refused(referee("review", tmp_path / "video.mp4", "--out", tmp_path), "choose another folder")
+
+
+def test_ctrl_c_gives_a_report_of_what_was_read(tmp_path):
+    with subprocess.Popen([*COMMAND, "review", DEMO, "--out", tmp_path], stdout=subprocess.PIPE, text=True) as process:
+        until(lambda: of_type(log_of(tmp_path), "spit"))
+        process.send_signal(signal.SIGINT)
+        assert "was stopped at 0:" in process.communicate(timeout=120)[0]
+    assert "This report is partial" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_the_demo_prints_its_calls_with_no_screen(home):
     run = referee("demo", "--no-page")
-    assert run.returncode == 0
+    assert (run.returncode, run.stderr, list(home.iterdir())) == (0, "", [])
     for words in ("One, two, three, spit!", "Stop. ", "Play on.", "was first."):
         assert words in run.stdout

@@ -38,7 +38,7 @@ def stored_sightings() -> None:
         rng = np.random.default_rng(seed)
         game = play_game(seed, PRESETS[preset], any_habits(rng))
         frames = Film(decks.from_sheet("tigullio"), any_shot(rng), seed).frames(game.moments)
-        record(folder / f"{preset}.npz", frames, preset, game.events)
+        record(folder / f"{preset}.npz", frames, PRESETS[preset], game.events)
 
 
 def photos() -> None:

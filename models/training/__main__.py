@@ -1,9 +1,11 @@
 """The training command."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 import cv2
+import numpy as np
 import torch
 
 from models.training import dataset
@@ -15,6 +17,8 @@ from models.training.loop import fit
 from models.training.props import gather
 from models.training.readers import CardReader, IndexReader, Reader
 from models.training.real import add_photos
+from models.training.shipped import restore
+from referee.vision.networks import SHIPPED
 
 # Each network, and the minutes of one core that the shipped weights had.
 NETWORKS: dict[str, tuple[type[Finder | Reader | ArmFinder | CardFitter], float]] = {
@@ -39,6 +43,7 @@ def main() -> None:
     parser.add_argument(
         "--photos", type=Path, nargs="*", default=[], help="labelled photos, as `referee eval` takes them"
     )
+    parser.add_argument("--further", action="store_true", help="start from the shipped weights, at a gentler rate")
     args = parser.parse_args()
     torch.set_num_threads(1)  # two networks on a core each train faster than one on both
     cv2.setNumThreads(0)
@@ -49,7 +54,10 @@ def main() -> None:
     for name in args.only:
         kind, minutes = NETWORKS[name]
         job = kind(scenes)
-        fit(job.net, job.loss, args.work / f"{name}.pt", minutes if args.minutes is None else args.minutes, job.rate)
+        if args.further:
+            restore(job.net, job.example, partial(job.loss, np.random.default_rng(0)), SHIPPED / f"{name}.onnx")
+        minutes = minutes if args.minutes is None else args.minutes
+        fit(job.net, job.loss, args.work / f"{name}.pt", minutes, job.rate * (0.35 if args.further else 1))
         export(job.for_export(), job.example, args.work / f"{name}.onnx", any_size=name.endswith("finder"))
 
 

@@ -87,9 +87,12 @@ class CardFinder(Finder):
         truths = self.scenes.truths_of(number)
         truths = truths[(truths["under_cards"] < 0.05) & (truths["seen"] > 0.35)]
         # A little off the edges stretches the cards and moves them against the network's grid.
-        (x0, y0), (x1, y1) = rng.integers(0, 24, 2), SIDE - rng.integers(0, 24, 2)
+        most = (24, 24 if rng.random() < 0.65 else 70)
+        (x0, y0), (x1, y1) = rng.integers(0, most), SIDE - rng.integers(0, most)
         picture = cv2.resize(self.scenes.pictures[number][y0:y1, x0:x1], (self.side,) * 2, interpolation=cv2.INTER_AREA)
         corners = (truths["corners"] + 0.5 - (x0, y0)) * self.side / (x1 - x0, y1 - y0)
+        inside = (abs(corners.mean(1) - self.side / 2) < self.side / 2).all(1)
+        truths, corners = truths[inside], corners[inside]
         for _ in range(rng.integers(4)):
             picture = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
             corners = np.stack([self.side - corners[..., 1], corners[..., 0]], -1)

@@ -13,6 +13,7 @@ from referee.arrays import Picture
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 SAVE_EVERY = 60  # seconds
+GREY = 0.25  # the share of samples, so that suits are also told by their shapes
 
 
 def quickly() -> torch.autocast:
@@ -26,10 +27,13 @@ def as_batch(pictures: list[Picture]) -> Tensor:
 
 
 def recoloured(rng: Generator, batch: Tensor) -> Tensor:
-    """Fresh exposure and white balance, so that a scene is never seen twice alike."""
+    """Fresh exposure and white balance, so that a scene is never seen twice alike. Some lose their colour."""
     n = len(batch)
     gain = np.exp(rng.normal(0, 0.15, (n, 1, 1, 1)) + rng.laplace(0, 0.06, (n, 3, 1, 1)))
-    return (batch * torch.from_numpy(gain).to(batch)).clamp_(0, 1)
+    batch = (batch * torch.from_numpy(gain).to(batch)).clamp_(0, 1)
+    grey = torch.from_numpy(rng.random(n) < GREY)
+    batch[grey] = (batch[grey] * batch.new_tensor([0.299, 0.587, 0.114])[:, None, None]).sum(1, keepdim=True)
+    return batch
 
 
 def fit(net: nn.Module, loss: Callable[[Generator], Tensor], checkpoint: Path, minutes: float, rate: float) -> None:

@@ -113,6 +113,8 @@ def _referee(
             print(f"The referee's page is at {address} (Ctrl-C stops it)")
             if page.open_browser:  # some browsers do not return until they are closed
                 threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            if page.open_browser and page.set_up_first:
+                evening.expect_set_up(PAGE_WAIT)
         if keeping.resumed:
             print("Carrying on with the last match; --new starts another.")
         if isinstance(source, Playback):

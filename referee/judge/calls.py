@@ -5,8 +5,10 @@ from itertools import pairwise
 
 from referee.judge.events import Event, card_of, evidence
 from referee.judge.log import Log
+from referee.rules.cards import Card
 from referee.rules.fitting import builds, fits
 from referee.rules.house import Rules
+from referee.rules.position import PLACES
 from referee.tracking.moves import Found, Landed, Lost, Move, Shifted, TakenBack
 
 SURE = 0.85  # the confidence that a foul needs
@@ -29,6 +31,7 @@ class Calls:
         self.outstanding: list[Event] = []  # late and foul cards that should still go back
         self._rules, self._log = rules, log
         self._taken_back: list[TakenBack] = []
+        self._called: dict[Card, float] = {}  # cards that were fouls on a tableau, and when
         self._reminded = -1
 
     def judge(self, move: Move, lone_spit: bool = False) -> None:
@@ -48,8 +51,11 @@ class Calls:
     def tick(self, cleared: Callable[[int], bool]) -> None:
         """Follows up cards that have not gone back. `cleared` says whether a player's tableau is empty."""
         for event in list(self.outstanding):
-            waited = self._log.now - event["t"]
-            if waited > FOUL_STANDS:
+            waited = self._log.now - event["decided" if event["pile"] is None else "t"]
+            if event["pile"] is None and self._put_right(event):
+                self.outstanding.remove(event)
+                self._log.write("play_on", target=event["id"])
+            elif waited > FOUL_STANDS:
                 self.outstanding.remove(event)
                 last_card = event["player"] is not None and cleared(event["player"])
                 self._log.write("stands", target=event["id"], last_card=last_card)
@@ -61,6 +67,8 @@ class Calls:
         pile = self._log.state.centre[move.pile]
         pile = pile[: len(pile) - move.under]
         name = str(move.card)[:-1] + "?" if move.guessed else str(move.card)
+        if move.player is None and pile and pile[-1]["card"] == name:
+            return  # laid before a break, and now uncovered again
         fields: Event = {"player": move.player, "card": name, "pile": move.pile}
         optional = {"on": pile and pile[-1]["card"], "inferred": not move.frames, "under": move.under}
         fields |= {key: value for key, value in optional.items() if value}
@@ -90,7 +98,7 @@ class Calls:
 
         if fitted(pile[-1]):
             return "play"
-        window = self._rules.race_window + TIMING
+        window = self._rules.race_window + TIMING + move.hidden_for
         for over, under in pairwise(reversed(pile)):
             if over["type"] not in ("late", "foul") and not over.get("doubted"):
                 break
@@ -118,7 +126,8 @@ class Calls:
         pile = self._log.state.centre[move.pile]
         undone = pile[-1 - move.under] if len(pile) > move.under else None
         where = {"pile": move.pile} | ({"under": move.under} if move.under else {})
-        self._log.write("take_back", move.t, player=move.player, card=str(move.card), **where)
+        player = undone.get("player") if undone and move.player is None else move.player
+        self._log.write("take_back", move.t, player=player, card=str(move.card), **where)
         self._taken_back = [*self._taken_back[-3:], move]
         for event in [event for event in self.outstanding if undone and event["id"] == undone["id"]]:
             self.outstanding.remove(event)
@@ -129,11 +138,20 @@ class Calls:
         fields: Event = {"player": move.player, "card": str(move.card), "on": move.onto and str(move.onto)}
         if not move.sixth and (move.onto is None or builds(self._rules, move.card, move.onto)):
             self._log.write("move", move.t, **fields)
+        elif move.t - self._called.pop(move.card, -99) < 2 * FOUL_STANDS:
+            return  # it is going back, perhaps onto a card that has been turned up meanwhile
         elif self._sure(move):
-            reason = "sixth_pile" if move.sixth else "tableau"
-            self._log.write("foul", move.t, **fields, pile=None, reason=reason, **self._grounds(move, reason, fields))
+            reason, self._called[move.card] = "sixth_pile" if move.sixth else "tableau", move.t
+            grounds = self._grounds(move, reason, fields)
+            self.outstanding.append(self._log.write("foul", move.t, **fields, pile=None, reason=reason, **grounds))
         else:
             self._log.write("doubt", move.t, reason="may_not_build", **fields)
+
+    def _put_right(self, foul: Event) -> bool:
+        piles = self._log.state.tableaus[foul["player"]]
+        if foul["reason"] == "sixth_pile":
+            return sum(map(bool, piles)) <= PLACES
+        return not any((foul["on"], foul["card"]) in pairwise(pile) for pile in piles)
 
     def _sure(self, move: Landed | Shifted) -> bool:
         """Before the first spit the players may still be dealing, and during a check the deck itself is in doubt."""

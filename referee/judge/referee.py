@@ -71,10 +71,18 @@ class Referee:
             held = log.state.rules.first_deal if rematch else log.state.held
             log.write("deal", round=1 if rematch else log.state.rounds + 1, cards=list(held))
         elif log.state.blind:
-            log.write("sighted", after=log.state.blind)
+            log.write("sighted", after=log.state.blind, unchanged=False)
             self._calls.outstanding.clear()
             self._spits = Spits(log.state.rules, log)
         self._watching = (layout, Tracker(log.state.rules, layout, t))
+
+    def takes_up(self, sighting: Sighting) -> bool:
+        """Blind, it sees that nothing has moved, and goes on knowing all that it knew."""
+        unchanged = self.tracker is not None and self.tracker.recognises(sighting)
+        if unchanged:
+            self._last_card = sighting.t
+            self.log.write("sighted", after=self.log.state.blind, unchanged=True)
+        return unchanged
 
     def see(self, sighting: Sighting) -> None:
         log = self.log
@@ -82,7 +90,7 @@ class Referee:
         if self._watching is None or not log.state.in_round or not self._can_see(sighting):
             return
         tracker = self._watching[1]
-        for move, alone in self._spits.release(tracker.update(sighting), tracker.visits):
+        for move, alone in self._spits.release(tracker.update(sighting), tracker):
             self._calls.judge(move, alone)
             self._countdown.card_moved(move)
         for tableau in tracker.tableaus:

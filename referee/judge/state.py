@@ -106,7 +106,7 @@ def after(state: State, event: Event) -> State:
         case "unpause":
             return replace(state, paused=False)
         case "sighted":
-            unseen = state.blind != "pause" and state.phase != "dealt"
+            unseen = not event["unchanged"] and state.blind != "pause" and state.phase != "dealt"
             return replace(state, blind=None, slack=state.slack + 2 * unseen)
         case "claim":
             return replace(state, phase="claiming", claim=event)

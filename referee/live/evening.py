@@ -71,6 +71,10 @@ class Evening:
         self._watched = time.perf_counter()
         self._busy = self._watched if busy else self._busy
 
+    def expect_set_up(self, seconds: float) -> None:
+        """Holds the count while the browser opens."""
+        self._busy = time.perf_counter() + seconds
+
     def notify(self, notice: str) -> None:
         if notice not in self.notices:
             self.notices = [*self.notices[-3:], notice]
@@ -178,6 +182,9 @@ class Evening:
     def _publish(self, events: list[Event]) -> None:
         for event in events:
             self.announcer.announce(event, self.match.state.players)
+            if event["type"] == "correction" and self.match.state.phase == "over":  # it may have decided the match
+                ending = next(e for e in reversed(self.match.referee.log.story) if e["type"] == "match_end")
+                self.announcer.announce(ending, self.match.state.players)
         self.match.keep(events)
         for event in events:
             self._tell(event)

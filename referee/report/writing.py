@@ -36,6 +36,6 @@ def write_report(story: Sequence[Event], folder: Path, title: str, clips: bool) 
         for call in story:
             if clips and footage.parts and call["type"] in ("foul", "slap", "too_close"):
                 (folder / CLIPS).mkdir(exist_ok=True)
-                path = unused(folder / CLIPS / f"{clock(call['t']).replace(':', 'm').zfill(6)}s-{call['type']}.mp4")
+                path = unused(folder / CLIPS / f"{clock(call['t']).replace(':', 'm').zfill(5)}s-{call['type']}.mp4")
                 footage.cut_clip(call, described(call, players) or "", path, story[0].get("speed", 1))
     return folder / PAGE

@@ -57,14 +57,18 @@ def refereed(seen: Iterable[Sighting], rules: Rules, heard: bool = False) -> lis
     """The log of a referee that is shown these sightings."""
     referee = Referee(rules, ("Blue", "Red"))
     referee.room.heard = heard
+    watch(referee, seen)
+    referee.finish()
+    return referee.log.collect()
+
+
+def watch(referee: Referee, seen: Iterable[Sighting]) -> None:
     for sighting in seen:
         if referee.needs_table:
             in_play = any(abs(card.middle.imag) < 1 and card.chances is not None for card in sighting.cards)
             if not (in_play and referee.between_rounds) and (layout := _layout(sighting)):
                 referee.table_found(sighting.t, layout, in_play)
         referee.see(sighting)
-    referee.finish()
-    return referee.log.collect()
 
 
 def _layout(sighting: Sighting) -> Layout | None:

@@ -114,7 +114,8 @@ class Centre:
         own = story.visit
         if own is None and not arrival.new and self._uncovered(arrival):
             return
-        t = own.arrived if own and first - own.arrived < 0.8 else first
+        latest = min(first, own.ended) if own else first
+        t = own.arrived if own and latest - own.arrived < 0.8 else latest
         for count, hidden in enumerate(story.beneath):  # whichever hand seemed to come first, this card is on top
             self._infer(
                 hidden, pile, min(hidden.visit.arrived if hidden.visit else t, t - 0.03 * (len(story.beneath) - count))
@@ -130,10 +131,13 @@ class Centre:
             for other in misread:  # it left the tableau under another name
                 tableau.remove(other)
             spit = not misread and not tableau.may_have_hidden_a_card(first)
-            story.plain = story.plain and (spit or (not misread and tableau.turned_one_up(first)))
+            turned_up = tableau.turned_one_up(first) or tableau.glimpsed(card, first)
+            story.plain = story.plain and (spit or (not misread and turned_up))
         confidence = story.plain * card.rank_confidence * (pile.cards[-1].rank_confidence if pile.cards else 1)
-        frames = (before, first, card.seen)
+        shown = pile.cards[-1].open_at if pile.cards and pile.cards[-1].open_at > pile.cards[-1].landed else before
+        frames = (min(shown, before), first, card.seen)
         landed = Landed(t, card.owner, card.card, pile.number, spit, confidence, frames, carried=1 + len(story.carried))
+        landed = replace(landed, hidden_for=t - own.arrived) if own else landed
         self._moves.append(replace(landed, player=own.player, owner=card.owner) if own and story.stolen else landed)
         pile.lay(card, t)
 

@@ -73,6 +73,10 @@ class Explainer:
 
         idle = [v for v in spare if v.closest < AT_THE_PILE and all(v is not hidden.visit for hidden in story.beneath)]
         could_excuse = any(self._could_excuse(visit, arrival) for visit in idle)
+        # If the pile then lay open and its old top was not seen again, that hand left something that could not be read.
+        could_excuse |= own is not None and any(own.began - visit.ended > 0.3 for visit in idle)
+        astray = [other for other in self._tableaus[card.owner or 0].lifted if other not in story.carried]
+        could_excuse |= any(self._fits(other, pile.cards[-1]) and self._fits(card, other) for other in astray)
         # If the inference is wrong, the card lies on the one before, so it must not fit that either.
         either = any(self._fits(card, under) for under in [pile.cards[-1], *(h.card for h in story.beneath)][:-1])
         guessed = any(hidden.card.guessed for hidden in story.beneath) or pile.cards[-1].guessed
@@ -125,12 +129,14 @@ class Explainer:
                 raise Undecided
             return self._never_seen(visit, top, arrival)
         fair = self._fits(best, top)
-        if patient and now - visit.ended < (RETURN if fair else 1.5 * RETURN):
+        back_without_it = self._tableaus[visit.player].all_seen_since(visit.ended)
+        if patient and (now - visit.ended < (RETURN if fair else 1.5 * RETURN) or not (fair or back_without_it)):
             raise Undecided
         clear = len(gone) == 1 and not taken and visit.closest < AT_THE_PILE and visit.began - top.seen < 0.3
         # An unseen card is called only if the hand has since been seen back at its tableau without it.
-        clear = clear and self._fits(card, best) and self._tableaus[visit.player].all_seen_since(visit.ended)
-        return Hidden(best, visit, 0.9 * clear * best.rank_confidence * top.rank_confidence)
+        shown = best.glimpse[0] >= visit.began and abs(best.glimpse[1] - arrival.pile.middle) < 0.7
+        clear = clear and (shown or self._fits(card, best)) and back_without_it
+        return Hidden(best, visit, (0.95 if shown else 0.9) * clear * best.rank_confidence * top.rank_confidence)
 
     def _never_seen(self, visit: Visit, top: Followed, arrival: Arrival) -> Hidden | None:
         """A card turned up and played under the hand is known only by the one rank that links its neighbours."""

@@ -31,6 +31,8 @@ class Followed:
     owner: int | None  # whose tableau or stock it came from
     middle: complex
     seen: float  # when it was last seen at rest
+    open_at: float = -9.0  # likewise with no hand over it, which is the frame to show people
+    left: float = 0.0  # the earliest that it can have left its tableau pile, where others may have covered it
     landed: float = 0.0  # when it came to the pile it is on
     glimpse: tuple[float, complex] = (-9.0, 0j)  # when and where it was last made out while lifted
     guessed: bool = False  # never seen: only its rank is known

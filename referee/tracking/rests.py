@@ -17,6 +17,7 @@ class Rest:
     last: float = 0.0
     looks: int = 0
     hidden: float = 1.0  # at the clearest look
+    open: bool = False  # at the latest look
     let_go: list[bool] = field(default_factory=lambda: [False, False])  # seen without that player's hand on it
     reading: Reading = field(default_factory=Reading)
     card: Followed | None = None
@@ -38,13 +39,16 @@ class Rest:
         if abs(seen.middle - self.middle) > STILL or self.face_up != (seen.chances is not None):
             return False
         turn = seen.pose[1] / self.latest.pose[1]
-        aligned = abs(turn.imag) < 0.2 * abs(turn)
-        return bool(aligned and (seen.chances is None or seen.chances @ self.reading.chances > 0.08))
+        aligned = bool(abs(turn.imag) < 0.2 * abs(turn))
+        if not aligned or seen.chances is None:
+            return aligned
+        # A sure look that goes against the doubtful ones before it is of another card.
+        return bool(seen.chances @ self.reading.chances > (0.35 if seen.chances.max() > 0.9 else 0.08))
 
     def add(self, sighting: Sighting, seen: SeenCard) -> None:
         hidden, arms, unknown = sighting.cover(seen.corners)
         self.last, self.latest, self.looks = sighting.t, seen, self.looks + 1
-        self.hidden = min(self.hidden, hidden)
+        self.hidden, self.open = min(self.hidden, hidden), hidden < 0.03
         legible = seen.chances is not None and seen.chances.max() > 0.8  # a corner can be enough
         self.reading.add(seen.chances, seen.score * max((1 - hidden) ** 2, 0.4 * legible))
         for player in (0, 1):

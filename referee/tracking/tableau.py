@@ -63,6 +63,7 @@ class Tableau:
         self.lifted: dict[Followed, tuple[Place | None, list[Followed]]] = {}  # gone from where they lay, and on what
         self._rules, self._visits = rules, visits
         self._shifts: list[_Shift] = []
+        self._glimpsed: dict[int, tuple[float, Place]] = {}  # cards made out under the hand that turned them up
 
     @property
     def cards(self) -> list[Followed]:
@@ -79,6 +80,10 @@ class Tableau:
     def turned_one_up(self, t: float) -> bool:
         """Whether a hand plainly stopped at a face-down card, and did not just pass over it."""
         return any(place.unread - place.handled_from > 0.25 for place in self._unread(t))
+
+    def glimpsed(self, card: Followed, t: float) -> bool:
+        """Whether it was made out just now, as it was turned up."""
+        return t - self._glimpsed.get(card.card.number, (-9.0,))[0] < 2
 
     def all_seen_since(self, t: float) -> bool:
         return all(place.seen > t for place in self.places)
@@ -124,7 +129,11 @@ class Tableau:
         """It was turned up here, or turned up under the hand elsewhere and brought, or it came from the stock."""
         source = max((other for other in self._unread(t) if other is not place), key=lambda p: p.unread, default=None)
         top = place.cards[-1] if place.cards else None
-        laid = place.empty or (top is not None and self._stayed(top, t) and builds(self._rules, card.card, top.card))
+        when, where = self._glimpsed.pop(card.card.number, (-9.0, place))
+        brought = t - when < 1.5 and where is not place
+        source = where if brought else source
+        could = top is not None and self._stayed(top, t) and (brought or builds(self._rules, card.card, top.card))
+        laid = place.empty or could
         if laid and source:
             source.unread = -9.0
             self._shifts.append(_Shift(t, card, source, place, []))
@@ -160,6 +169,10 @@ class Tableau:
             if place.reached[self.player] == sighting.t and not place.cards and not place.empty:
                 place.handled_from = place.handled_from if sighting.t - place.unread < 0.15 else sighting.t
                 place.unread = sighting.t
+                for seen in sighting.cards:
+                    plain = seen.chances is not None and seen.score > 0.6 and seen.chances.max() > 0.85
+                    if plain and seen.chances is not None and abs(seen.middle - place.middle) < 0.3:
+                        self._glimpsed[int(seen.chances.argmax())] = (sighting.t, place)
             if hidden > 0.25 or any(place.holds(seen.middle) for seen in sighting.cards):
                 place.bare_since = None
             elif place.bare_since is None:
@@ -208,7 +221,8 @@ class Tableau:
             plain = sixth and all(place.seen > shift.t + 0.3 for place in piles) and bottom.seen > now - 0.5
             return Shifted(shift.t, self.player, bottom.card, None, float(plain), (shift.t, bottom.seen), sixth)
         onto = pile[pile.index(bottom) - 1]
-        if not builds(self._rules, bottom.card, onto.card) and now - shift.t < 0.6:
+        wait = 0.6 if shift.source.seen > shift.t - 0.2 and not self.lifted else 1.4
+        if not builds(self._rules, bottom.card, onto.card) and now - shift.t < wait:
             return None  # `onto` may yet turn out to have been played first
         plain = shift.t - onto.seen < 1.2 and self._stayed(onto, shift.t)
         plain = plain and not self.lifted and shift.source.seen > shift.t - 0.2
@@ -216,8 +230,10 @@ class Tableau:
         return Shifted(shift.t, self.player, bottom.card, onto.card, confidence, (onto.seen, shift.t, shift.card.seen))
 
     def _lift(self, place: Place, height: int) -> None:
+        covered_until = place.cards[-1].seen if place.cards else 0
         while len(place.cards) > height:
             card = place.cards.pop()
+            card.left = covered_until
             self.lifted[card] = (place, list(place.cards))
 
     def _new_place(self, middle: complex) -> Place:

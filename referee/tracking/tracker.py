@@ -53,6 +53,16 @@ class Tracker:
         """Takes in a sighting of arms alone."""
         self.visits.update(sighting, [pile.middle for pile in self.centre.piles])
 
+    def recognises(self, sighting: Sighting) -> bool:
+        """Whether the table still lies as it did when it was last followed."""
+        spots = [*self.centre.piles, *(place for tableau in self.tableaus for place in tableau.places)]
+        tops = {spot.cards[-1].card.number: spot.cards[-1].middle for spot in spots if spot.cards}
+        faces = ((card, card.chances) for card in sighting.cards if card.chances is not None and card.score > 0.6)
+        seen = {int(chances.argmax()): card.middle for card, chances in faces if chances.max() > 0.8}
+        in_place = all(abs(tops.get(number, 99) - middle) < 0.3 for number, middle in seen.items())
+        centre = all(pile.cards[-1].card.number in seen for pile in self.centre.piles if pile.cards)
+        return in_place and centre and len(seen) >= max(0.7 * len(tops), 3) and not self.busy
+
     def rename(self, misread: Card, card: Card) -> None:
         """Of two cards that were read alike, one in the centre is taken to be meant."""
         for followed in [followed for followed in self.cards if followed.card == misread][:1]:
@@ -114,6 +124,7 @@ class Tracker:
             return None
         card = rest.card
         card.middle = rest.middle
+        card.open_at = rest.last if rest.open else card.open_at
         if rest.looks.bit_count() == 1:  # later looks at a card that has not moved add less and less
             card.read(rest.reading.chances, rest.looks**0.5 * (1 - rest.hidden) ** 2, known)
         return card
@@ -170,7 +181,7 @@ class Tracker:
         return not any(visit.pile == spot.number and visit.ended > spot.seen - 0.1 for visit in self.visits.all)
 
     def _give_up(self, tableau: Tableau, now: float) -> list[Move]:
-        lost = [card for card in tableau.lifted if now - card.seen > LOST_AFTER]
+        lost = [card for card in tableau.lifted if now - max(card.seen, card.left) > LOST_AFTER]
         if not lost or self.visits.unexplained(now - 1.2, now, player=tableau.player):
             return []
         for card in lost:

@@ -11,12 +11,11 @@ from referee.table import shapes
 from referee.table.calibration import Calibration
 from referee.table.layout import Layout
 from referee.vision.networks import Networks
-from referee.vision.photos import uncovered_cards
-from referee.vision.search import table_in
+from referee.vision.search import right_way_round, table_in
 
 NARROWEST = 50  # pixels to a card's width
-DARKEST = 80  # the level of a card's paper
-SOFTEST = 0.2  # the steepest step between pixels of a card, as a share of its contrast
+DARKEST = 90  # the level of a card's paper
+SOFTEST = 0.42  # the steepest step between pixels of a card, as a share of its contrast
 SLOWEST = 20  # frames a second
 
 
@@ -30,8 +29,8 @@ def advise(
     networks: Networks, picture: Picture, rate: float | None, calibration: Calibration | None = None
 ) -> tuple[list[Advice], Layout | None]:
     """The advice, and the table if one is dealt. `rate` is the frames a second, as measured."""
-    cards = uncovered_cards(networks, picture)
-    layout = table_in(networks, picture, cards, calibration)
+    cards, layout = table_in(networks, picture, calibration)
+    layout = layout and right_way_round(networks, picture, cards, layout)
     faces = np.array([card.corners for card in cards if card.card != "back"]).reshape(-1, 4, 2)
     greys = [shapes.straightened(picture, outline, (48, 68), 0.85).min(2) for outline in faces]
     ink, paper = np.array([np.percentile(grey, (1, 85)) for grey in greys]).reshape(-1, 2).T

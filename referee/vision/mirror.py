@@ -10,7 +10,7 @@ from referee.vision.networks import Networks
 
 CARD = (128, 176)  # pixels
 MOST_CARDS = 10
-CLEARLY = 1.25  # times as legible
+CLEARLY = 1.12  # times as legible
 
 
 def looks_mirrored(networks: Networks, picture: Picture, faces: Array) -> bool:

@@ -1,7 +1,8 @@
 """Every card in a picture of unknown scale, one entry for each physical card."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -15,6 +16,7 @@ from referee.vision.formats import Kind
 from referee.vision.networks import Networks, softmax
 
 READABLE = 0.6  # below this confidence a card is reported as unreadable
+ALONE = 0.7  # the score that an index needs when no card was found around it; print can look like one
 MOST_CANDIDATES = 400
 
 
@@ -63,7 +65,7 @@ def card_outlines(networks: Networks, picture: Picture) -> Array:
 
 def all_cards(networks: Networks, picture: Picture) -> list[FoundCard]:
     """Uncovered cards, and those that show no more than a corner index."""
-    whole = _whole_cards(networks, picture)
+    whole = _believable(_whole_cards(networks, picture))
     peeking: list[_Candidate] = []
     for index in _indices(networks, picture):
         middle = index.corners.mean(0).tolist()
@@ -72,18 +74,36 @@ def all_cards(networks: Networks, picture: Picture) -> list[FoundCard]:
             host.evidence = host.evidence + index.evidence * 0.7
         elif any(cv2.pointPolygonTest(card.corners, middle, True) > shapes.width(card.corners) * 0.2 for card in whole):
             continue  # nothing peeks through the middle of an uncovered card
-        elif index.score > 0.5 and index.chances.max() > 0.8:
+        elif index.score * index.chances.max() > ALONE:
             peeking.append(index)
+    guesses = [replace(index, corners=_card_around(index.corners, whole)) for index in peeking]
     covered: list[_Candidate] = []
-    for index in peeking:
-        index.corners = _card_around(index.corners, whole)
-        if not any(_same_card(index, other) for other in whole + covered):
-            covered.append(index)
-    found = [card.found(top=True) for card in whole]
-    for card in covered:
-        alone = all(other is card or shapes.overlap(card.corners, other.corners) < 0.05 for other in whole + covered)
-        found.append(card.found(top=alone))
+    both_ends = []
+    for guess in guesses:
+        if not any(_same_card(guess, other) for other in whole + covered):
+            own = [index.corners for index, other in zip(peeking, guesses, strict=True) if _same_card(guess, other)]
+            outline = _card_between(own)
+            both_ends.append(outline is not None)
+            covered.append(guess if outline is None else replace(guess, corners=outline))
+    # The finder's score is for being uncovered, so of two cards that overlap the better one is on top.
+    found = [card.found(top=not _overlaps(card, whole[:n], 0.12)) for n, card in enumerate(whole)]
+    for card, complete in zip(covered, both_ends, strict=True):
+        found.append(card.found(top=not _overlaps(card, whole if complete else whole + covered, 0.05)))
     return found
+
+
+def _overlaps(card: _Candidate, others: list[_Candidate], share: float) -> bool:
+    return any(other is not card and shapes.overlap(card.corners, other.corners) > share for other in others)
+
+
+def _believable(cards: list[_Candidate]) -> list[_Candidate]:
+    """Any patterned oblong could be a back or a joker, so those must be plain to see or the size of the faces."""
+    widths = np.array([shapes.width(card.corners) for card in cards if card.kind == Kind.FACE])
+    return [
+        card
+        for card in cards
+        if card.kind == Kind.FACE or card.score > 0.8 or (abs(widths / shapes.width(card.corners) - 1) < 0.12).any()
+    ]
 
 
 def _pyramid(
@@ -156,6 +176,19 @@ def _card_around(index: Array, whole: list[_Candidate]) -> Array:
     across, down = across / np.linalg.norm(across), down / np.linalg.norm(down)
     middle = spot + across * (wide / 2 - 0.33 * tall) + down * (wide * CARD_HEIGHT / 2 - 0.7 * tall)
     return shapes.outline(middle, across * wide / 2, down * wide * CARD_HEIGHT / 2)
+
+
+def _card_between(indices: list[Array]) -> Array | None:
+    """The outline of a card that shows an index in two opposite corners."""
+    for first, second in combinations(indices, 2):
+        (spot, across, down), (other, _, other_down) = shapes.axes(first), shapes.axes(second)
+        tall, along = 2 * np.linalg.norm(down), (down - other_down) / np.linalg.norm(down - other_down)
+        sideways = across - (across @ along) * along
+        sideways /= np.linalg.norm(sideways)
+        wide, high = abs((other - spot) @ sideways) + 0.66 * tall, (other - spot) @ along + 1.4 * tall
+        if down @ other_down < -0.2 * tall**2 and 1.1 * wide < high < 2.2 * wide:
+            return shapes.outline((spot + other) / 2, sideways * wide / 2, along * high / 2)
+    return None
 
 
 def _same_card(a: _Candidate, b: _Candidate) -> bool:

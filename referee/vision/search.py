@@ -1,5 +1,7 @@
 """Looks for a dealt Spit table."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from referee.arrays import Picture
@@ -11,30 +13,56 @@ from referee.table.layout import Layout, find_layout
 from referee.vision.mirror import looks_mirrored
 from referee.vision.networks import Networks
 from referee.vision.photos import FoundCard, uncovered_cards
+from referee.vision.view import View
 
+ABOVE = 64  # pixels to a card in the straightened view
 EVERY = 0.4  # seconds between looks
 PATIENCE = 1.5  # how long fewer than ten face-up piles must stay the same to count as a finished deal
 
 
 def table_in(
-    networks: Networks, picture: Picture, cards: list[FoundCard], calibration: Calibration | None = None
+    networks: Networks, picture: Picture, calibration: Calibration | None = None
+) -> tuple[list[FoundCard], Layout | None]:
+    """The uncovered cards, and the Spit table that they make."""
+    cards = uncovered_cards(networks, picture)
+    layout = _table(picture, cards, calibration)
+    if layout and sum(map(len, layout.places)) < 2 * PLACES:
+        cards += _seen_from_above(networks, picture, layout, cards)
+        layout = _table(picture, cards, calibration) or layout
+    return cards, layout
+
+
+def right_way_round(networks: Networks, picture: Picture, cards: list[FoundCard], layout: Layout) -> Layout:
+    faces = np.array([card.corners for card in cards if card.card != "back"])
+    return layout if layout.mirrored == looks_mirrored(networks, picture, faces) else layout.reflected()
+
+
+def _seen_from_above(networks: Networks, picture: Picture, layout: Layout, known: list[FoundCard]) -> list[FoundCard]:
+    """A steep view can hide a card from the finder. These are found only once the table is straightened."""
+    layout = layout.reflected() if layout.mirrored else layout
+    reach = complex(*layout.reach)
+    size = (int(2 * reach.real * ABOVE), int(2 * reach.imag * ABOVE))
+    found = uncovered_cards(networks, View(picture, layout.to_table).part(-reach, size, ABOVE))
+    outlines = (shapes.moved(card.corners / ABOVE - layout.reach, layout.to_picture) for card in found)
+    cards = (replace(card, corners=outline) for card, outline in zip(found, outlines, strict=True))
+    return [card for card in cards if all(shapes.overlap(card.corners, other.corners) < 0.3 for other in known)]
+
+
+def _table(
+    picture: Picture, cards: list[FoundCard], calibration: Calibration | None
 ) -> Layout | None:
     """A calibration is passed over when more piles are found without it, as they are once the camera has moved."""
     outlines = np.array([card.corners for card in cards]).reshape(-1, 4, 2)
     face_up = np.array([card.card != "back" for card in cards], bool)
     found = find_layout(outlines, face_up)
     kept = calibration.dealt((picture.shape[1], picture.shape[0]), outlines.mean(1)) if calibration else None
-    layout = max(filter(None, (kept, found)), key=lambda layout: sum(map(len, layout.places)), default=None)
-    if layout and layout.mirrored != looks_mirrored(networks, picture, outlines[face_up]):
-        return layout.reflected()
-    return layout
+    return max(filter(None, (kept, found)), key=lambda layout: sum(map(len, layout.places)), default=None)
 
 
 class TableSearch:
     def __init__(self, networks: Networks, calibration: Calibration | None = None) -> None:
         self.calibration = calibration
         self.cards: list[FoundCard] = []  # at the last look
-        self.most_cards = 0
         self.in_play = False  # whether the table that was found had cards in the centre
         self._networks = networks
         self._next = 0.0
@@ -45,9 +73,7 @@ class TableSearch:
         if frame.t < self._next:
             return None
         self._next = frame.t + EVERY
-        self.cards = uncovered_cards(self._networks, frame.picture)
-        self.most_cards = max(self.most_cards, len(self.cards))
-        layout = table_in(self._networks, frame.picture, self.cards, self.calibration)
+        self.cards, layout = table_in(self._networks, frame.picture, self.calibration)
         if layout is None:
             self._steady = (frame.t, [])
             return None
@@ -63,4 +89,5 @@ class TableSearch:
         # While any pile is face down and the centre is bare, the deal is still going on.
         dealt = faces[:2] == piles or faces[2]
         waited = frame.t - self._steady[0] >= PATIENCE or (faces[2] and sum(piles) >= 8)
-        return layout if dealt and (piles == [PLACES, PLACES] or waited) else None
+        ready = dealt and (piles == [PLACES, PLACES] or waited)
+        return right_way_round(self._networks, frame.picture, self.cards, layout) if ready else None

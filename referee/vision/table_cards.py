@@ -7,6 +7,7 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.table import shapes
+from referee.table.plane import CARD_HEIGHT
 from referee.vision.formats import Kind
 from referee.vision.networks import Networks
 from referee.vision.sighting import CELLS, SeenCard, Sighting
@@ -16,6 +17,7 @@ SWEEP = 1.0  # seconds between looks at the whole table
 RETRY = 0.15  # likewise at a card that was read badly
 REMEMBERED = 0.4  # the finder's score for a place where it saw a card before and sees none now
 MOST_HIDDEN = 0.55
+_TURNS = np.radians([36, 72, 108, 144])
 _AROUND = np.ones((9, 7), np.uint8)  # the cells from which a card could reach a changed one
 _CONTEXT = 4  # more cells, for the finder to see the whole of such a card
 
@@ -81,6 +83,9 @@ class TableCards:
         for card in [card for card, share in dropped if share < 0.4] + [gone.card for gone in due]:
             if not _near(card, found + [read.card for read in kept]):
                 found.append(SeenCard(card.corners, REMEMBERED, None))
+        for gone in due:  # on a sprawling heap the finder can miss the top card altogether, so every turn is tried
+            if gone.tries < 2 and abs(gone.card.middle.imag) < 1.2 and not _near(gone.card, [read.card for read in kept if read.sure]):
+                found += [SeenCard(_card_sized(gone.card.corners, turn), REMEMBERED, None) for turn in _TURNS]
         fresh = self._read(sighting, view, found)
         self._reads, shown = kept + fresh, shown + fresh
 
@@ -106,10 +111,8 @@ class TableCards:
             size = ((w + w % 2) * FINDER_CARD_WIDTH // CELLS, (h + h % 2) * FINDER_CARD_WIDTH // CELLS)
             outlines, scores = self._networks.find_cards(view.part(corner, size, FINDER_CARD_WIDTH), 0.12)
             outlines = (outlines + 0.5) / FINDER_CARD_WIDTH + (corner.real, corner.imag)
-            sized = abs(np.log(shapes.width(outlines) + 1e-6)) < 0.3
-            cards = [
-                SeenCard(outline, score, None) for outline, score in zip(outlines[sized], scores[sized], strict=True)
-            ]
+            sized = abs(np.log(shapes.width(outlines) + 1e-6) + 0.08) < 0.38
+            cards = [SeenCard(_card_sized(o), score, None) for o, score in zip(outlines[sized], scores[sized], strict=True)]
             found += [card for card in cards if all(abs(card.middle - other.middle) > 0.3 for other in found)]
         return found
 
@@ -131,6 +134,15 @@ class TableCards:
         return [
             read for n, read in enumerate(reads) if all(abs(read.card.middle - r.card.middle) > 0.4 for r in reads[:n])
         ]
+
+
+def _card_sized(outline: Array, turn: float = 0) -> Array:
+    """Among white cards the finder may outline only the pips. On a known table, a card's size is known."""
+    middle, _, down = shapes.axes(outline)
+    if 0.87 < shapes.width(outline) < 1.15 and not turn:
+        return outline
+    along = complex(*down) / abs(complex(*down)) * np.exp(1j * turn)
+    return shapes.outline(middle, np.array([along.imag, -along.real]) / 2, np.array([along.real, along.imag]) * CARD_HEIGHT / 2)
 
 
 def _near(card: SeenCard, others: list[SeenCard]) -> bool:

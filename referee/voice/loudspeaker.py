@@ -1,7 +1,9 @@
 """Plays speech through the computer's own speakers."""
 
+import os
 import threading
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 
 import miniaudio
 import numpy as np
@@ -11,6 +13,19 @@ from referee.voice.sound import RATE
 
 # Left to choose, miniaudio falls back to a backend that plays nothing and reports success.
 _AUDIBLE = [backend for backend in miniaudio.Backend if backend.name in ("WASAPI", "COREAUDIO", "PULSEAUDIO", "ALSA")]
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """ALSA prints dozens of lines when it finds no sound card."""
+    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(nowhere)
 
 
 class Loudspeaker:
@@ -25,7 +40,9 @@ class Loudspeaker:
     @classmethod
     def find(cls) -> "Loudspeaker | None":
         try:
-            return cls(miniaudio.PlaybackDevice(nchannels=1, sample_rate=RATE, buffersize_msec=40, backends=_AUDIBLE))
+            with _hushed():
+                device = miniaudio.PlaybackDevice(nchannels=1, sample_rate=RATE, buffersize_msec=40, backends=_AUDIBLE)
+            return cls(device)
         except miniaudio.MiniaudioError:
             return None
 

@@ -50,10 +50,10 @@ addEventListener("keydown", (event) => {
   allowSound();
   const typing = event.target.matches("input:not([type=range]), select");
   const pressing = event.key === " " && event.target.matches("button, summary");
-  if (typing || pressing || event.ctrlKey || event.metaKey || event.altKey || (event.repeat && event.key.length === 1)) return;
+  if (!view || typing || pressing || event.ctrlKey || event.metaKey || event.altKey || (event.repeat && event.key.length === 1)) return;
   const keys = (dialog() ?? $(`${screen}-screen`)).querySelectorAll("[data-key]:not([hidden])");
   const button = [...keys].find((other) => other.dataset.key.toLowerCase() === event.key.toLowerCase());
-  if (button && view) {
+  if (button) {
     event.preventDefault();
     button.click();
   }

@@ -26,6 +26,7 @@ export function draw(canvas, image, { marks = [], outlines = [], mirrored = fals
     pen.stroke();
   };
   Object.assign(pen, { font: "bold 16px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+  for (const { corners, colour } of outlines) trace(corners, colour, 3);
   for (const { card, corners } of marks) {
     const stressed = stress.includes(card);
     const [x, y] = [at(middle(corners))[0], Math.max(...corners.map((corner) => at(corner)[1])) + 4];
@@ -34,7 +35,6 @@ export function draw(canvas, image, { marks = [], outlines = [], mirrored = fals
     pen.fillStyle = "#000";
     pen.fillText(shown(card ?? "?"), x, y + 1);
   }
-  for (const { corners, colour } of outlines) trace(corners, colour, 3);
 }
 
 const clamp = (value, most) => Math.min(Math.max(value, 0), most);

@@ -71,9 +71,9 @@ $("swap").onclick = () => {
   save();
 };
 $("try-voice").onclick = async () => {
-  $("try-voice").textContent = "Getting the voice ready…";
+  $("try-voice").textContent = "One moment…";
   if (await save()) await act("try-voice");
-  $("try-voice").textContent = "Try the voice";
+  $("try-voice").textContent = "Try it";
 };
 $("stream").onsubmit = (event) => {
   event.preventDefault();

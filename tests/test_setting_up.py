@@ -1,0 +1,106 @@
+"""Advice, calibrations, remembered settings, and the commands around them."""
+
+import json
+
+import cv2
+import numpy as np
+import pytest
+from conftest import PHOTOS, ROOT, log_of, of_type, referee, refused
+
+from referee.cli.play import DEMO
+from referee.errors import InputError
+from referee.live.settings import Settings, remember, remembered
+from referee.rules.house import PRESETS, load_rules
+from referee.sources.video import Video
+from referee.table.calibration import load_calibration
+from referee.vision.advice import advise
+
+EXAMPLES = sorted((ROOT / "calibration").glob("*.json"))
+
+
+@pytest.fixture(scope="module")
+def table():
+    return next(Video(DEMO).frames()).picture
+
+
+def glaring(picture):
+    spot = np.zeros(picture.shape, np.float32)
+    cv2.circle(spot, (640, 190), 75, (0.72,) * 3, -1)
+    return (picture + (255 - picture) * cv2.blur(spot, (21, 21))).astype(np.uint8)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "rate", "topic"),
+    [
+        (lambda picture: picture, 30, None),
+        (lambda picture: picture, 12, "rate"),
+        (lambda picture: picture // 4, 30, "light"),
+        (lambda picture: cv2.resize(picture, None, fx=0.55, fy=0.55, interpolation=cv2.INTER_AREA), 30, "size"),
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 2.3), 30, "focus"),
+        (lambda picture: np.ascontiguousarray(picture[:, :800]), 30, "piles"),
+        (glaring, 30, "glare"),
+    ],
+)
+def test_the_advice_names_what_is_wrong(networks, table, spoil, rate, topic):
+    wrong = {tip.topic for tip in advise(networks, spoil(table), rate)[0] if not tip.good}
+    assert wrong - ({"piles"} if topic in ("focus", "glare") else set()) == {topic} - {None}
+
+
+def test_a_calibration_is_saved_from_a_photo_and_used_at_another_size(table, tmp_path):
+    cv2.imwrite(str(tmp_path / "table.png"), cv2.resize(table, (1600, 900)))
+    assert "I see all ten piles" in referee("calibrate", "table.png", cwd=tmp_path).stdout
+    assert (tmp_path / "calibration-piles.jpg").exists()
+    referee("review", DEMO, "--to", 7, "--calibration", "calibration.json", "--out", ".", "--log-only", cwd=tmp_path)
+    assert len(of_type(log_of(tmp_path), "spit", "play")) == 4
+    refused(referee("calibrate", PHOTOS / "table-01.jpg", cwd=tmp_path), "no Spit table")
+
+
+def test_a_calibration_finds_a_table_that_clutter_hides(networks, table, tmp_path):
+    referee("calibrate", "--camera", DEMO, cwd=tmp_path)
+    cluttered = np.pad(table, ((0, 140), (0, 0), (0, 0)), "edge")
+    cluttered[700:850, 400:900] = table[470:620, 400:900]  # another row of cards behind the first player
+    cluttered[700:850, 640:900] = table[700:701, 640:900]
+    settings = json.loads((tmp_path / "calibration.json").read_text())
+    for key in ("square", "piles"):
+        settings[key] = (np.array(settings[key]) * (1, 720 / 860)).tolist()
+    (tmp_path / "typed.json").write_text(json.dumps(settings, indent=1).upper(), "utf-16", newline="\r\n")
+    assert advise(networks, cluttered, None)[1] is None
+    assert [len(row) for row in advise(networks, cluttered, None, load_calibration(tmp_path / "typed.json"))[1].places] == [5, 5]
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_the_example_layouts_load(path):
+    layout = load_calibration(path).layout((1280, 720))
+    assert ([len(row) for row in layout.places], layout.mirrored) == ([5, 5], False)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [({"pile": []}, "did you mean 'piles'"), ({"format": 2}, "update the referee"), ({"square": [[0, 0]] * 4}, "do not make a table"), ({"piles": [[["a", 1]], []]}, "incomplete"), ({"piles": [[[0.4, 0.5], [0.6, 0.5]]] * 2}, "do not face")],
+)
+def test_a_bad_calibration_is_explained(tmp_path, change, words):
+    (tmp_path / "ours.json").write_text(json.dumps(json.loads(EXAMPLES[0].read_text()) | change))
+    with pytest.raises(InputError, match=words):
+        load_calibration(tmp_path / "ours.json")
+
+
+def test_settings_are_remembered(home):
+    assert remembered() is None
+    changes = {"players": ["Zoë", "Bo"], "rules": {"preset": "pairs", "wrap": False}, "mode": "Strict", "camera": "C920"}
+    remember(settings := Settings().changed(changes))
+    assert remembered() == settings
+    (home / "settings.json").write_text('{"mode": "quite"}')
+    refused(referee("play"), "settings.json", "did you mean 'quiet'")
+
+
+def test_the_doctor():
+    well, ill = referee("doctor", "--camera", DEMO), referee("doctor", "--camera", 63)
+    assert (well.returncode, "Read 10 of the 10 cards" in well.stdout, "FAIL" in well.stdout) == (0, True, False)
+    assert (ill.returncode, "camera  FAIL  Camera 63 did not open" in ill.stdout) == (1, True)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_rules_are_explained_and_written_as_a_file_that_reads_back(preset, tmp_path):
+    assert ("Whoever goes out picks a pile." in referee("rules", preset).stdout) == (preset == "pairs")
+    referee("rules", preset, "--write", tmp_path / "ours.toml")
+    assert load_rules(tmp_path / "ours.toml") == PRESETS[preset]
