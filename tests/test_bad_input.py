@@ -74,7 +74,18 @@ def test_cards_that_are_not_spit_accuse_nobody_and_an_earlier_log_is_kept(tmp_pa
     assert (tmp_path / "earlier" / "events.jsonl").read_text() == "an earlier log"
 
 
-@pytest.mark.parametrize("arguments", [["review"], ["play", "--players", "Al", "al"], ["demo", "--port", "70000"], ["review", "a", "--from", "soon"], ["review", "a", "--from", "9", "--to", "3"], ["review", "a", "--speed", "nan"], ["correct", "log", "3"]])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["review"],
+        ["play", "--players", "Al", "al"],
+        ["demo", "--port", "70000"],
+        ["review", "a", "--from", "soon"],
+        ["review", "a", "--from", "9", "--to", "3"],
+        ["review", "a", "--speed", "nan"],
+        ["correct", "log", "3"],
+    ],
+)
 def test_wrong_usage_exits_with_2(arguments):
     run = referee(*arguments)
     assert (run.returncode, "Traceback" in run.stderr) == (2, False)

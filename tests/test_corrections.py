@@ -27,7 +27,11 @@ def a_round():
     write("spit", player=1, card="2D", pile=1)
     grounds = {"reason": "rank", "why": "9S is not one rank above or below 7C.", "confidence": 0.9, "frames": [0]}
     write("foul", player=0, card="9S", on="7C", pile=0, **grounds)
-    for card, on in zip("10S JS QS KS AS 2S 3S 4S 5S 6S 7S 8S 7H 8H".split(), "9S 10S JS QS KS AS 2S 3S 4S 5S 6S 7S 8S 7H".split(), strict=True):
+    for card, on in zip(
+        "10S JS QS KS AS 2S 3S 4S 5S 6S 7S 8S 7H 8H".split(),
+        "9S 10S JS QS KS AS 2S 3S 4S 5S 6S 7S 8S 7H".split(),
+        strict=True,
+    ):
         write("play", player=0, card=card, on=on, pile=0)
     write("claim", cleared=0, claim="slap", player=None)
     write("slap", player=0, pile=1, contested=True, margin=0.1, why="", frames=[0], picked=False)
@@ -80,12 +84,20 @@ def test_counts_can_end_the_match_and_open_it_again():
     judge.correct(target, {"cards": [0, 52]})
     assert (judge.log.state.phase, judge.log.state.winner, only(judge, "match_end")["player"]) == ("over", 0, 0)
     judge.correct(target, {"cards": [2, 50]})
-    assert (judge.log.state.phase, judge.log.state.held, of_type(judge.log.story, "match_end")) == ("waiting", (2, 50), [])
+    assert (judge.log.state.phase, judge.log.state.held, of_type(judge.log.story, "match_end")) == (
+        "waiting",
+        (2, 50),
+        [],
+    )
 
 
 @pytest.mark.parametrize(
     ("kind", "wish", "words"),
-    [("foul", {"card": "11H"}, "not a card"), ("round_end", {"cards": [3, 3]}, "add up to 52"), ("deal", {"overrule": True}, "cannot be corrected")],
+    [
+        ("foul", {"card": "11H"}, "not a card"),
+        ("round_end", {"cards": [3, 3]}, "add up to 52"),
+        ("deal", {"overrule": True}, "cannot be corrected"),
+    ],
 )
 def test_a_correction_that_makes_no_sense_changes_nothing(kind, wish, words):
     judge = a_round()
@@ -101,7 +113,9 @@ def test_the_next_card_is_judged_against_the_corrected_one():
     watch(judge, [sighting for sighting in seen if sighting.t < scene.began])
     judge.correct(next(e["id"] for e in judge.log.story if e.get("card") == "7C"), {"card": "10C"})
     watch(judge, [sighting for sighting in seen if sighting.t >= scene.began])
-    assert [(e["type"], e["card"], e["on"]) for e in of_type(judge.log.story, "play", "foul")] == [("play", "JS", "10C")]
+    assert [(e["type"], e["card"], e["on"]) for e in of_type(judge.log.story, "play", "foul")] == [
+        ("play", "JS", "10C")
+    ]
     assert str(judge.tracker.centre.piles[0].cards[0].card) == "10C"
 
 
@@ -149,7 +163,11 @@ def test_a_log_is_corrected_and_reported_from_the_command_line(tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "words"),
-    [(b"", "no events"), (b"Dear diary\n", "Line 1"), (b'{"type": "start", "t": 0, "decided": 0, "id": 0, "format": 9}\n', "update the referee")],
+    [
+        (b"", "no events"),
+        (b"Dear diary\n", "Line 1"),
+        (b'{"type": "start", "t": 0, "decided": 0, "id": 0, "format": 9}\n', "update the referee"),
+    ],
 )
 def test_a_file_that_is_no_log(tmp_path, content, words):
     (tmp_path / "events.jsonl").write_bytes(content)

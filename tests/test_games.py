@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from conftest import ROOT
 
 from referee.evaluation.games import compare
 from referee.judge.state import fold
@@ -13,7 +12,7 @@ from referee.simulation.game import play_game
 from referee.simulation.habits import Habits
 from referee.simulation.sightings import refereed, sightings
 from tools.score_simulated import one_game
-from tools.stored_sightings import replay
+from tools.stored_sightings import FOLDER, replay
 
 
 def total(games):
@@ -36,7 +35,7 @@ def test_varied_players_under_each_preset_are_followed_and_never_wrongly_accused
 
 
 def test_stored_sightings_hold_their_floor():
-    score = total(map(replay, sorted((ROOT / "fixtures" / "sightings").glob("*.npz"))))
+    score = total(map(replay, sorted(FOLDER.glob("*.npz"))))
     assert score["landings_right"] >= 0.95 * score["landings"] > 80
     assert score["fouls_right"] >= 0.8 * score["fouls"] > 0
     assert score["fouls_wrong"] == score["slaps_wrong"] == 0

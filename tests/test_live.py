@@ -60,7 +60,9 @@ def test_a_match_goes_on_after_a_crash_with_its_names_and_cards(tmp_path):
             until(lambda: of_type(log_of(tmp_path), "sighted"))
             stream.until = 13
             until(lambda: len(plays(log_of(tmp_path))) >= 8)
-            assert [call["kind"] for call in json.loads(ask(address, "poll", {"now": 1})[1])["calls"]][:1] == ["restart"]
+            assert [call["kind"] for call in json.loads(ask(address, "poll", {"now": 1})[1])["calls"]][:1] == [
+                "restart"
+            ]
     log = log_of(tmp_path)
     assert log[: len(before)] == before
     assert set(plays(log)) <= set(plays(DEMO_TRUTH))

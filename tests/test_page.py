@@ -29,7 +29,9 @@ def open_page(browser):
     trouble, context = [], browser.new_context(viewport={"width": 1366, "height": 768})
     context.add_init_script(LISTEN)
     context.on("weberror", lambda error: trouble.append(error.error.stack))
-    context.on("request", lambda request: request.url.startswith(("http://127.0.0.1:", "blob:")) or trouble.append(request))
+    context.on(
+        "request", lambda request: request.url.startswith(("http://127.0.0.1:", "blob:")) or trouble.append(request)
+    )
 
     def opened(address):
         page = context.new_page()
@@ -47,7 +49,9 @@ def fits(page, name):
         page.set_viewport_size({"width": width, "height": 768})
         spills = "[document.documentElement, ...document.querySelectorAll('dialog')].some((e) => e.scrollWidth > e.clientWidth)"
         if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=not page.locator("dialog[open]").count())
+            page.screenshot(
+                path=Path(folder, f"{name}-{width}.png"), full_page=not page.locator("dialog[open]").count()
+            )
         assert not page.evaluate(spills), (name, width)
 
 
@@ -203,7 +207,11 @@ def test_a_mirrored_feed_is_put_right_and_dragged_piles_are_remembered(open_page
         page.mouse.move(box["x"] - 5, box["y"] + 15)
         page.mouse.up()
         page.locator("#pile14").press("ArrowRight")
-        piles = until(lambda: (home / "settings.json").exists() and json.loads((home / "settings.json").read_text())["calibration"])
+        piles = until(
+            lambda: (
+                (home / "settings.json").exists() and json.loads((home / "settings.json").read_text())["calibration"]
+            )
+        )
         picture = page.locator("#aim").bounding_box()
         assert picture["x"] + (1 - piles["piles"][0][0][0]) * picture["width"] == pytest.approx(box["x"] - 5, abs=2)
         page.click("#find")

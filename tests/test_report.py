@@ -21,7 +21,9 @@ def page(browser, review):
     page, trouble = browser.new_context(offline=True).new_page(), []
     page.on("pageerror", trouble.append)
     page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
-    page.on("request", lambda request: request.url.startswith((review.as_uri(), "data:")) or trouble.append(request.url))
+    page.on(
+        "request", lambda request: request.url.startswith((review.as_uri(), "data:")) or trouble.append(request.url)
+    )
     page.goto((review / "report.html").as_uri())
     yield page
     assert trouble == []
@@ -89,6 +91,8 @@ def test_reactions_and_missed_plays():
 
 def test_unseen_stretches_are_on_the_timeline():
     scene = Scene()
-    log = scene.log(wait=5, spoil=lambda seen: seen if not 0 < seen.t - scene.began < 3 else type(seen)(seen.t, [], seen.arms))
+    log = scene.log(
+        wait=5, spoil=lambda seen: seen if not 0 < seen.t - scene.began < 3 else type(seen)(seen.t, [], seen.arms)
+    )
     (unseen,) = (moment for moment in moments(log, ("A", "B")) if moment.group == "unseen")
     assert unseen.until - unseen.t == pytest.approx(3, abs=0.2)

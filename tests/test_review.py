@@ -63,7 +63,12 @@ def test_several_videos_each_get_a_folder_and_a_bad_one_stops_nothing(tmp_path):
 def test_an_earlier_review_is_moved_aside_whole(tmp_path):
     runs = [referee("review", DEMO, "--to", seconds, "--out", tmp_path) for seconds in (1, 2)]
     assert ["moved to" in run.stdout for run in runs] == [False, True]
-    assert {path.name for path in (tmp_path / "earlier").iterdir()} == {"events.jsonl", "events.csv", "report.html", "video.mp4"}
+    assert {path.name for path in (tmp_path / "earlier").iterdir()} == {
+        "events.jsonl",
+        "events.csv",
+        "report.html",
+        "video.mp4",
+    }
     refused(referee("review", tmp_path / "video.mp4", "--out", tmp_path), "choose another folder")
 
 

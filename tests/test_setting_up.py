@@ -58,14 +58,16 @@ def test_a_calibration_is_saved_from_a_photo_and_used_at_another_size(table, tmp
 def test_a_calibration_finds_a_table_that_clutter_hides(networks, table, tmp_path):
     referee("calibrate", "--camera", DEMO, cwd=tmp_path)
     cluttered = np.pad(table, ((0, 140), (0, 0), (0, 0)), "edge")
-    cluttered[700:850, 400:900] = table[470:620, 400:900]  # another row of cards behind the first player
-    cluttered[700:850, 640:900] = table[700:701, 640:900]
+    cluttered[690:840, 400:900] = table[470:620, 400:900]  # a row of spare cards behind the first player
     settings = json.loads((tmp_path / "calibration.json").read_text())
     for key in ("square", "piles"):
         settings[key] = (np.array(settings[key]) * (1, 720 / 860)).tolist()
     (tmp_path / "typed.json").write_text(json.dumps(settings, indent=1).upper(), "utf-16", newline="\r\n")
-    assert advise(networks, cluttered, None)[1] is None
-    assert [len(row) for row in advise(networks, cluttered, None, load_calibration(tmp_path / "typed.json"))[1].places] == [5, 5]
+    found, told = (
+        advise(networks, cluttered, None, kept)[1] for kept in (None, load_calibration(tmp_path / "typed.json"))
+    )
+    assert found is None or found.row > 3
+    assert (told.row, [len(row) for row in told.places]) == (pytest.approx(2.3, abs=0.2), [5, 5])
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
@@ -76,7 +78,13 @@ def test_the_example_layouts_load(path):
 
 @pytest.mark.parametrize(
     ("change", "words"),
-    [({"pile": []}, "did you mean 'piles'"), ({"format": 2}, "update the referee"), ({"square": [[0, 0]] * 4}, "do not make a table"), ({"piles": [[["a", 1]], []]}, "incomplete"), ({"piles": [[[0.4, 0.5], [0.6, 0.5]]] * 2}, "do not face")],
+    [
+        ({"pile": []}, "did you mean 'piles'"),
+        ({"format": 2}, "update the referee"),
+        ({"square": [[0, 0]] * 4}, "do not make a table"),
+        ({"piles": [[["a", 1]], []]}, "incomplete"),
+        ({"piles": [[[0.4, 0.5], [0.6, 0.5]]] * 2}, "do not face"),
+    ],
 )
 def test_a_bad_calibration_is_explained(tmp_path, change, words):
     (tmp_path / "ours.json").write_text(json.dumps(json.loads(EXAMPLES[0].read_text()) | change))
@@ -86,7 +94,12 @@ def test_a_bad_calibration_is_explained(tmp_path, change, words):
 
 def test_settings_are_remembered(home):
     assert remembered() is None
-    changes = {"players": ["Zoë", "Bo"], "rules": {"preset": "pairs", "wrap": False}, "mode": "Strict", "camera": "C920"}
+    changes = {
+        "players": ["Zoë", "Bo"],
+        "rules": {"preset": "pairs", "wrap": False},
+        "mode": "Strict",
+        "camera": "C920",
+    }
     remember(settings := Settings().changed(changes))
     assert remembered() == settings
     (home / "settings.json").write_text('{"mode": "quite"}')

@@ -31,6 +31,13 @@ def test_simulated_games():
     holds(FLOORS["games"], "games", *sorted((SHARED / "games").glob("*.mp4")))
 
 
+def test_a_game_cut_at_three_fifths_of_its_bytes_gives_a_partial_report(tmp_path):
+    whole = (SHARED / "games" / "kitchen.mp4").read_bytes()
+    (tmp_path / "cut.mp4").write_bytes(whole[: len(whole) * 3 // 5])
+    assert referee("review", tmp_path / "cut.mp4", "--out", tmp_path).returncode == 0
+    assert "This report is partial" in (tmp_path / "report.html").read_text("utf-8")
+
+
 def test_real_hands_dealing_another_game_accuse_nobody(tmp_path):
     refused(referee("review", SHARED / "check" / "dealer.mp4", "--out", tmp_path), "no Spit table", "I looked for")
     assert [event["type"] for event in lines_of((tmp_path / "events.jsonl").read_text())] == ["start", "end"]

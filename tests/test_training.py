@@ -39,6 +39,18 @@ def test_training_renders_trains_exports_and_resumes(tmp_path):
     assert run.returncode == 0
 
 
+def test_training_can_start_from_the_shipped_weights(tmp_path):
+    need(SHEETS.is_dir(), "no card art: install gnome-cards-data")
+    command = [sys.executable, "-m", "models.training", tmp_path, "--scenes", "24", "--minutes", "0", "--further"]
+    subprocess.run(command, cwd=ROOT, check=True)
+    restored, shipped = (
+        referee("detect", "--json", *models, PHOTOS / "table-01.jpg") for models in (["--models", tmp_path], [])
+    )
+    assert [card["card"] for card in lines_of(restored.stdout)[0]["cards"]] == [
+        card["card"] for card in lines_of(shipped.stdout)[0]["cards"]
+    ]
+
+
 @pytest.mark.parametrize("design", ["yolov8n.yaml", "yolo26n.yaml", "yolo11n-obb.yaml", "yolo26n-obb.yaml"])
 def test_a_52_class_detector_gives_what_ultralytics_itself_gets_from_it(tmp_path, design):
     import models.training  # noqa: F401, I001 (keeps Ultralytics offline)

@@ -52,17 +52,26 @@ def wobbled(t, picture):
 
 def as_hlg(picture):
     light = (np.arange(256) / 255) ** 2.2 * 0.265
-    signal = np.where(light <= 1 / 12, np.sqrt(3 * light), 0.17883 * np.log(np.maximum(12 * light - 0.28467, 1e-6)) + 0.55991)
+    signal = np.where(
+        light <= 1 / 12, np.sqrt(3 * light), 0.17883 * np.log(np.maximum(12 * light - 0.28467, 1e-6)) + 0.55991
+    )
     wide = np.array([[0.896, 0.088, 0.016], [0.011, 0.920, 0.069], [0.043, 0.329, 0.627]])
     return cv2.LUT(cv2.transform(picture, wide), (255 * signal).astype(np.uint8))
 
 
 WAYS = {
     "HEVC, sideways, HDR": lambda folder: stored(
-        folder / "IMG_0412.MOV", ((t, np.rot90(as_hlg(p))) for t, p in frames()), "libx265", rotation=-90, pixels="yuv420p10le", curve=18
+        folder / "IMG_0412.MOV",
+        ((t, np.rot90(as_hlg(p))) for t, p in frames()),
+        "libx265",
+        rotation=-90,
+        pixels="yuv420p10le",
+        curve=18,
     ),
     "AV1 at 480p": lambda folder: stored(
-        folder / "a.mkv", ((t, cv2.resize(p, (854, 480), interpolation=cv2.INTER_AREA)) for t, p in frames()), "libsvtav1"
+        folder / "a.mkv",
+        ((t, cv2.resize(p, (854, 480), interpolation=cv2.INTER_AREA)) for t, p in frames()),
+        "libsvtav1",
     ),
     "VP9, variable rate": lambda folder: stored(
         folder / "a.webm", (frame for n, frame in enumerate(frames()) if n % 90 < 45 or n % 3), "libvpx-vp9"
@@ -87,7 +96,9 @@ def test_talk_before_the_deal_in_4k(tmp_path):
 
 
 def test_more_than_4k_is_refused(tmp_path):
-    refused(referee("review", stored(tmp_path / "a.mp4", [(0, np.zeros((2880, 5120, 3), np.uint8))]), cwd=tmp_path), "4K")
+    refused(
+        referee("review", stored(tmp_path / "a.mp4", [(0, np.zeros((2880, 5120, 3), np.uint8))]), cwd=tmp_path), "4K"
+    )
 
 
 def test_hours_of_video_are_refused_unless_a_part_is_named(tmp_path):
@@ -117,7 +128,9 @@ def test_a_cut_file_gives_a_report_that_says_where_it_ends(tmp_path, name):
     run = referee("review", tmp_path / name, "--out", tmp_path)
     assert (run.returncode, log_of(tmp_path)[-1]["reason"]) == (0, "cut")
     assert 2 <= len(plays(log_of(tmp_path))) < 15
-    assert all("could be read only up to 0:" in text for text in (run.stdout, (tmp_path / "report.html").read_text("utf-8")))
+    assert all(
+        "could be read only up to 0:" in text for text in (run.stdout, (tmp_path / "report.html").read_text("utf-8"))
+    )
 
 
 def test_a_cut_file_with_its_index_at_the_end_names_the_cause(tmp_path):

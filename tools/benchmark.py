@@ -1,4 +1,4 @@
-"""Speed and memory, in one run: `python -m tools.benchmark [VIDEO] [--repeats 10]`. Linux only.
+"""The speed and memory of review, in one run: `python -m tools.benchmark [VIDEO] [--repeats 10]`. Linux only.
 
 The line for stock YOLO26n needs the `train` extra.
 """
@@ -11,7 +11,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -20,10 +19,6 @@ import av
 import cv2
 
 from referee.cli.play import DEMO
-from referee.pipeline import Pipeline
-from referee.rules.house import PRESETS
-from referee.simulation.stream import streamed
-from referee.sources.camera import Camera
 from referee.sources.video import Video
 from referee.vision.eyes import Eyes
 from referee.vision.runtime import Network
@@ -58,7 +53,7 @@ def _review(video: Path, scratch: Path) -> tuple[float, float]:
     return time.perf_counter() - began, int(printed.split()[-1]) / 1024
 
 
-def _repeated(video: Path, times: int, path: Path) -> Path:
+def repeated(video: Path, times: int, path: Path) -> Path:
     with av.open(video) as first, av.open(path, "w") as copy:
         source = first.streams.video[0]
         stream, length = copy.add_stream_from_template(source), source.duration or 0
@@ -75,15 +70,6 @@ def _repeated(video: Path, times: int, path: Path) -> Path:
     return path
 
 
-def _live(video: Path) -> str:
-    frames = (replace(f, picture=cv2.resize(f.picture, (1920, 1080))) for f in islice(Video(video).frames(), 1800))
-    pipeline = Pipeline(PRESETS["family"], ("Blue", "Red"), Eyes())
-    with streamed(frames) as address:
-        camera = Camera(address)
-        seen = sum(pipeline.step(frame) is not None for frame in camera.frames())
-    return f"{camera.dropped} of {seen + camera.dropped} frames dropped"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("video", type=Path, nargs="?", default=DEMO)
@@ -91,12 +77,12 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch, frames = Path(folder), _decode(args.video)
-        decoding = _seconds(lambda: _decode(args.video), 1)
+        decoding = _seconds(lambda: _decode(args.video), 3)
         print(f"decoding alone      {decoding / frames * 1000:6.2f} ms a frame, {frames} frames")
         took, peak = _review(args.video, scratch)
         print(f"review              {took / frames * 1e3:6.2f} ms a frame, {took / decoding:.2f} x that, {peak:.0f} MB")
         if args.repeats:
-            took, peak = _review(_repeated(args.video, args.repeats, scratch / "long.mp4"), scratch)
+            took, peak = _review(repeated(args.video, args.repeats, scratch / "long.mp4"), scratch)
             print(f"{args.repeats:2} times as long    {took / (frames * args.repeats) * 1e3:6.2f} ms, {peak:.0f} MB")
         photo = cv2.resize(next(islice(Video(args.video).frames(), frames // 5, None)).picture, (1280, 960))
         if importlib.util.find_spec("ultralytics"):
@@ -108,7 +94,8 @@ def main() -> None:
             print(f"stock YOLO26n, 640  {_seconds(lambda: stock([square]), 40) * 1000:6.2f} ms a frame")
         eyes = Eyes(threads=2)
         print(f"a 1280 x 960 photo  {_seconds(lambda: eyes.cards_in(photo), 9) * 1000:6.0f} ms")
-        print(f"live, 1080p MJPEG   {_live(args.video)}")
+        helping = [sys.executable, "-m", "referee", "--help"]
+        print(f"referee --help      {_seconds(lambda: subprocess.run(helping, capture_output=True), 9) * 1000:6.0f} ms")
 
 
 if __name__ == "__main__":

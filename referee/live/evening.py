@@ -63,6 +63,11 @@ class Evening:
         return isinstance(self.source, Playback) and self.source.ended
 
     @property
+    def now(self) -> float:
+        """On the clock of this match's log."""
+        return self.source.now - self._origin
+
+    @property
     def watched(self) -> bool:
         return time.perf_counter() - self._watched < PRESENCE
 
@@ -102,7 +107,7 @@ class Evening:
         elif self.finished:
             self._publish(self.match.pipeline.finish())
         elif self.source.lost:
-            self.match.referee.log.now = self.source.now - self._origin
+            self.match.referee.log.now = self.now
             self._note_camera(lost=True)
 
     def serve_requests(self) -> None:

@@ -48,9 +48,7 @@ def _seen_from_above(networks: Networks, picture: Picture, layout: Layout, known
     return [card for card in cards if all(shapes.overlap(card.corners, other.corners) < 0.3 for other in known)]
 
 
-def _table(
-    picture: Picture, cards: list[FoundCard], calibration: Calibration | None
-) -> Layout | None:
+def _table(picture: Picture, cards: list[FoundCard], calibration: Calibration | None) -> Layout | None:
     """A calibration is passed over when more piles are found without it, as they are once the camera has moved."""
     outlines = np.array([card.corners for card in cards]).reshape(-1, 4, 2)
     face_up = np.array([card.card != "back" for card in cards], bool)

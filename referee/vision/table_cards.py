@@ -84,7 +84,11 @@ class TableCards:
             if not _near(card, found + [read.card for read in kept]):
                 found.append(SeenCard(card.corners, REMEMBERED, None))
         for gone in due:  # on a sprawling heap the finder can miss the top card altogether, so every turn is tried
-            if gone.tries < 2 and abs(gone.card.middle.imag) < 1.2 and not _near(gone.card, [read.card for read in kept if read.sure]):
+            if (
+                gone.tries < 2
+                and abs(gone.card.middle.imag) < 1.2
+                and not _near(gone.card, [read.card for read in kept if read.sure])
+            ):
                 found += [SeenCard(_card_sized(gone.card.corners, turn), REMEMBERED, None) for turn in _TURNS]
         fresh = self._read(sighting, view, found)
         self._reads, shown = kept + fresh, shown + fresh
@@ -112,7 +116,9 @@ class TableCards:
             outlines, scores = self._networks.find_cards(view.part(corner, size, FINDER_CARD_WIDTH), 0.12)
             outlines = (outlines + 0.5) / FINDER_CARD_WIDTH + (corner.real, corner.imag)
             sized = abs(np.log(shapes.width(outlines) + 1e-6) + 0.08) < 0.38
-            cards = [SeenCard(_card_sized(o), score, None) for o, score in zip(outlines[sized], scores[sized], strict=True)]
+            cards = [
+                SeenCard(_card_sized(o), score, None) for o, score in zip(outlines[sized], scores[sized], strict=True)
+            ]
             found += [card for card in cards if all(abs(card.middle - other.middle) > 0.3 for other in found)]
         return found
 
@@ -142,7 +148,9 @@ def _card_sized(outline: Array, turn: float = 0) -> Array:
     if 0.87 < shapes.width(outline) < 1.15 and not turn:
         return outline
     along = complex(*down) / abs(complex(*down)) * np.exp(1j * turn)
-    return shapes.outline(middle, np.array([along.imag, -along.real]) / 2, np.array([along.real, along.imag]) * CARD_HEIGHT / 2)
+    return shapes.outline(
+        middle, np.array([along.imag, -along.real]) / 2, np.array([along.real, along.imag]) * CARD_HEIGHT / 2
+    )
 
 
 def _near(card: SeenCard, others: list[SeenCard]) -> bool:

@@ -1,0 +1,132 @@
+"""The speed and memory of live play: `python -m tools.benchmark_live [VIDEO] [--minutes 60]`. Linux, with Chromium."""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+from playwright.sync_api import Page, sync_playwright
+
+from referee.cli.play import DEMO
+from referee.judge.events import Event
+from referee.live.archive import Archive
+from referee.live.evening import Evening, Keeping
+from referee.live.settings import Settings
+from referee.simulation.stream import Stream, served
+from referee.sources.camera import Camera
+from referee.sources.devices import device_for
+from referee.sources.playback import Playback
+from referee.sources.video import Video
+from referee.vision.networks import Networks
+from referee.web.server import serving
+from tools.benchmark import repeated
+
+_LISTEN = """window.starts = [];
+const start = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function (when) {
+  starts.push(Date.now() / 1000 + Math.max(when - this.context.currentTime, 0));
+  start.call(this, when);
+};"""
+
+
+def _evening(source: Camera | Playback, tell: Callable[[Event | str], None] = lambda _: None) -> closing[Evening]:
+    return closing(Evening(Settings(), Networks(), source, None, Keeping(Archive(None)), tell))
+
+
+@contextmanager
+def _page() -> Iterator[Page]:
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--mute-audio"]
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()
+        page.add_init_script(_LISTEN)
+        yield page
+
+
+def _dropped(video: Path) -> str:
+    frames = (replace(f, picture=cv2.resize(f.picture, (1920, 1080))) for f in Video(video, stop=60).frames())
+    with served(Stream(frames)) as stream, _evening(camera := Camera(device_for(stream.address))) as evening:
+        while not stream.waiting:
+            evening.step()
+        return f"{camera.dropped} of {round(stream.t * 30)} frames dropped"
+
+
+def _launch(page: Page) -> float:
+    """From starting the command to a picture on a page, in a browser that is already running."""
+    with served(Stream(Video(DEMO, stop=1).frames())) as stream:
+        began = time.perf_counter()
+        command = [sys.executable, "-m", "referee", "play", "--camera", stream.address, "--no-browser"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+            page.goto(next(found[0] for line in process.stdout or () if (found := re.search(r"http://\S+", line))))
+            page.wait_for_function("() => [...document.querySelectorAll('canvas')].some((c) => c.width > 300)")
+            took = time.perf_counter() - began
+            process.terminate()
+    return took
+
+
+def _foul_to_sound(page: Page, video: Path) -> list[float]:
+    """From the arrival of each frame that decides a foul to the page starting its sound."""
+    arrivals: list[float] = []
+
+    def tell(news: Event | str) -> None:
+        if isinstance(news, dict) and news["type"] == "foul":
+            arrivals.append(time.time() - (evening.now - news["decided"]))
+
+    with (
+        served(Stream(Video(video, stop=60).frames(), until=0)) as stream,
+        _evening(Camera(device_for(stream.address)), tell) as evening,
+        serving(evening, 0, False) as address,
+    ):
+        referee = threading.Thread(target=evening.run)
+        referee.start()
+        page.goto(address)
+        page.click("h1")
+        stream.until = 60
+        while not stream.waiting:
+            page.wait_for_timeout(500)
+        evening.stopping.set()
+        referee.join()
+    starts = page.evaluate("starts")
+    return [min(start - arrival for start in starts if start > arrival) for arrival in arrivals]
+
+
+def _memory(video: Path, minutes: int, scratch: Path) -> Iterator[str]:
+    """The video over and over, as fast as it can be refereed."""
+    film = Playback(repeated(video, int(60 * minutes / (Video(video).seconds or 1)) + 1, scratch / "evening.mp4"))
+    film.hurried = True
+    with _evening(film) as evening:
+        for minute in range(minutes // 6, minutes + 1, minutes // 6):
+            while film.now < 60 * minute and not film.ended:
+                evening.step()
+            pages = int(Path("/proc/self/statm").read_text().split()[1])
+            yield f"after {minute:2} minutes    {pages * os.sysconf('SC_PAGE_SIZE') / 2**20:.0f} MB"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("video", type=Path, nargs="?", default=DEMO)
+    parser.add_argument("--minutes", type=int, help="instead, follow the memory over so much play: 6 or more")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as os.environ["SPIT_REFEREE_HOME"]:
+        if args.minutes:
+            for line in _memory(args.video, max(args.minutes, 6), Path(os.environ["SPIT_REFEREE_HOME"])):
+                print(line, flush=True)
+            return
+        print(f"1080p MJPEG, 30 fps  {_dropped(args.video)}")
+        with _page() as page:
+            print(f"launch to picture    {_launch(page):.2f} s")
+            delays = ", ".join(f"{1000 * delay:.0f}" for delay in _foul_to_sound(page, args.video))
+            print(f"foul to its sound    {delays} ms")
+
+
+if __name__ == "__main__":
+    main()
