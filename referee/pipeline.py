@@ -74,9 +74,9 @@ class Pipeline:
         """The players have moved the piles' outlines, or want them found again."""
         self.search.calibration = calibration
         log = self.referee.log
-        if calibration and self._size != (0, 0) and log.state.phase != "over":
+        if calibration and self.watcher and not self.referee.needs_table:
             self.watcher = Watcher(self._networks, calibration.layout(self._size))
-            self.referee.table_found(log.now, self.watcher.layout, log.state.phase in ("playing", "claiming"))
+            self.referee.table_found(log.now, self.watcher.layout, in_play=True)
         elif log.state.in_round:
             self.watcher = None
             log.write("reframed")

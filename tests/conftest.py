@@ -14,8 +14,8 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from referee.cli.play import DEMO
 from referee.simulation.printing import printed
+from referee.sources.choice import DEMO
 from referee.vision.networks import Networks
 
 ROOT = Path(__file__).parents[1]

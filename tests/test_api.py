@@ -8,7 +8,7 @@ import pytest
 from conftest import PHOTOS, ROOT
 
 from referee.api import InputError, read_cards, video_events
-from referee.cli.play import DEMO
+from referee.sources.choice import DEMO
 from referee.sources.photo import read_photo
 
 EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text("utf-8"), re.DOTALL)

@@ -6,8 +6,8 @@ import wave
 import pytest
 from conftest import PHOTOS, referee, refused
 
-from referee.cli.play import DEMO
 from referee.simulation.film import write_video
+from referee.sources.choice import DEMO
 from referee.sources.frame import Frame
 from referee.sources.photo import read_photo
 
@@ -63,6 +63,11 @@ def test_a_port_that_is_taken():
 def test_a_folder_that_cannot_be_written(tmp_path):
     (tmp_path / "file").touch()
     refused(referee("review", DEMO, "--out", tmp_path / "file" / "review"), "Cannot write")
+
+
+def test_a_folder_is_not_replaced_by_a_file(tmp_path):
+    refused(referee("rules", "--write", tmp_path), "not a file")
+    assert tmp_path.is_dir()
 
 
 def test_cards_that_are_not_spit_accuse_nobody_and_an_earlier_log_is_kept(tmp_path):

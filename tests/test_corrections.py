@@ -7,12 +7,12 @@ from conftest import log_of, of_type, referee, refused
 from scene import Scene
 
 from referee.errors import InputError
-from referee.judge.corrections import corrected
 from referee.judge.log import Log
 from referee.judge.referee import Referee
 from referee.judge.state import fold
+from referee.live.archive import Archive
 from referee.players import SEATS
-from referee.record.logfile import LogFile, read_log
+from referee.record.logfile import LogFile, read_story, sole_writer
 from referee.rules.house import Rules
 from referee.simulation.game import Game
 from referee.simulation.sightings import sightings, watch
@@ -132,20 +132,50 @@ def test_a_match_resumes_from_its_log_cut_at_every_byte(tmp_path):
         assert file.history == kept
         resumed = Referee(Rules(), SEATS, file.history)
         file.write(resumed.log.collect())
-        again = read_log(path)
+        again = LogFile(path).history
         assert again[: len(kept)] == kept
-        assert fold(corrected(again)) == resumed.log.state
+        assert fold(read_story(path)) == resumed.log.state
         assert resumed.log.state.centre == Log(kept).state.centre
         if of_type(kept, "slap"):  # the round is finished as it would have been
             assert (resumed.log.state.held, len(of_type(again, "round_end", "next_deal"))) == ((1, 51), 2)
 
 
-def test_two_referees_cannot_write_one_log(tmp_path):
-    first, second, events = LogFile(tmp_path / "log"), LogFile(tmp_path / "log"), a_round().log.collect()
-    first.write(events)
-    with pytest.raises(InputError, match="Another referee"):
-        second.write(events[:1])
-    assert len(read_log(tmp_path / "log")) == len(events)
+def test_counts_that_end_the_match_void_a_deal_that_followed():
+    judge = a_round()
+    judge.log.write("deal", round=2, cards=[1, 51])
+    judge.log.write("spit", player=1, card="2D", pile=1)
+    judge.correct(only(judge, "round_end")["id"], {"cards": [0, 52]})
+    assert (judge.log.state.phase, judge.log.state.winner) == ("over", 0)
+
+
+def test_counts_outrank_an_outright_win():
+    judge = Referee(Rules(out_wins=True), SEATS)
+    judge.log.write("claim", cleared=0, claim="match", player=0)
+    target = judge.log.write("round_end", player=0, cards=[20, 32], slack=0)["id"]
+    judge.log.write("match_end", player=0, sure=True)
+    judge.correct(target, {"cards": [21, 31]})
+    assert judge.log.state.phase == "waiting"
+
+
+def test_a_match_in_play_is_not_corrected_behind_its_back(tmp_path):
+    LogFile(path := tmp_path / "events.jsonl").write(a_round().log.collect())
+    with sole_writer(path):
+        refused(referee("correct", tmp_path, 4, "--overrule"), "press C")
+
+
+def test_only_a_live_match_that_was_broken_off_is_taken_up(tmp_path):
+    def unfinished(name, *kinds, reason):
+        judge = a_round()
+        for kind in kinds:
+            judge.log.write(kind)
+        judge.finish(reason)
+        LogFile(path := tmp_path / name / "events.jsonl").write(judge.log.collect())
+        path.write_bytes(path.read_bytes() + bytes(50))  # as a power cut can leave it
+        return Archive(tmp_path / name).unfinished() is not None
+
+    assert unfinished("a", "live", reason="stopped")
+    assert not unfinished("b", "live", reason="abandoned")
+    assert not unfinished("c", reason="stopped")
 
 
 def test_a_log_is_corrected_and_reported_from_the_command_line(tmp_path):

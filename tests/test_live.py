@@ -12,12 +12,12 @@ import numpy as np
 import pytest
 from conftest import DEMO_TRUTH, log_of, of_type, plays, running, until
 
-from referee.cli.play import DEMO, source_for
 from referee.errors import InputError
 from referee.judge.state import fold
 from referee.live import replay
 from referee.simulation.stream import Stream, served
 from referee.sources import camera
+from referee.sources.choice import DEMO, source_for
 from referee.sources.devices import Device, device_for
 from referee.sources.frame import Frame
 from referee.sources.video import Video
@@ -110,6 +110,7 @@ def test_bad_requests_are_refused_in_a_sentence_and_change_nothing():
         ("settings", [1]),
         ("correct", {"match": 1, "id": 0, "overrule": True}),
         ("correct", {"match": 1, "id": "all"}),
+        ("correct", {"match": 1, "id": 0.0, "card": "8H"}),
         ("camera", {"source": "notes.txt"}),
         ("replay", {"id": 999}),
     ]
@@ -131,6 +132,19 @@ def test_a_password_is_never_shown_logged_or_remembered(home):
             shown.append(process.communicate(timeout=60)[0].encode())
     assert len(shown) == 6
     assert not any(b"sesame" in text for text in shown)
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "rtsp://cam/user=me_Password=sesame",
+        "http://cam/video?pwd=P@sesame",
+        "http://me:a/b?sesame@cam/video",
+        "http://me:sesame@cam",
+    ],
+)
+def test_no_form_of_address_shows_its_password(address):
+    assert "sesame" not in device_for(address).name
 
 
 def test_a_camera_that_repeats_its_last_frame_is_lost():

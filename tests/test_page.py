@@ -9,8 +9,8 @@ import pytest
 from conftest import DEMO_TRUTH, FOUL, ODD_NAME, SLAP, log_of, of_type, running, until
 from playwright.sync_api import expect
 
-from referee.cli.play import DEMO
 from referee.simulation.stream import Stream, served
+from referee.sources.choice import DEMO
 from referee.sources.frame import Frame
 from referee.sources.video import Video
 
@@ -18,7 +18,8 @@ NAMES = (ODD_NAME, "Al")
 LISTEN = """window.spoken = [];
 const start = AudioBufferSourceNode.prototype.start;
 AudioBufferSourceNode.prototype.start = function (...when) {
-  spoken.push({ seconds: this.buffer.duration, running: this.context.state, loud: Math.max(...this.buffer.getChannelData(0).slice(0, 60000)) });
+  const loud = Math.max(...this.buffer.getChannelData(0).slice(0, 60000));
+  spoken.push({ seconds: this.buffer.duration, running: this.context.state, loud });
   start.apply(this, when);
 };"""
 expect.set_options(timeout=90_000)
@@ -47,7 +48,7 @@ def fits(page, name):
     """Checks that nothing spills out sideways, in a narrow window and a wide one."""
     for width in (380, 1366):
         page.set_viewport_size({"width": width, "height": 768})
-        spills = "[document.documentElement, ...document.querySelectorAll('dialog')].some((e) => e.scrollWidth > e.clientWidth)"
+        spills = "[...document.querySelectorAll('html, dialog')].some((e) => e.scrollWidth > e.clientWidth)"
         if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(
                 path=Path(folder, f"{name}-{width}.png"), full_page=not page.locator("dialog[open]").count()

@@ -1,6 +1,7 @@
 """The report of the bundled round, opened from disk in a real browser."""
 
 import csv
+import shutil
 
 import av
 import pytest
@@ -8,9 +9,10 @@ from conftest import FOUL, ODD_NAME, SLAP, log_of, of_type, referee
 from playwright.sync_api import expect
 from scene import Scene
 
-from referee.cli.play import DEMO
 from referee.report.figures import Figures
+from referee.report.files import delete_footage
 from referee.report.story import moments
+from referee.sources.choice import DEMO
 from referee.sources.video import Video
 
 TIME = "document.querySelector('video').currentTime"
@@ -79,6 +81,13 @@ def test_a_bare_log_gets_its_frames_from_the_video(review, tmp_path):
     assert (tmp_path / "report.html").read_text("utf-8").count("data:image/jpeg") == 3
     with av.open(tmp_path / "video.mp4") as video:
         assert video.streams.video[0].codec_context.name == "h264"
+
+
+def test_deleting_the_footage_leaves_other_peoples_files(review, tmp_path):
+    shutil.copytree(review, tmp_path, dirs_exist_ok=True)
+    shutil.copy(DEMO, tmp_path / "clips" / "birthday.mp4")
+    delete_footage(tmp_path)
+    assert {path.name for path in tmp_path.rglob("*.*")} == {"birthday.mp4", "events.jsonl", "events.csv"}
 
 
 def test_reactions_and_missed_plays():

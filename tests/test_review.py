@@ -8,8 +8,8 @@ import pytest
 from conftest import COMMAND, DEMO_TRUTH, ODD_NAME, log_of, of_type, plays, referee, refused, until
 
 from referee.api import video_events
-from referee.cli.play import DEMO
 from referee.judge.state import fold
+from referee.sources.choice import DEMO
 
 
 @pytest.fixture(scope="module")

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from conftest import PHOTOS, ROOT, log_of, of_type, referee, refused
 
-from referee.cli.play import DEMO
 from referee.errors import InputError
 from referee.live.settings import Settings, remember, remembered
 from referee.rules.house import PRESETS, load_rules
+from referee.sources.choice import DEMO
 from referee.sources.video import Video
 from referee.table.calibration import load_calibration
 from referee.vision.advice import advise

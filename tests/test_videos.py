@@ -9,7 +9,7 @@ import pytest
 from conftest import DEMO_TRUTH, log_of, of_type, plays, referee, refused
 
 from referee.api import video_events
-from referee.cli.play import DEMO
+from referee.sources.choice import DEMO
 from referee.sources.video import Video
 
 SECONDS = 15  # up to the foul

@@ -18,7 +18,7 @@ from statistics import median
 import av
 import cv2
 
-from referee.cli.play import DEMO
+from referee.sources.choice import DEMO
 from referee.sources.video import Video
 from referee.vision.eyes import Eyes
 from referee.vision.runtime import Network

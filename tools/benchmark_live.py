@@ -17,13 +17,13 @@ from pathlib import Path
 import cv2
 from playwright.sync_api import Page, sync_playwright
 
-from referee.cli.play import DEMO
 from referee.judge.events import Event
 from referee.live.archive import Archive
 from referee.live.evening import Evening, Keeping
 from referee.live.settings import Settings
 from referee.simulation.stream import Stream, served
 from referee.sources.camera import Camera
+from referee.sources.choice import DEMO
 from referee.sources.devices import device_for
 from referee.sources.playback import Playback
 from referee.sources.video import Video

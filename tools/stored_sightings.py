@@ -13,14 +13,13 @@ from pathlib import Path
 import numpy as np
 
 from referee.errors import InputError
-from referee.judge.corrections import corrected
 from referee.judge.events import Event
 from referee.judge.referee import Referee
 from referee.judge.state import fold
 from referee.pipeline import Pipeline
 from referee.players import SEATS
 from referee.record.files import unused
-from referee.record.logfile import log_in, read_log
+from referee.record.logfile import read_story
 from referee.record.recording import recordings_in
 from referee.rules.house import Rules, rules_from
 from referee.sources.frame import Frame
@@ -90,7 +89,7 @@ def main() -> None:
     parser.add_argument("log", type=Path, help="with its corrections; it is taken for the truth")
     parser.add_argument("name")
     args = parser.parse_args()
-    story, path = corrected(read_log(log_in(args.log))), unused(FOLDER / f"own-{args.name}.npz")
+    story, path = read_story(args.log), unused(FOLDER / f"own-{args.name}.npz")
     began = next((began for began, part in recordings_in(args.video.parent) if part == args.video), 0)
     speed = story[0].get("speed", 1)
     truth = [event | {"t": (event["t"] - began) / speed} for event in story if "players" not in event]

@@ -166,7 +166,7 @@ def calibrate(
     """Save where the piles lie, for --calibration."""
     if photo and camera:
         raise typer.BadParameter("give a photo or --camera, not both.")
-    from referee.cli.checkup import calibrate
+    from referee.cli.calibrate import calibrate
 
     calibrate(photo, camera, out)
 
@@ -174,7 +174,7 @@ def calibrate(
 @app.command()
 def doctor(camera: Camera = None, models: Models = None) -> None:
     """Check the camera, the speech and the models."""
-    from referee.cli.checkup import doctor
+    from referee.cli.doctor import doctor
 
     raise typer.Exit(0 if doctor(camera, models) else 1)
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from referee.cli.interrupts import interruptible
-from referee.errors import InputError
 from referee.judge.events import Event
 from referee.live.archive import Archive
 from referee.live.evening import Evening, Keeping
@@ -18,7 +17,7 @@ from referee.live.settings import Settings, remembered
 from referee.record import logfile
 from referee.record.files import writing
 from referee.sources.camera import Camera
-from referee.sources.devices import Device, device_for, device_named, devices, is_camera
+from referee.sources.choice import DEMO, source_for
 from referee.sources.playback import Playback
 from referee.table.layout import no_table
 from referee.vision.networks import Networks
@@ -27,7 +26,6 @@ from referee.voice.speech import voice_identifier
 from referee.voice.transcript import clock, said
 from referee.web.server import serving
 
-DEMO = Path(__file__).parents[1] / "demo" / "round.mp4"
 PAGE_WAIT = 8  # seconds that a film waits for the page to be opened
 
 
@@ -57,11 +55,11 @@ def run_play(
         voice_identifier(named["voice"])
     stored = remembered()
     settings = replace(stored or Settings(), **named)
-    source = source_for(camera, settings.camera, can_wait=port is not None)
+    source = source_for(camera, settings.camera, can_wait=port is not None and (open_browser or bool(settings.camera)))
     if out:
         with writing(out / logfile.NAME):
             out.mkdir(parents=True, exist_ok=True)
-    archive, live = Archive(out), isinstance(source, Camera)
+    archive, live = Archive(out), source.live
     past = archive.unfinished() if live and not new else None
     if past and all(named[key] == getattr(past.state, key) for key in named.keys() & {"players", "rules"}):
         settings = replace(settings, players=past.state.players, rules=past.state.rules)
@@ -70,23 +68,6 @@ def run_play(
     keeping = Keeping(archive, record, past.folder if past else None, tidy=out is None)
     page = None if port is None else Page(port, open_browser, live and stored is None and past is None)
     _referee(settings, networks, source, keeping, page)
-
-
-def source_for(camera: str | None, remembered: str | None, can_wait: bool) -> Camera | Playback:
-    """A remembered camera that is missing is never swapped for another. With a page to pick one on, it `can_wait`."""
-    if camera is not None:
-        return Camera(device_for(camera)) if is_camera(camera) else Playback(Path(camera))
-    if remembered is None:
-        return Camera(next(iter(devices()), None) or device_for("0"))
-    device = device_named(remembered)
-    if device is None and not can_wait:
-        raise InputError(f"The camera {remembered!r} is not there: plug it in, or name another with --camera.")
-    try:
-        return Camera(device or Device(remembered, "0"), must_open=device is not None)
-    except InputError:
-        if not can_wait or device is None:
-            raise
-        return Camera(device, must_open=False)
 
 
 def _referee(

@@ -14,21 +14,20 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from referee.cli.interrupts import interruptible
 from referee.errors import InputError
 from referee.judge.events import Event
-from referee.judge.state import fold
 from referee.pipeline import Pipeline
 from referee.record import logfile, recording
 from referee.record.files import unused
-from referee.record.logfile import LogFile
+from referee.record.logfile import LogFile, sole_writer
 from referee.record.recording import Recording
-from referee.report import annotation, writing
-from referee.report.story import result, warnings
+from referee.report import annotation, files
+from referee.report.story import outcome, result, warnings
 from referee.reviewing import reviewed
 from referee.sources.video import Video
 from referee.table.layout import no_table
 from referee.voice.transcript import clock, described
 
 MOST_LISTED = 12
-_OURS = (logfile.NAME, recording.NAME, annotation.NAME, writing.PAGE, writing.SPREADSHEET, writing.CLIPS)
+_OURS = (logfile.NAME, recording.NAME, annotation.NAME, files.PAGE, files.SPREADSHEET, files.CLIPS)
 
 
 @dataclass(frozen=True)
@@ -63,19 +62,23 @@ def _review(pipeline: Pipeline, path: Path, folder: Path, wanted: Wanted, stop: 
     for name in (recording.NAME, annotation.NAME):
         if (folder / name).resolve() == path.resolve():
             raise InputError(f"The review would put its own {name} where {path} is: choose another folder with --out.")
-    made = [_OURS[:1], _OURS][(folder / logfile.NAME).exists() or not wanted.log_only]
-    if earlier := writing.set_aside(folder, {*made, *(part.name for _, part in recording.recordings_in(folder))}):
-        print(f"The earlier review has been moved to {earlier}")
+    if (folder / logfile.NAME).exists() or not wanted.log_only:
+        with sole_writer(folder / logfile.NAME):
+            if earlier := files.set_aside(
+                folder, {*_OURS, *(part.name for _, part in recording.recordings_in(folder))}
+            ):
+                print(f"The earlier review has been moved to {earlier}")
     story = _watch(pipeline, video, folder, path.name, wanted, stop)
     if not any(event["type"] == "deal" for event in story) and not stop.is_set():
-        for name in (recording.NAME, annotation.NAME) * (not wanted.log_only):
-            (folder / name).unlink(missing_ok=True)
+        if not wanted.log_only:
+            (folder / recording.NAME).unlink(missing_ok=True)
+            (folder / annotation.NAME).unlink(missing_ok=True)
         raise no_table(path)
     print(*summary(story, path.name), sep="\n")
     if wanted.log_only:
         print(f"The log is in {folder / logfile.NAME}")
     else:
-        print(f"The report is in {writing.write_report(story, folder, path.name, wanted.clips)}")
+        print(f"The report is in {files.write_report(story, folder, path.name, wanted.clips)}")
 
 
 def _watch(pipeline: Pipeline, video: Video, folder: Path, name: str, wanted: Wanted, stop: Flag) -> list[Event]:
@@ -102,7 +105,7 @@ def _watch(pipeline: Pipeline, video: Video, folder: Path, name: str, wanted: Wa
 
 
 def summary(story: list[Event], name: str) -> list[str]:
-    state, tally = fold(story), Counter(event["type"] for event in story)
+    state, tally = outcome(story), Counter(event["type"] for event in story)
     calls = [event for event in story if event["type"] in ("foul", "slap", "round_end")]
     counted = {"Plays": "play", "lost races": "late", "fouls": "foul", "doubts": "doubt"}
     return [

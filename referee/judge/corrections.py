@@ -12,7 +12,8 @@ from referee.rules.fitting import builds, fits
 from referee.rules.names import standard_name
 
 ACCUSATIONS = ("foul", "late", "false_start", "early_slap")
-_GROUNDS = ("reason", "why", "confidence", "doubted")
+_GROUNDS = ("reason", "why", "confidence", "doubted", "owner")
+_BETWEEN_MATCHES = ("correction", "end", "settings", "pause", "unpause", "restart", "camera_lost", "camera_back")
 
 
 def correction(story: Sequence[Event], target: int, wish: Mapping[str, Any]) -> Event:
@@ -23,9 +24,9 @@ def correction(story: Sequence[Event], target: int, wish: Mapping[str, Any]) -> 
     match event["type"], dict(wish):
         case "slap", {"overrule": True} if event["player"] is not None:
             changes: Event = {"player": 1 - event["player"]}
-        case kind, {"overrule": True} if kind in ACCUSATIONS:
+        case kind, {"overrule": True} if kind in (*ACCUSATIONS, "check"):
             changes = {"overruled": True}
-        case _, {"overrule": False} if event.get("corrected"):
+        case _, {"overrule": False} if event.get("waived"):
             changes = {"overruled": False}
         case "slap", {"winner": 0 | 1 as player}:
             changes = {"player": int(player)}
@@ -42,7 +43,7 @@ def correction(story: Sequence[Event], target: int, wish: Mapping[str, Any]) -> 
                 f"Event {target} ({kind}) cannot be corrected that way: overrule a call, rename a card that was laid, "
                 "name a slap's winner, or give the counts at a round's end."
             )
-    return {"target": target, "changes": changes}
+    return {"target": event["id"], "changes": changes}
 
 
 def corrected(events: Sequence[Event]) -> list[Event]:
@@ -58,12 +59,17 @@ def corrected(events: Sequence[Event]) -> list[Event]:
         if event["id"] >= first:
             own = {key: value for key, value in changes.get(event["id"], {}).items() if value is not False}
             event = _amended(state, event, own) | ({"corrected": True} if own else {})
+            event |= {"waived": True} if own.get("overruled") else {}
         state = after(state, event)
         story.append(event)
     return story
 
 
 def _amended(state: State, event: Event, changes: Event) -> Event:
+    if state.phase == "over" and event["type"] not in _BETWEEN_MATCHES and event.get("round") != 1:
+        return {"type": "void"} | {
+            key: event[key] for key in ("t", "decided", "id")
+        }  # the match turns out to have ended
     match event["type"]:
         case kind if kind in LANDINGS and event["pile"] is not None:
             return _landing(state, event, changes)
@@ -74,17 +80,17 @@ def _amended(state: State, event: Event, changes: Event) -> Event:
         case "take_back":
             lying = state.centre[event["pile"]][::-1][event.get("under", 0) :][:1]
             return event | {"card": lying[0]["card"]} if lying and lying[0].get("corrected") else event
-        case "false_start" | "early_slap" if changes.get("overruled"):
+        case "false_start" | "early_slap" | "check" if changes.get("overruled"):
             return event | {"type": "note", "reason": "overruled"}
         case "slap" if changes.get("player", event["player"]) != event["player"]:
             return event | changes | {"why": "The players settled this slap.", "confidence": 1.0}
         case "round_end":
-            return event | (counted(changes["cards"], 0) if changes else round_result(state))
+            return event | (counted(changes["cards"], 0) | {"counted": True} if changes else round_result(state))
         case "next_deal" | "match_end":
             kind, fields = what_follows(state)
             return {"type": kind, "t": event["t"], **fields, "decided": event["decided"], "id": event["id"]}
-        case "deal" if event["round"] > 1:
-            return event | {"cards": list(state.held)}
+        case "deal" if state.rounds and state.phase != "over":
+            return event | {"round": state.rounds + 1, "cards": list(state.held)}
     return event | changes
 
 

@@ -1,6 +1,6 @@
 """Decides when to count "one, two, three, spit", and holds the players to the word."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.judge.events import evidence
 from referee.judge.log import Log
@@ -33,8 +33,9 @@ class Countdown:
         self._spat = -9.0
 
     def count(self, reason: str) -> None:
-        stocks = self._log.state.counts().stocks
-        alone = stocks.index(max(stocks)) if min(stocks) == 0 < max(stocks) and self._log.state.exact else None
+        state = self._log.state
+        stocks = (state if state.in_round else replace(state, centre=((), ()))).counts().stocks
+        alone = stocks.index(max(stocks)) if min(stocks) == 0 < max(stocks) and state.exact else None
         self._log.write("count", reason=reason, alone=alone)
         self._counted, self._times = self._log.now, self._times + 1
 

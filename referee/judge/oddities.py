@@ -15,6 +15,7 @@ BOTH_HANDS = 0.25
 class Oddities:
     def __init__(self, rules: Rules, log: Log) -> None:
         self._rules, self._log = rules, log
+        self.passed: set[str] = set()  # by the players, for the rest of the round
         self._odd: tuple[str | None, float] = (None, 0.0)
         self._one_hand = [0.0, 0.0]  # when each player last had no more than one hand in play
 
@@ -36,11 +37,11 @@ class Oddities:
         state = self._log.state
         plain = (card.chances for card in sighting.cards if card.score > 0.7 and card.chances is not None)
         names = Counter(int(chances.argmax()) for chances in plain if chances.max() > 0.98)
-        if sighting.joker:
+        if sighting.joker and "joker" not in self.passed:
             return "joker"
-        if max(names.values(), default=0) > 1:
+        if max(names.values(), default=0) > 1 and "duplicate" not in self.passed:
             return "duplicate"
-        if state.phase == "dealt" and self._log.now - tracker.touched > 1:
+        if state.phase == "dealt" and self._log.now - tracker.touched > 1 and "piles" not in self.passed:
             for held, tableau in zip(state.held, tracker.tableaus, strict=True):
                 too_few = len(tableau.places) < PLACES and held - state.slack >= FULL_TABLEAU
                 if too_few or sum(not place.empty for place in tableau.places) > PLACES:

@@ -65,6 +65,8 @@ class Referee:
         log.now = self._last_card = t
         if log.state.phase in ("playing", "claiming") and not in_play:
             self._rounds.close()
+            if log.story[-1]["type"] == "match_end":
+                return  # the deal is a new match's, and will be found again
         if not log.state.in_round:
             self._new_round()
             rematch = log.state.phase == "over"
@@ -111,11 +113,14 @@ class Referee:
     def correct(self, target: int, wish: Mapping[str, Any]) -> None:
         log = self.log
         fields = correction(log.story, target, wish)
-        before = log.story[target]
+        before = log.story[fields["target"]]
         log.write("correction", **fields)
         self._calls.outstanding = [e for e in self._calls.outstanding if log.story[e["id"]]["type"] == e["type"]]
-        if "card" in fields["changes"] and self.tracker:
-            self.tracker.rename(card_of(before["card"]), card_of(fields["changes"]["card"]))
+        lying = any(event["id"] == target for pile in log.state.centre for event in pile)
+        if "card" in fields["changes"] and self.tracker and lying:
+            self.tracker.rename(before["pile"], card_of(before["card"]), card_of(fields["changes"]["card"]))
+        if before["type"] == "check":
+            self._oddities.passed.add(before["reason"])
         if before["type"] == "early_slap" and not before["void"] and log.state.phase == "claiming":
             log.write("resume")  # the round is claimed again, this time without the penalty
 

@@ -116,6 +116,7 @@ def after(state: State, event: Event) -> State:
             return replace(state, slap=event)
         case "round_end":
             held, rounds = tuple(event["cards"]), state.rounds + 1
+            state = replace(state, claim=None) if event.get("counted") else state  # the players' counts decide
             return replace(state, phase="waiting", blind=None, rounds=rounds, held=held, slack=event["slack"])
         case "match_end":
             return replace(state, phase="over", winner=event["player"])

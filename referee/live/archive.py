@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from referee.errors import InputError
 from referee.folders import data_folder
-from referee.judge.corrections import corrected
 from referee.judge.state import State, fold
 from referee.record.files import unused
-from referee.record.logfile import NAME, read_log
+from referee.record.logfile import NAME, read_story
 
 RESUMES_WITHIN = 3 * 3600  # seconds
 LISTED = 40
@@ -22,6 +21,7 @@ class Past(NamedTuple):
     folder: Path
     ended: float
     state: State
+    open: bool  # played before a camera, and neither won nor given up
 
 
 class Archive:
@@ -38,16 +38,19 @@ class Archive:
 
     def folders(self) -> list[Path]:
         """The newest first."""
-        inside = sorted((log.parent for log in self._root.glob(f"*/{NAME}")), reverse=True)
-        return inside + [self._root] * (self._root / NAME).exists()
+        logs = [*self._root.glob(f"*/{NAME}"), *self._root.glob(NAME)]
+        return [log.parent for log in sorted(logs, key=lambda log: log.stat().st_mtime, reverse=True)]
 
     def matches(self) -> Iterator[Past]:
         for folder in self.folders()[:LISTED]:
             with suppress(InputError, OSError):
-                yield Past(folder, (folder / NAME).stat().st_mtime, fold(corrected(read_log(folder / NAME))))
+                story = read_story(folder)
+                state, live = fold(story), any(event["type"] == "live" for event in story)
+                is_open = live and state.phase != "over" and story[-1].get("reason") != "abandoned"
+                yield Past(folder, (folder / NAME).stat().st_mtime, state, is_open)
 
     def unfinished(self) -> Past | None:
         """The last match, if it was broken off a short while ago."""
         last = next(self.matches(), None)
         fresh = last and time.time() - last.ended < RESUMES_WITHIN
-        return last if last and fresh and last.state.begun and last.state.phase != "over" else None
+        return last if last and fresh and last.state.begun and last.open else None

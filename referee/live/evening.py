@@ -3,7 +3,7 @@
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +14,7 @@ from referee.judge.events import Event
 from referee.live.announcer import Announcer
 from referee.live.archive import Archive
 from referee.live.match import Match
-from referee.live.settings import Settings
+from referee.live.settings import Settings, remember
 from referee.sources.camera import Camera
 from referee.sources.frame import Frame
 from referee.sources.playback import Playback
@@ -88,7 +88,10 @@ class Evening:
     def ask(self, work: Callable[[], Any]) -> None:
         """Has the referee's thread do something, and waits for it. Its errors are raised here."""
         self._requests.put((work, done := Future[Any]()))
-        done.result(timeout=10)
+        try:
+            done.result(timeout=10)
+        finally:
+            done.cancel()  # if it has not begun, it must not be done after the page was told to try again
 
     def run(self) -> None:
         """Until it is stopped, or a film has ended and no page is left open to argue over it."""
@@ -98,7 +101,7 @@ class Evening:
     def step(self) -> None:
         self.serve_requests()
         room, busy = self.match.referee.room, time.perf_counter() - self._busy < PRESENCE
-        live = isinstance(self.source, Camera)
+        live = self.source.live
         room.heard, room.busy, room.beat = live and self.announcer.audible, live and busy, self.announcer.speech.beat
         if not live and (self.finished or busy or self.match.state.paused):
             time.sleep(TICK)  # a film can wait
@@ -113,16 +116,18 @@ class Evening:
     def serve_requests(self) -> None:
         while not self._requests.empty():
             work, done = self._requests.get()
+            if not done.set_running_or_notify_cancel():
+                continue
             try:
                 work()
-            except InputError as error:
+            except Exception as error:  # whatever the page asks, the game goes on
                 done.set_exception(error)
             else:
                 self._publish(self.match.referee.log.collect())
                 done.set_result(None)
 
     def close(self) -> None:
-        self._end_match("finished" if self.match.state.phase == "over" else "stopped")
+        self._end_match("stopped")
         self.source.close()
 
     def pause(self, paused: bool) -> None:
@@ -130,19 +135,25 @@ class Evening:
             self.match.referee.log.write("pause" if paused else "unpause")
 
     def rematch(self) -> None:
-        self._end_match("finished")
+        self._end_match("abandoned")
         self._begin(None)
 
     def stop_recording(self) -> None:
         self.keeping = replace(self.keeping, video=False)
         self.match.stop_recording()
 
-    def adopt(self, settings: Settings) -> None:
-        before, self.settings = self.settings, settings
+    def change(self, changes: Mapping[str, Any]) -> None:
+        before, settings = self.settings, self.settings.changed(changes)
+        self.settings = settings
         self.announcer.follow(settings)
         self.match.referee.change(settings.rules, settings.players)
         if settings.calibration is not before.calibration:
             self.match.pipeline.calibrate(settings.calibration)
+        try:
+            if self.keeping.archive:  # the demo remembers nothing
+                remember(settings)
+        except InputError as error:
+            self.notify(f"The set-up will not be remembered. {error}")
 
     def use_camera(self, camera: Camera) -> None:
         threading.Thread(target=self.source.close, daemon=True).start()
@@ -154,12 +165,14 @@ class Evening:
         folder = resumed or (self.keeping.archive.new_folder() if self.keeping.archive else None)
         self.match = Match(self.settings, self.networks, folder, self.keeping.video, self.notify)
         self._origin, self.number = self.source.now - self.match.referee.log.now, self.number + 1
+        if self.source.live and not resumed:
+            self.match.referee.log.write("live")
         self.match.referee.change(self.settings.rules, self.settings.players)
         self._publish(self.match.referee.log.collect())
 
     def _end_match(self, reason: str) -> None:
         if not self.finished:
-            self._publish(self.match.pipeline.finish(reason))
+            self._publish(self.match.pipeline.finish("finished" if self.match.state.phase == "over" else reason))
         self.match.close(self.keeping.tidy)
 
     def _watch(self, frame: Frame) -> None:

@@ -1,7 +1,7 @@
 """One match in progress, with its log, its replays and any recording."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from referee.errors import InputError
@@ -12,7 +12,7 @@ from referee.live.settings import Settings
 from referee.pipeline import Pipeline
 from referee.record import logfile, recording
 from referee.record.files import unused
-from referee.record.logfile import LogFile
+from referee.record.logfile import LogFile, sole_writer
 from referee.record.recording import Recording
 from referee.sources.frame import Frame
 from referee.vision.networks import Networks
@@ -26,8 +26,11 @@ class Match:
     ) -> None:
         self.folder, self.replay, self._notify = folder, Replay(), notify
         self._file: LogFile | None = None
+        self._lock = ExitStack()
         try:
-            self._file = LogFile(folder / logfile.NAME) if folder else None
+            if folder:
+                self._lock.enter_context(sole_writer(folder / logfile.NAME))
+                self._file = LogFile(folder / logfile.NAME)
         except InputError as error:
             self.folder = None
             notify(f"This match will not be saved. {error}")
@@ -70,6 +73,7 @@ class Match:
         """With `tidy`, a log in which no card was played is not left behind."""
         self.stop_recording()
         self.replay.close()
+        self._lock.close()
         if tidy and not self.state.begun and self.folder and not recording.recordings_in(self.folder):
             with suppress(OSError):
                 (self.folder / logfile.NAME).unlink()

@@ -27,8 +27,9 @@ def unused(path: Path) -> Path:
 def save(path: Path, data: bytes) -> Path | None:
     """Returns the new name of the file that was there before, if there was one."""
     with writing(path):
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is not a file: give the name of a file to write.")
         path.parent.mkdir(parents=True, exist_ok=True)
-        numbered = (path.with_stem(f"{path.stem}-{n}") for n in count(1))
-        earlier = path.rename(next(other for other in numbered if not other.exists())) if path.exists() else None
+        earlier = path.rename(unused(path)) if path.exists() else None
         path.write_bytes(data)
     return earlier

@@ -1,10 +1,15 @@
 """The event log on disk, one JSON object a line."""
 
+import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from referee.errors import InputError
+from referee.folders import cache_folder
 from referee.judge.corrections import corrected
 from referee.judge.events import FORMAT, Event
 from referee.judge.state import fold
@@ -24,8 +29,7 @@ class LogFile:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch()
         data = read_bytes(path, MOST_BYTES)
-        self.history, self._size = _parsed(data, path)
-        self._reached = len(data)  # how long the file may be if nobody else has written to it
+        self.history, _, self._size = _parsed(data, path)
         self._unsaved = b"\n" if self._size and data[self._size - 1] != ord("\n") else b""
 
     def write(self, events: Iterable[Event]) -> None:
@@ -35,13 +39,10 @@ class LogFile:
             return
         self._unsaved += lines
         with writing(self.path), self.path.open("r+b") as file:
-            if file.seek(0, 2) > self._reached:
-                raise InputError(f"Another referee is writing {self.path}: stop one of the two.")
-            self._reached = self._size + len(self._unsaved)
             file.seek(self._size)
             file.truncate()  # a line that was cut off
             file.write(self._unsaved)
-        self._size, self._unsaved = self._reached, b""
+        self._size, self._unsaved = self._size + len(self._unsaved), b""
 
 
 def log_in(path: Path) -> Path:
@@ -49,15 +50,35 @@ def log_in(path: Path) -> Path:
     return path / NAME if path.is_dir() else path
 
 
-def read_log(path: Path) -> list[Event]:
-    events = _parsed(read_bytes(path, MOST_BYTES), path)[0]
-    if not events:
+def read_story(path: Path) -> list[Event]:
+    """The events, as the corrections leave them."""
+    path = log_in(path)
+    story = _parsed(read_bytes(path, MOST_BYTES), path)[1]
+    if not story:
         raise InputError(f"{path} holds no events: give the events.jsonl of a match or a review.")
-    return events
+    return story
 
 
-def _parsed(data: bytes, path: Path) -> tuple[list[Event], int]:
-    """The events, and how many bytes they take. A last line that was cut off is no part of the log."""
+@contextmanager
+def sole_writer(path: Path) -> Iterator[None]:
+    """The lock is kept elsewhere, so that a match's folder holds only the match."""
+    lock = FileLock(
+        cache_folder() / "locks" / hashlib.sha256(bytes(path.resolve())).hexdigest()[:24], thread_local=False
+    )
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"A referee is still playing the match in {path}: press C on its page, or stop it.") from None
+    except OSError:
+        pass  # with nowhere to put a lock, the log is still worth writing
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _parsed(data: bytes, path: Path) -> tuple[list[Event], list[Event], int]:
+    """The events, the same as corrected, and how many bytes they take. A last line that was cut off is no part of the log."""
     events: list[Event] = []
     size = 0
     for number, line in enumerate(data.splitlines(keepends=True), 1):
@@ -66,16 +87,18 @@ def _parsed(data: bytes, path: Path) -> tuple[list[Event], int]:
                 event = json.loads(line)
                 if event["id"] != len(events) or not 0 <= event["t"] + event["decided"] < 1e7 or not event["type"]:
                     raise ValueError
+                if not {event.get("player"), event.get("pile")} <= {0, 1, None}:
+                    raise ValueError
                 events.append(event)
         except (ValueError, KeyError, TypeError, RecursionError):
-            if not line.endswith(b"\n") and b'{"type"'.startswith(line[:7]):
+            if not line.endswith(b"\n") and (events or b'{"type"'.startswith(line[:7])):
                 break
             raise InputError(f"Line {number} of {path} is not the next event: give an unedited events.jsonl.") from None
         size += len(line)
     if events and (events[0]["type"], events[0].get("format")) != ("start", FORMAT):
         raise InputError(f"{path} is not an event log of format {FORMAT}: check the file, or update the referee.")
     try:
-        fold(corrected(events))
+        fold(story := corrected(events))
     except (ValueError, LookupError, TypeError, AttributeError, InputError):
         raise InputError(f"{path} has events that make no sense together: give an unedited events.jsonl.") from None
-    return events, size
+    return events, story, size

@@ -1,7 +1,7 @@
 """Writes frames as an MP4 that browsers play. It stays playable if the referee is cut off while writing it."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from fractions import Fraction
 from pathlib import Path
@@ -72,8 +72,12 @@ class Recording:
 
 def recordings_in(folder: Path) -> list[tuple[float, Path]]:
     """The referee's own recordings, in order, each with the log's time at which it begins."""
+    return written_by_us(folder.glob("video*.mp4"))
+
+
+def written_by_us(paths: Iterable[Path]) -> list[tuple[float, Path]]:
     found = []
-    for path in folder.glob("video*.mp4"):
+    for path in paths:
         with suppress(OSError, av.FFmpegError, ValueError), path.open("rb") as file, av.open(file, "r", "mp4") as video:
             if (comment := video.metadata.get("comment", "")).startswith(_BEGAN):
                 found.append((float(comment.removeprefix(_BEGAN)), path))

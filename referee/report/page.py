@@ -10,12 +10,11 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from referee.judge.events import Event
-from referee.judge.state import fold
 from referee.record.marking import as_jpeg
 from referee.report import chart
 from referee.report.figures import Figures
 from referee.report.footage import Footage
-from referee.report.story import CALLS, moments, result, warnings
+from referee.report.story import CALLS, moments, outcome, result, warnings
 from referee.rules.explained import preset_and_changes
 from referee.voice.transcript import clock, evidence_frames
 
@@ -35,7 +34,7 @@ POLICY = (
 
 
 def report_page(story: Sequence[Event], footage: Footage, title: str) -> str:
-    state, figures = fold(story), Figures(story)
+    state, figures = outcome(story), Figures(story)
     told = moments(story, state.players)
     calls = [moment for moment in told if moment.event["type"] in CALLS]
     environment = Environment(

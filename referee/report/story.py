@@ -67,6 +67,12 @@ def moments(story: Sequence[Event], players: tuple[str, str]) -> list[Moment]:
     return sorted(found, key=lambda moment: moment.t)
 
 
+def outcome(story: Sequence[Event]) -> State:
+    """The last match in which a round was finished: a video may run on into the next deal."""
+    states = [state for _, _, state in with_states(story)]
+    return next((state for state in reversed(states) if state.rounds), states[-1])
+
+
 def result(state: State) -> str:
     players = state.players
     if state.phase == "over":
@@ -85,6 +91,7 @@ def warnings(story: Sequence[Event]) -> list[str]:
     at = clock(last["t"])
     said = {
         "finished": [],
+        "abandoned": [f"The match was given up at {at}."],
         "cut": [f"This report is partial: the video is cut short or damaged, and could be read only up to {at}."],
         "stopped": [f"This report is partial: the referee was stopped at {at}."],
     }.get(last["reason"] if last["type"] == "end" else "", [f"This report is partial: the log ends at {at}."])

@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.arrays import Picture
 from referee.errors import InputError
-from referee.sources.devices import TIMEOUT_MS, Device, devices, opened
+from referee.sources.devices import TIMEOUT_MS, Device, devices, opened, unnamed
 from referee.sources.frame import Frame
 
 BACKLOG = 12  # frames kept for a busy referee: enough for a hiccup, too few to lag
@@ -24,6 +24,8 @@ class Camera:
 
     Frames are stamped with `time.perf_counter` as they arrive. Unless it `must_open`, a camera may start out lost.
     """
+
+    live = True
 
     def __init__(self, device: Device, must_open: bool = True) -> None:
         self.device, self.dropped = device, 0
@@ -83,7 +85,10 @@ class Camera:
         """A webcam is found again by its name, because its old number may now be the one that faces the room."""
         if not self.device.source.isdecimal():
             return True
-        same = [device for device in devices() if device.name == self.device.name]
+        present = devices()
+        if self.device.name == unnamed(self.device.source):  # this system gives no names
+            return not present
+        same = [device for device in present if device.name == self.device.name]
         if len(same) <= len(self._twins):
             return False
         self.device = next(device for device in same if device not in self._twins)
@@ -113,5 +118,5 @@ class Camera:
 def _did_not_open(device: Device) -> str:
     if not device.source.isdecimal():
         return f"The camera at {device.name} did not open: check the address and that it is streaming."
-    cure = "plug it in, close other programs that use it, allow camera access, or name another with --camera"
+    cure = "plug it in, close programs that use it, allow camera access, or give --camera another or a phone's address"
     return f"Camera {device.source} did not open: {cure}."

@@ -29,12 +29,24 @@ def devices() -> list[Device]:
 
 def device_for(source: str) -> Device:
     if source.isdecimal():
-        return next((device for device in devices() if device.source == source), Device(f"Camera {source}", source))
-    return Device(re.split(r"[?#;&]|\w*pass\w*=", re.sub(r"//.*@", "//", source))[0], source)  # no password is shown
+        return next((device for device in devices() if device.source == source), Device(unnamed(source), source))
+    if not holds_secrets(source):
+        return Device(source, source)
+    # A password may hold any sign, so the host is shown only where it cannot be mistaken for part of one.
+    plain = re.fullmatch(r"(\w+://)(?:[^/?#]*@)?([\w.-]+(?::\d+)?)(?:[/?][^@]*)?", source)
+    return Device(plain[1] + plain[2] if plain else "the address given", source)
+
+
+def holds_secrets(address: str) -> bool:
+    return re.search(r"[@?=;#&]", address) is not None
+
+
+def unnamed(number: str) -> str:
+    return f"Camera {number}"
 
 
 def device_named(name: str) -> Device | None:
-    return Device(name, name) if is_camera(name) else next((d for d in devices() if d.name == name), None)
+    return device_for(name) if is_camera(name) else next((d for d in devices() if d.name == name), None)
 
 
 def opened(device: Device) -> cv2.VideoCapture | None:

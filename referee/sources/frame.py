@@ -13,7 +13,7 @@ from referee.errors import InputError
 
 @dataclass(frozen=True)
 class Frame:
-    t: float  # seconds since the first frame
+    t: float  # in seconds: from the start of a video, or on a camera's own clock
     picture: Picture
     missed: bool = False  # something happened since the frame before, in frames that are lost
 

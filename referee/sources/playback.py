@@ -9,7 +9,7 @@ from referee.sources.video import Video
 
 
 class Playback:
-    lost = False
+    live = lost = False
 
     def __init__(self, path: Path) -> None:
         self.device, self.ended, self.hurried = Device(path.name, str(path)), False, False

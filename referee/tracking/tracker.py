@@ -55,7 +55,10 @@ class Tracker:
 
     def recognises(self, sighting: Sighting) -> bool:
         """Whether the table still lies as it did when it was last followed."""
-        spots = [*self.centre.piles, *(place for tableau in self.tableaus for place in tableau.places)]
+        spots: list[Place | SpitPile] = [
+            *self.centre.piles,
+            *(place for tableau in self.tableaus for place in tableau.places),
+        ]
         tops = {spot.cards[-1].card.number: spot.cards[-1].middle for spot in spots if spot.cards}
         faces = ((card, card.chances) for card in sighting.cards if card.chances is not None and card.score > 0.6)
         seen = {int(chances.argmax()): card.middle for card, chances in faces if chances.max() > 0.8}
@@ -63,9 +66,11 @@ class Tracker:
         centre = all(pile.cards[-1].card.number in seen for pile in self.centre.piles if pile.cards)
         return in_place and centre and len(seen) >= max(0.7 * len(tops), 3) and not self.busy
 
-    def rename(self, misread: Card, card: Card) -> None:
-        """Of two cards that were read alike, one in the centre is taken to be meant."""
-        for followed in [followed for followed in self.cards if followed.card == misread][:1]:
+    def rename(self, pile: int, misread: Card, card: Card) -> None:
+        alike = (
+            f for f in self.centre.piles[pile].cards if f.card == misread or (f.guessed and f.card.rank == misread.rank)
+        )
+        for followed in list(alike)[-1:]:
             followed.card = followed.named = card
 
     @property

@@ -11,7 +11,7 @@ _REMARKS = {
     "round_unfinished": "I didn't see how that round ended.",
     "mutual_pass": "Both spat although a play was there.",
     "both_hands": "{player} played with both hands.",
-    "overruled": "A call against {player} was overruled.",
+    "overruled": "A call was overruled.",
 }
 _MOVES = {
     "spit": "{player} spits {card}.",

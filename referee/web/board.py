@@ -9,10 +9,10 @@ from referee.judge.corrections import ACCUSATIONS
 from referee.judge.events import LANDINGS, Event
 from referee.live.evening import Evening
 from referee.live.match import Match
-from referee.sources.camera import Camera
+from referee.report.story import CALLS
 from referee.voice.transcript import described
 
-_LISTED = (*ACCUSATIONS, "slap", "too_close", "doubt", "check", "round_end", "match_end", "count")
+_LISTED = (*CALLS, "doubt", "check", "round_end", "match_end", "count")
 MOST_LISTED, MOST_CARDS = 12, 8
 
 
@@ -54,7 +54,7 @@ def view(evening: Evening, after: int) -> dict[str, Any]:
         "calls": calls,
         "mirrored": bool(watcher and watcher.layout.mirrored),
         "recording": match.recording is not None,
-        "film": not isinstance(evening.source, Camera),
+        "film": not evening.source.live,
         "folder": match.folder and match.folder.name,
         "notices": evening.notices,
         "loudspeaker": announcer.speaker is not None,
@@ -67,7 +67,9 @@ def overruling(event: Event, players: tuple[str, str]) -> dict[str, Any] | None:
         return {"label": f"Give the slap to {players[1 - event['player']]}", "overrule": True}
     if event["type"] in ACCUSATIONS and event["player"] is not None:
         return {"label": f"Overrule the call against {players[event['player']]}", "overrule": True}
-    if event.get("corrected") and (event.get("overruled") or event.get("reason") == "overruled"):
+    if event["type"] == "check":
+        return {"label": "The cards are all right", "overrule": True}
+    if event.get("waived"):
         return {"label": "Let the call stand after all", "overrule": False}
     return None
 
@@ -82,9 +84,14 @@ def _status(evening: Evening) -> str:
 def _history(match: Match) -> Iterator[dict[str, Any]]:
     """Newest first."""
     players = match.state.players
+    reminded, this_round = set(), True
     for event in reversed(match.referee.log.story):
         kind = event["type"]
-        if (kind in _LISTED and kind != "late") or event.get("overruled") or event.get("corrected"):
+        this_round &= kind != "deal"
+        if kind == "reminder":
+            reminded.add(event["target"])
+        spoken = event["id"] in reminded or (kind in _LISTED and not event.get("void"))
+        if spoken or event.get("overruled") or event.get("corrected"):
             yield {
                 "id": event["id"],
                 "type": kind,
@@ -92,5 +99,5 @@ def _history(match: Match) -> Iterator[dict[str, Any]]:
                 "text": described(event, players),
                 "corrected": event.get("corrected", False),
                 "replay": match.replay.has(event["id"]),
-                "overrule": overruling(event, players),
+                "overrule": overruling(event, players) if this_round else None,
             }

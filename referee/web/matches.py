@@ -8,15 +8,13 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from referee.judge.corrections import corrected
 from referee.live.evening import Evening
-from referee.record.files import writing
-from referee.record.logfile import NAME, read_log
+from referee.record.logfile import NAME, read_story
 from referee.record.recording import recordings_in
+from referee.report.files import delete_footage
 from referee.report.footage import Footage
 from referee.report.page import POLICY, report_page
 from referee.report.story import result
-from referee.report.writing import CLIPS, PAGE
 from referee.web.actions import Body, action
 
 
@@ -47,7 +45,7 @@ def routes(evening: Evening) -> list[Route]:
     def report(request: Request) -> Response:
         folder = folder_named(request.path_params["name"])
         played = datetime.fromtimestamp((folder / NAME).stat().st_mtime)
-        page = report_page(corrected(read_log(folder / NAME)), Footage(folder), f"{played:%d %B %Y}")
+        page = report_page(read_story(folder), Footage(folder), f"{played:%d %B %Y}")
         return HTMLResponse(page, headers={"content-security-policy": f"{POLICY}; frame-ancestors 'none'"})
 
     def video(request: Request) -> Response:
@@ -57,15 +55,10 @@ def routes(evening: Evening) -> list[Route]:
         raise HTTPException(404)
 
     def delete_video(body: Body) -> None:
-        """Also what was made from it: clips, and reports that hold its frames."""
         folder = folder_named(body.get("name"))
         if folder == evening.match.folder:
             evening.ask(evening.stop_recording)
-        with writing(folder):
-            for place in (folder, *folder.glob("earlier*")):
-                for path in (*(path for _, path in recordings_in(place)), *place.glob(f"{CLIPS}/*.mp4")):
-                    path.unlink()
-                (place / PAGE).unlink(missing_ok=True)
+        delete_footage(folder)
 
     return [
         Route("/matches", listing),

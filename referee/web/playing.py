@@ -73,7 +73,7 @@ def routes(evening: Evening) -> list[Route]:
     def correct(body: Body) -> None:
         target, match = body.pop("id", -1), evening.match
         if body.pop("match", None) != evening.number:
-            raise InputError("Another match has begun: correct the last one with `referee correct`.")
+            raise InputError("Another match has begun, so the last one can no longer be corrected here.")
         evening.ask(lambda: match.referee.correct(target, body))
 
     return [

@@ -12,12 +12,11 @@ from starlette.routing import Route
 
 from referee.errors import InputError
 from referee.live.evening import Evening
-from referee.live.settings import remember
 from referee.record.marking import as_jpeg, shrunk
 from referee.rules.explained import SWITCHES
 from referee.rules.house import PRESETS
 from referee.sources.camera import Camera
-from referee.sources.devices import Device, device_for, devices, is_camera
+from referee.sources.devices import Device, device_for, devices, holds_secrets, is_camera, unnamed
 from referee.table import shapes
 from referee.table.calibration import Calibration, overhead
 from referee.vision.advice import Advice, advise
@@ -32,13 +31,7 @@ def routes(evening: Evening, set_up_first: bool) -> list[Route]:
     first = [set_up_first]
 
     def keep(changes: Body) -> None:
-        settings = evening.settings.changed(changes)
-        evening.ask(lambda: evening.adopt(settings))
-        if evening.keeping.archive:  # the demo remembers nothing
-            try:
-                remember(settings)
-            except InputError as error:
-                evening.notify(f"The set-up will not be remembered. {error}")
+        evening.ask(lambda: evening.change(changes))
 
     def choices(request: Request) -> Response:
         device = evening.source.device
@@ -57,11 +50,11 @@ def routes(evening: Evening, set_up_first: bool) -> list[Route]:
 
     def done(body: Body) -> None:
         first[0] = False
-        keep({"camera": _to_remember(evening.source.device)} if isinstance(evening.source, Camera) else {})
+        keep({"camera": _to_remember(evening.source.device)} if evening.source.live else {})
 
     def choose_camera(body: Body) -> None:
         device = _device(body)
-        if device != evening.source.device:
+        if device != evening.source.device or evening.camera_lost:
             camera = Camera(device)
             evening.ask(lambda: evening.use_camera(camera))
         keep({"camera": _to_remember(device)})
@@ -109,7 +102,9 @@ def _device(body: Body) -> Device:
 
 def _to_remember(device: Device) -> str | None:
     """An address that holds a password is not written down."""
-    return device.name if device.source.isdecimal() or device.name == device.source else None
+    if device.name == unnamed(device.source):
+        return device.source
+    return None if holds_secrets(device.source) else device.name
 
 
 def _advice(evening: Evening) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""`referee calibrate` and `referee doctor`."""
+"""`referee doctor`."""
 
 import tempfile
 import time
@@ -6,21 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from referee.arrays import Picture
-from referee.cli.play import DEMO, source_for
 from referee.errors import InputError
 from referee.folders import data_folder
 from referee.live.settings import Settings, remembered
-from referee.pipeline import Mark
 from referee.players import SEATS
-from referee.record.files import save, writing
-from referee.record.marking import as_jpeg, marked
+from referee.record.files import writing
+from referee.sources.choice import DEMO, snapshot
 from referee.sources.devices import devices
-from referee.sources.photo import read_photo
 from referee.sources.video import Video
-from referee.table import shapes
-from referee.table.calibration import Calibration
-from referee.table.layout import no_table
 from referee.vision.advice import advise
 from referee.vision.eyes import Eyes
 from referee.voice import engine
@@ -30,22 +23,6 @@ from referee.voice.speech import Speech
 
 DEMO_CARDS = 10  # face up in its first frame
 Findings = Iterator[tuple[str, str]]  # "ok", "note" or "FAIL", and a sentence
-
-
-def calibrate(photo: Path | None, camera: str | None, out: Path) -> None:
-    picture, rate = (read_photo(photo), None) if photo else _snapshot(camera)[1:]
-    advice, layout = advise(Eyes(threads=2), picture, rate)
-    if layout is None:
-        raise no_table(photo or "the camera's picture")
-    if earlier := save(out, Calibration.of(layout, (picture.shape[1], picture.shape[0])).as_text().encode()):
-        print(f"The earlier calibration is now {earlier}")
-    piles = [
-        Mark(shapes.moved(shapes.upright(complex(*middle), 0.55, 0.78), layout.to_picture), f"{seat} {number}")
-        for seat, places in zip(SEATS, layout.places, strict=True)
-        for number, middle in enumerate(places, 1)
-    ]
-    save(shown := out.with_name(f"{out.stem}-piles.jpg"), as_jpeg(marked(picture, piles)))
-    print(*(tip.text for tip in advice), f"Saved {out}, for --calibration. Check the piles in {shown}", sep="\n")
 
 
 def doctor(camera: str | None, models: Path | None) -> bool:
@@ -68,11 +45,6 @@ def doctor(camera: str | None, models: Path | None) -> bool:
     return well
 
 
-def _snapshot(camera: str | None) -> tuple[str, Picture, float | None]:
-    with closing(source_for(camera, (remembered() or Settings()).camera, can_wait=False)) as source:
-        return source.device.name, source.settled(), source.rate
-
-
 def _models(models: Path | None) -> Findings:
     eyes = Eyes(models, threads=2)
     with closing(Video(DEMO).frames()) as frames:
@@ -86,8 +58,8 @@ def _models(models: Path | None) -> Findings:
 def _camera(camera: str | None) -> Findings:
     for device in devices():
         yield "note", f"--camera {device.source} is {device.name}."
-    name, picture, rate = _snapshot(camera)
-    yield "ok", f"{name} gives pictures of {picture.shape[1]} x {picture.shape[0]}."
+    device, picture, rate = snapshot(camera, (remembered() or Settings()).camera)
+    yield "ok", f"{device.name} gives pictures of {picture.shape[1]} x {picture.shape[0]}."
     for tip in advise(Eyes(threads=2), picture, rate)[0]:
         yield "ok" if tip.good else "note", tip.text
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from referee.judge.events import Event
 from referee.judge.state import fold
 from referee.record.files import unused, writing
+from referee.record.recording import written_by_us
 from referee.report.footage import Footage
 from referee.report.page import report_page
 from referee.report.spreadsheet import as_csv
@@ -25,6 +26,16 @@ def set_aside(folder: Path, names: Iterable[str]) -> Path | None:
         for path in there:
             shutil.move(path, earlier)
     return earlier
+
+
+def delete_footage(folder: Path) -> None:
+    """Deletes the recordings, and the clips and reports made from them, but no file of anyone else's."""
+    with writing(folder):
+        for place in (folder, *folder.glob("earlier*")):
+            for _, path in written_by_us([*place.glob("*.mp4"), *place.glob(f"{CLIPS}/*.mp4")]):
+                path.unlink()
+            if (place / PAGE).is_file() and b": Spit report</title>" in (place / PAGE).read_bytes():
+                (place / PAGE).unlink()
 
 
 def write_report(story: Sequence[Event], folder: Path, title: str, clips: bool) -> Path:
