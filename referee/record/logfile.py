@@ -78,7 +78,7 @@ def sole_writer(path: Path) -> Iterator[None]:
 
 
 def _parsed(data: bytes, path: Path) -> tuple[list[Event], list[Event], int]:
-    """The events, the same as corrected, and how many bytes they take. A last line that was cut off is no part of the log."""
+    """The events, the same as corrected, and how many bytes they take, less a last line that was cut off."""
     events: list[Event] = []
     size = 0
     for number, line in enumerate(data.splitlines(keepends=True), 1):
