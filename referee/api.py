@@ -45,5 +45,5 @@ def video_events(
 ) -> Iterator[Event]:
     """The lines that `referee review` would log, each as soon as it is decided. It writes no file."""
     house = rules if isinstance(rules, Rules) else load_rules(str(rules))
-    pipeline = Pipeline(house, two_names(players), Eyes(Path(models) if models else None, deck))
+    pipeline = Pipeline(house, two_names(players), Eyes(Path(models) if models else None, deck, threads=2))
     return (event for _, events in reviewed(pipeline, Video(Path(video))) for event in events)

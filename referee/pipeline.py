@@ -42,6 +42,7 @@ class Pipeline:
         self._networks = networks
         self._size = (0, 0)
         self._due: float | None = None
+        self._prepared = -1.0
 
     def step(self, frame: Frame) -> list[Event]:
         """The events that this frame decides."""
@@ -60,6 +61,13 @@ class Pipeline:
         elif self.watcher and referee.tracker and referee.slap_near:
             referee.tracker.follow_hands(self.watcher.look(frame, arms_only=True))
         return [self._outlined(event) for event in log.collect()]
+
+    def prepare(self, frame: Frame) -> None:
+        """Gets ahead with a frame that is still to come. It may be called on another thread."""
+        watcher = self.watcher
+        if watcher and self.referee.log.state.in_round and frame.t - self._prepared > 0.8 * LOOK_EVERY:
+            self._prepared = frame.t
+            watcher.prepare(frame)
 
     def finish(self, reason: str = "finished") -> list[Event]:
         self.referee.finish(reason)

@@ -15,7 +15,7 @@ def reviewed(
 ) -> Iterator[tuple[Frame | None, list[Event]]]:
     """Each frame with the events it decided, and last those that the end decides. Times are as a player shows them."""
     reason = None
-    with closing(video.frames()) as frames:
+    with closing(video.frames(pipeline.prepare)) as frames:
         for frame in frames:
             events = [_in_video_time(event, video.speed) for event in pipeline.step(frame)]
             yield Frame(frame.t * video.speed, frame.picture), events

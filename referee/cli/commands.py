@@ -101,7 +101,7 @@ def review(
     from referee.table.calibration import load_calibration
     from referee.vision.eyes import Eyes
 
-    kept, eyes = load_calibration(calibration) if calibration else None, Eyes(models, deck)
+    kept, eyes = load_calibration(calibration) if calibration else None, Eyes(models, deck, threads=2)
     wanted = Wanted(start or 0, stop, speed, log_only, annotate, clips)
     raise typer.Exit(
         0 if review_videos(lambda: Pipeline(house, players or SEATS, eyes, kept), videos, out, wanted) else 1

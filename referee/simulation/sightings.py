@@ -49,8 +49,9 @@ def sightings(game: Game, seed: int = 0) -> Iterator[Sighting]:
             sighting = Sighting(moment.t, [], owners.assign(_arms(moment), np.ones(GRID, bool)))
             keys = [(card, int(sighting.hidden(outlines(card)) * (LEVELS - 0.01))) for card in uppermost(moment)]
             looks = {key: looks[key] if key in looks and rng.random() < 0.85 else _seen(rng, *key) for key in keys}
+            sighting = replace(sighting, cards=[seen for seen in looks.values() if seen])
         before = moment
-        yield replace(sighting, t=moment.t, cards=[seen for seen in looks.values() if seen])
+        yield sighting.at(moment.t)
 
 
 def refereed(seen: Iterable[Sighting], rules: Rules, heard: bool = False) -> list[Event]:

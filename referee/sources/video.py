@@ -1,7 +1,8 @@
 """Reads a video file by its timestamps."""
 
 import time
-from collections.abc import Generator, Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from itertools import chain
@@ -21,6 +22,7 @@ MAX_PIXELS = 4096 * 2304
 MAX_HOURS = 4
 LONGEST_SIDE = 1920  # more pixels than this read no better
 FASTEST = 125  # frames a second
+AHEAD = 6  # frames
 GAP = 0.75  # seconds with no frame, in which a card could be played
 # Naming these keeps out playlists, which would have FFmpeg open other files or the network.
 CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,asf,flv,ogg"
@@ -67,14 +69,21 @@ class Video:
         """Whether the pictures ran out before the file said they would."""
         return self._read_out and (self._broken if self.seconds is None else self.reached < self.seconds - 1)
 
-    def frames(self) -> Generator[Frame, None, None]:
-        """Decodes each frame while the caller works on the one before."""
+    def frames(self, prepare: Callable[[Frame], None] = lambda _: None) -> Generator[Frame, None, None]:
+        """Decodes frames, and calls `prepare` on them, while the caller works on earlier ones."""
+
+        def decode() -> Frame | None:
+            if frame := next(self._decoded, None):
+                prepare(frame)
+            return frame
+
         with self._open, ThreadPoolExecutor(1) as decoder:
             frame, self._first = self._first, None
+            coming = deque(decoder.submit(decode) for _ in range(AHEAD))
             while frame is not None:
-                coming = decoder.submit(next, self._decoded, None)
                 yield frame
-                frame = coming.result()
+                coming.append(decoder.submit(decode))
+                frame = coming.popleft().result()
 
     def paced(self) -> Generator[Frame, None, None]:
         """The frames at their own pace, as a camera would give them."""
@@ -134,7 +143,9 @@ class Video:
         wide = image.width * float(self._stream.sample_aspect_ratio or 1)
         scale = min(1, LONGEST_SIDE / max(wide, image.height))
         size = (max(round(wide * scale), 1), max(round(image.height * scale), 1))
-        picture = converter.reformat(image, *size, "bgr24", interpolation="AREA" if scale < 1 else None).to_ndarray()
+        picture = converter.reformat(
+            image, *size, "bgr24", interpolation="AREA" if scale < 1 else None, threads=1
+        ).to_ndarray()
         picture = hdr.ordinary(picture, image.color_trc)
         turns = round(image.rotation / 90) % 4
         return cv2.rotate(picture, _TURNS[turns]) if turns else np.ascontiguousarray(picture)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+
 from referee.arrays import Array
 from referee.rules.fitting import builds
 from referee.rules.house import Rules
@@ -18,6 +20,8 @@ from referee.vision.sighting import Sighting
 SAME_PLACE = 0.6  # card widths along the row
 SIXTH_RESTS = 2.0
 BARE_FOR = 0.15  # seconds in plain view with no card that make a place empty
+
+_CARD = shapes.upright(0j, 0.5, CARD_HEIGHT / 2)
 
 
 @dataclass(eq=False)
@@ -35,7 +39,7 @@ class Place:
 
     @property
     def corners(self) -> Array:
-        return shapes.upright(self.middle, 0.5, CARD_HEIGHT / 2)
+        return np.asarray(_CARD + np.array([self.middle.real, self.middle.imag]))
 
     @property
     def empty(self) -> bool:

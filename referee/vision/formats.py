@@ -14,6 +14,7 @@ INDEX_CROP = Crop((32, 48), 1.3)
 FIT_CROP = Crop((64, 80), 1.35)
 FIT_GAIN = 8  # the fitter gives its corrections so many times too big, which suits training
 CROPS = {"card-reader": CARD_CROP, "index-reader": INDEX_CROP}
+FINDER_CARD_WIDTH = 40  # pixels, when the scale is known
 ARM_CARD_WIDTH = 20  # pixels to a card's width in what the arm network sees
 ARM_STRIDE = 4
 

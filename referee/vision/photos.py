@@ -12,7 +12,7 @@ from referee.rules.cards import DECK
 from referee.table import shapes
 from referee.table.plane import CARD_HEIGHT
 from referee.vision.exposure import gain_for
-from referee.vision.formats import Kind
+from referee.vision.formats import FINDER_CARD_WIDTH, Kind
 from referee.vision.networks import Networks, softmax
 
 READABLE = 0.6  # below this confidence a card is reported as unreadable
@@ -47,8 +47,9 @@ class _Candidate:
         return FoundCard(name, confidence, top, self.corners)
 
 
-def uncovered_cards(networks: Networks, picture: Picture) -> list[FoundCard]:
-    return [card.found(top=True) for card in _whole_cards(networks, picture)]
+def uncovered_cards(networks: Networks, picture: Picture, width: float | None = None) -> list[FoundCard]:
+    """Knowing about how many pixels wide the cards are saves three quarters of the work."""
+    return [card.found(top=True) for card in _whole_cards(networks, picture, width)]
 
 
 def card_outlines(networks: Networks, picture: Picture) -> Array:
@@ -115,7 +116,7 @@ def _pyramid(
     level = cv2.convertScaleAbs(picture, alpha=gain_for(picture))
     while not scores or max(picture.shape[:2]) * scale >= smallest:
         size = np.maximum(np.array(picture.shape[1::-1]) * scale, 1).round().astype(int)
-        level = cv2.resize(level, size.tolist(), interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+        level = cv2.resize(level, size.tolist(), interpolation=_interpolation(size[0] / level.shape[1]))
         found, score = find(level, 0.15)
         outlines.append((found + 0.5) * picture.shape[1::-1] / size - 0.5)
         scores.append(score)
@@ -124,13 +125,19 @@ def _pyramid(
     return np.concatenate(outlines).astype(np.float32)[order], np.concatenate(scores)[order]
 
 
-def _card_pyramid(networks: Networks, picture: Picture) -> tuple[Array, Array]:
-    outlines, scores = _pyramid(networks.find_cards, picture, min(0.8, 1000 / max(picture.shape[:2])), 1.6, 70)
+def _interpolation(scale: float) -> int:
+    """Averaging areas is several times slower, and down to half size no better."""
+    return cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR if scale < 1 else cv2.INTER_CUBIC
+
+
+def _card_pyramid(networks: Networks, picture: Picture, width: float | None = None) -> tuple[Array, Array]:
+    scale, step = (FINDER_CARD_WIDTH / width, np.inf) if width else (min(0.8, 1000 / max(picture.shape[:2])), 1.6)
+    outlines, scores = _pyramid(networks.find_cards, picture, scale, step, 70)
     return networks.fit_cards(picture, outlines), scores
 
 
-def _whole_cards(networks: Networks, picture: Picture) -> list[_Candidate]:
-    outlines, scores = _card_pyramid(networks, picture)
+def _whole_cards(networks: Networks, picture: Picture, width: float | None = None) -> list[_Candidate]:
+    outlines, scores = _card_pyramid(networks, picture, width)
     outlines[1::2] = np.roll(outlines[1::2], 2, axis=1)  # a second look at a card is worth more upside down
     read = networks.read_cards(picture, outlines)
     scores = scores * (1 - read.kinds[:, Kind.NOTHING])

@@ -35,6 +35,9 @@ class Network:
         self._input = self._session.get_inputs()[0]
 
     def __call__(self, pictures: list[Picture]) -> Array:
-        batch = cv2.dnn.blobFromImages(pictures, 1 / 255, swapRB=True)
+        batch = np.empty((len(pictures), 3, *pictures[0].shape[:2]), np.float32)
+        for planes, picture in zip(batch, pictures, strict=True):
+            planes[2], planes[1], planes[0] = cv2.split(picture)
+        batch *= np.float32(1 / 255)
         batch = batch.astype(np.float16) if "float16" in self._input.type else batch
         return np.asarray(self._session.run(None, {self._input.name: batch})[0], np.float32)

@@ -10,6 +10,7 @@ from referee.sources.frame import Frame
 from referee.table import shapes
 from referee.table.calibration import Calibration
 from referee.table.layout import Layout, find_layout
+from referee.vision.formats import FINDER_CARD_WIDTH
 from referee.vision.mirror import looks_mirrored
 from referee.vision.networks import Networks
 from referee.vision.photos import FoundCard, uncovered_cards
@@ -17,16 +18,17 @@ from referee.vision.view import View
 
 ABOVE = 64  # pixels to a card in the straightened view
 EVERY = 0.4  # seconds between looks
+ALL_SIZES = 4.0  # likewise between those for cards of any size, once some have been seen
 PATIENCE = 1.5  # how long fewer than ten face-up piles must stay the same to count as a finished deal
 
 
 def table_in(
-    networks: Networks, picture: Picture, calibration: Calibration | None = None
+    networks: Networks, picture: Picture, calibration: Calibration | None = None, width: float | None = None
 ) -> tuple[list[FoundCard], Layout | None]:
     """The uncovered cards, and the Spit table that they make."""
-    cards = uncovered_cards(networks, picture)
+    cards = uncovered_cards(networks, picture, width)
     layout = _table(picture, cards, calibration)
-    if layout and sum(map(len, layout.places)) < 2 * PLACES:
+    if layout and sum(map(len, layout.places)) < 2 * PLACES and _faces(cards) >= PLACES:
         cards += _seen_from_above(networks, picture, layout, cards)
         layout = _table(picture, cards, calibration) or layout
     return cards, layout
@@ -37,12 +39,16 @@ def right_way_round(networks: Networks, picture: Picture, cards: list[FoundCard]
     return layout if layout.mirrored == looks_mirrored(networks, picture, faces) else layout.reflected()
 
 
+def _faces(cards: list[FoundCard]) -> int:
+    return sum(card.card != "back" for card in cards)
+
+
 def _seen_from_above(networks: Networks, picture: Picture, layout: Layout, known: list[FoundCard]) -> list[FoundCard]:
     """A steep view can hide a card from the finder. These are found only once the table is straightened."""
     layout = layout.reflected() if layout.mirrored else layout
     reach = complex(*layout.reach)
     size = (int(2 * reach.real * ABOVE), int(2 * reach.imag * ABOVE))
-    found = uncovered_cards(networks, View(picture, layout.to_table).part(-reach, size, ABOVE))
+    found = uncovered_cards(networks, View(picture, layout.to_table, layout.reach).part(-reach, size, ABOVE), ABOVE)
     outlines = (shapes.moved(card.corners / ABOVE - layout.reach, layout.to_picture) for card in found)
     cards = (replace(card, corners=outline) for card, outline in zip(found, outlines, strict=True))
     return [card for card in cards if all(shapes.overlap(card.corners, other.corners) < 0.3 for other in known)]
@@ -64,14 +70,21 @@ class TableSearch:
         self.in_play = False  # whether the table that was found had cards in the centre
         self._networks = networks
         self._next = 0.0
+        self._width: float | None = None  # of a card, in pixels
+        self._every_size = 0.0
         self._steady: tuple[float, list[int]] = (0.0, [])
 
     def look(self, frame: Frame, fresh_deal: bool) -> Layout | None:
         """With `fresh_deal`, the last round's piles are passed over: the centre must be bare."""
         if frame.t < self._next:
             return None
-        self._next = frame.t + EVERY
-        self.cards, layout = table_in(self._networks, frame.picture, self.calibration)
+        width = self._width
+        if frame.t - self._every_size > ALL_SIZES:
+            self._every_size, width = frame.t, None
+        self.cards, layout = table_in(self._networks, frame.picture, self.calibration, width)
+        self._next = frame.t + EVERY * (1 if _faces(self.cards) >= 3 else 2)  # a deal takes longer than that to turn up
+        if sure := [shapes.width(card.corners) for card in self.cards if card.confidence > 0.8]:
+            self._width = max(float(np.median(sure)), FINDER_CARD_WIDTH)
         if layout is None:
             self._steady = (frame.t, [])
             return None

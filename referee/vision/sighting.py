@@ -1,5 +1,6 @@
 """All that later stages know of one frame. There are no pixels beyond this point."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -48,6 +49,21 @@ class Sighting:
     joker: bool = False  # one is in plain view
 
     def cover(self, corners: Array) -> Cover:
+        if (cover := self._covers.get(key := corners.tobytes())) is None:
+            cover = self._covers[key] = self._cover(corners)
+        return cover
+
+    def at(self, t: float) -> "Sighting":
+        """The same a moment later, with all that has been worked out about it."""
+        later = copy(self)
+        object.__setattr__(later, "t", t)
+        return later
+
+    @cached_property
+    def _covers(self) -> dict[bytes, Cover]:
+        return {}
+
+    def _cover(self, corners: Array) -> Cover:
         rows, columns = self.arms.shape
         x, y = (_POINTS @ corners + (columns / 2, rows / 2)).astype(int).T
         over = self.arms.take(np.ravel_multi_index((y, x), (rows, columns), mode="clip")).tolist()

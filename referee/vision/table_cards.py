@@ -8,12 +8,12 @@ import numpy as np
 from referee.arrays import Array
 from referee.table import shapes
 from referee.table.plane import CARD_HEIGHT
-from referee.vision.formats import Kind
+from referee.vision.formats import FINDER_CARD_WIDTH, Kind
 from referee.vision.networks import Networks
 from referee.vision.sighting import CELLS, SeenCard, Sighting
-from referee.vision.view import FINDER_CARD_WIDTH, View
+from referee.vision.view import View
 
-SWEEP = 1.0  # seconds between looks at the whole table
+SWEEP = 2.0  # seconds between looks at the whole table
 RETRY = 0.15  # likewise at a card that was read badly
 REMEMBERED = 0.4  # the finder's score for a place where it saw a card before and sees none now
 MOST_HIDDEN = 0.55

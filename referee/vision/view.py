@@ -6,15 +6,19 @@ import numpy as np
 from referee.arrays import Array, Picture
 from referee.table import shapes
 
-FINDER_CARD_WIDTH = 40  # pixels
-
 
 class View:
-    def __init__(self, picture: Picture, to_table: Array) -> None:
+    def __init__(self, picture: Picture, to_table: Array, reach: tuple[float, float]) -> None:
+        """`reach` is half the width and depth of all that will be asked for."""
         self.picture, self.to_table, self.to_picture = picture, to_table, np.linalg.inv(to_table)
         self.gain = 1.0
         unit = shapes.moved(np.array([[0.0, 0], [1, 0]]), self.to_picture)
-        self._levels = [(picture, to_table, float(np.linalg.norm(unit[1] - unit[0])))]
+        corners = shapes.moved(shapes.upright(0j, *reach), self.to_picture)
+        size = np.array(picture.shape[1::-1])
+        x0, y0 = np.clip(corners.min(0) - 8, 0, np.maximum(size - 64, 0)).astype(int) // 4 * 4
+        x1, y1 = np.maximum(np.minimum(corners.max(0) + 8, size), (x0 + 64, y0 + 64)).astype(int)
+        shifted = to_table @ np.array([[1, 0, x0], [0, 1, y0], [0, 0, 1]])
+        self._levels = [(picture[y0:y1, x0:x1], shifted, float(np.linalg.norm(unit[1] - unit[0])))]
 
     def part(self, corner: complex, size: tuple[int, int], card_width: int) -> Picture:
         """`size` pixels from a top left corner on the table, with so many pixels to a card's width."""

@@ -12,12 +12,10 @@ from referee.table.drift import Drift
 from referee.table.layout import Layout
 from referee.vision.arms import ArmOwners, Overlap, Stillness
 from referee.vision.changes import Changes
-from referee.vision.exposure import gain_for
-from referee.vision.formats import ARM_CARD_WIDTH, ARM_STRIDE
+from referee.vision.glance import Glance
 from referee.vision.networks import Networks
 from referee.vision.sighting import CELLS, FREE, Sighting
 from referee.vision.table_cards import RETRY, TableCards
-from referee.vision.view import View
 
 STILL = 14  # levels, once the view is brightened, by which some cell must differ for a frame to be looked at
 
@@ -33,21 +31,32 @@ class Watcher:
         self._changes, self._cards, self._drift = Changes(), TableCards(networks), Drift()
         self._in_view: Array | None = None
         self._gain = 0.0
+        self._prepared: dict[float, Glance] = {}
+        self._prepared_cells: Picture | None = None
         self._looked: tuple[Picture, Sighting] | None = None
 
+    def prepare(self, frame: Frame) -> None:
+        """May be called on another thread, before `look`. It changes how soon that answers, and never what."""
+        glance = Glance(self._networks, frame, self.layout, self._grid)
+        before, self._prepared_cells = self._prepared_cells, glance.cells
+        if before is None or glance.gain * cv2.norm(glance.cells, before, cv2.NORM_INF) >= STILL:
+            glance.arm_odds()
+        self._prepared[frame.t] = glance
+
     def look(self, frame: Frame, arms_only: bool = False) -> Sighting:
-        columns, rows = self._grid
-        corner, size = -complex(columns, rows) / CELLS / 2, (columns * ARM_STRIDE, rows * ARM_STRIDE)
-        view = View(frame.picture, self.layout.to_table)
-        small = view.part(corner, size, ARM_CARD_WIDTH)
-        self._gain += (gain_for(small) - self._gain) * (0.2 if self._gain else 1)
-        small, view.gain = cv2.convertScaleAbs(small, alpha=self._gain), self._gain
-        cells = cv2.resize(small, (2 * columns, 2 * rows), interpolation=cv2.INTER_AREA)
+        glance = self._prepared.get(frame.t)
+        for t in [t for t in list(self._prepared) if t <= frame.t]:
+            del self._prepared[t]
+        if glance is None or glance.layout is not self.layout:
+            glance = Glance(self._networks, frame, self.layout, self._grid)
+        self._gain += (glance.gain - self._gain) * (0.2 if self._gain else 1)
+        view, cells = glance.view, cv2.convertScaleAbs(glance.cells, alpha=self._gain)
+        view.gain = self._gain
         if self._looked:
             before, sighting = self._looked
             if frame.t - sighting.t < 2 * RETRY and cv2.norm(cells, before, cv2.NORM_INF) < STILL:
-                return replace(sighting, t=frame.t)
-        arms = self._stillness.arms(self._networks.find_arms(small), cells)
+                return sighting.at(frame.t)
+        arms = self._stillness.arms(glance.arm_odds(), cells)
         sighting = Sighting(frame.t, [], self._owners.assign(arms, self._cells_in_view(frame.picture)))
         sighting = replace(sighting, upper=self._overlap.upper(sighting, cells))
         if arms_only:
