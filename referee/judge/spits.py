@@ -13,6 +13,7 @@ class Spits:
         self._rules, self._log = rules, log
         self._held: list[Move] = []
         self._last = [-9.0, -9.0]  # each player's latest spit
+        self._muddled = False  # both cards of a spit were put down to one player, so the stocks are not known
 
     @property
     def waiting(self) -> bool:
@@ -23,6 +24,7 @@ class Spits:
         self._held += moves
         for move in moves:
             if isinstance(move, Landed) and move.from_stock and move.player is not None:
+                self._muddled |= abs(move.t - self._last[move.player]) < 1
                 self._last[move.player] = move.t
         released = []
         while self._held:
@@ -35,7 +37,7 @@ class Spits:
 
     def _alone(self, move: Landed, tracker: Tracker) -> bool:
         state = self._log.state
-        if not move.from_stock or move.player is None or state.phase != "playing":
+        if self._muddled or not move.from_stock or move.player is None or state.phase != "playing":
             return False
         other = 1 - move.player
         tried = move.t - self._last[other] < 2 * PARTNER

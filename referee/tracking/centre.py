@@ -1,6 +1,7 @@
 """Follows the two spit piles."""
 
 from dataclasses import replace
+from itertools import product
 
 from referee.rules.house import Rules
 from referee.tracking.explanations import Explainer, Hidden, Undecided
@@ -10,6 +11,7 @@ from referee.tracking.piles import Arrival, SpitPile
 from referee.tracking.rests import Rest
 from referee.tracking.tableau import Tableau
 from referee.tracking.visits import Visits
+from referee.vision.sighting import Sighting
 
 TOGETHER = 0.6  # seconds; two new cards this close in time are a spit
 UNREAD = 0.9  # after a hand leaves, for its card to be read on the pile before it is taken on trust
@@ -44,6 +46,15 @@ class Centre:
     def depth_of(self, card: Followed) -> int | None:
         """How many cards lie on it, if it is in the centre."""
         return next((len(p.cards) - 1 - p.cards.index(card) for p in self.piles if card in p.cards), None)
+
+    def glimpse(self, sighting: Sighting) -> None:
+        for seen, pile in product(sighting.cards, self.piles):
+            if (
+                abs(seen.middle - pile.middle) < 0.7
+                and seen.chances is not None
+                and seen.score * seen.chances.max() > 0.7
+            ):
+                pile.glimpses[int(seen.chances.argmax())] = sighting.t
 
     def see(self, card: Followed, rest: Rest, pile: SpitPile) -> None:
         if card in pile.cards:

@@ -139,9 +139,21 @@ class Explainer:
         return Hidden(best, visit, (0.95 if shown else 0.9) * clear * best.rank_confidence * top.rank_confidence)
 
     def _never_seen(self, visit: Visit, top: Followed, arrival: Arrival) -> Hidden | None:
-        """A card turned up and played under the hand is known only by the one rank that links its neighbours."""
+        """A card turned up and played under the hand is known by a glimpse, or the one rank that links its neighbours."""
         if visit.closest > AT_THE_PILE or not self._tableaus[visit.player].may_have_hidden_a_card(visit.arrived):
             return None
+        known = {
+            c.card for c in (arrival.card, *arrival.pile.cards, *self._tableaus[0].cards, *self._tableaus[1].cards)
+        }
+        for number, t in arrival.pile.glimpses.items():
+            if (
+                visit.began <= t <= visit.ended
+                and DECK[number] not in known
+                and fits(self._rules, DECK[number], top.card)
+            ):
+                card = Followed(visit.player, top.middle, visit.arrived)
+                card.read(np.eye(52)[number] * 0.9 + 0.1 / 52, 0.5, [])
+                return Hidden(card, visit)
         links = self._links(top, arrival.card)
         if len(links) != 1 or self._fits(arrival.card, top):
             return None

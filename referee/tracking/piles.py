@@ -14,6 +14,7 @@ class SpitPile:
     cards: list[Followed] = field(default_factory=list)
     seen: float = -1.0  # when its top card was last known to be on top
     surprised: float = -9.0  # when it last got a card that had never been seen
+    glimpses: dict[int, float] = field(default_factory=dict)  # when each card was last made out on it
 
     def lay(self, card: Followed, t: float) -> None:
         self.cards.append(card)

@@ -17,6 +17,7 @@ class Rest:
     last: float = 0.0
     looks: int = 0
     hidden: float = 1.0  # at the clearest look
+    surest: float = 0.0  # the best look's score, times its chance of any one card
     open: bool = False  # at the latest look
     let_go: list[bool] = field(default_factory=lambda: [False, False])  # seen without that player's hand on it
     reading: Reading = field(default_factory=Reading)
@@ -50,6 +51,7 @@ class Rest:
         self.last, self.latest, self.looks = sighting.t, seen, self.looks + 1
         self.hidden, self.open = min(self.hidden, hidden), hidden < 0.03
         legible = seen.chances is not None and seen.chances.max() > 0.8  # a corner can be enough
+        self.surest = max(self.surest, seen.score * (1 if seen.chances is None else seen.chances.max()))
         self.reading.add(seen.chances, seen.score * max((1 - hidden) ** 2, 0.4 * legible))
         for player in (0, 1):
             self.let_go[player] |= hidden < 0.5 and arms[player] + unknown < 0.07

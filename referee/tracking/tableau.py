@@ -93,7 +93,7 @@ class Tableau:
         return all(place.seen > t for place in self.places)
 
     def _unread(self, t: float) -> list[Place]:
-        return [place for place in self.places if not place.cards and t - place.unread < 1.5]
+        return [p for p in self.places if t - p.unread < 1.5 and not any(card.landed <= t for card in p.cards)]
 
     def place_at(self, point: complex) -> Place | None:
         place = min(self.places, key=lambda place: abs(place.middle.real - point.real))

@@ -36,6 +36,7 @@ class Tracker:
         # Cards already known go first, so that a new one cannot be taken for a card in plain view.
         for rest in sorted(rests, key=lambda rest: (rest.card is None, not rest.face_up)):
             self._see(rest)
+        self.centre.glimpse(sighting)
         for tableau in self.tableaus:
             tableau.see_the_rest(sighting)
             for card, seen in product(tableau.lifted, sighting.cards):
@@ -136,9 +137,11 @@ class Tracker:
 
     def _has_landed(self, card: Followed | None, rest: Rest, spot: Place | SpitPile | None, player: int | None) -> bool:
         """A card in a hand has not been put anywhere, however still it is held."""
+        if card and rest.hidden > 0.25 and rest.reading.chances @ card.reading.chances < 0.6:
+            return False
         if card and spot and card in spot.cards:
             return card is spot.cards[-1] or rest.hidden < 0.2
-        if card and rest.hidden > 0.25 and rest.reading.chances @ card.chances < 0.6:
+        if rest.surest < 0.4:  # a finger and a shadow can look a little like a card
             return False
         if spot is None and (rest.latest.score < 0.6 or not self.tableaus[player or 0].has_room_at(rest.middle)):
             return False

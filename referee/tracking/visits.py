@@ -8,6 +8,7 @@ from referee.vision.sighting import Sighting
 
 NEAR = 1.05  # card widths from fingertips to the middle of a pile
 PRESSED = 0.55  # the share of a pile under a hand that is on it, not at it
+PAUSED = 4.0  # card widths a second
 LINE = 1.3  # from the piles: hands that cross it have not met yet, so both can be timed there
 KEPT = 20.0  # seconds
 
@@ -23,9 +24,11 @@ class Visit:
     pressed: tuple[float, float] | None = None  # from when, and until when
     share: float = 1.0  # how much of the covered pile was under this hand when it pressed
     rivalled: float = 0.0  # seconds for which the other player's hand was here too
+    paused: bool = False
     explained: bool = False
     on_top: list[int] = field(default_factory=lambda: [0, 0])  # looks in which each player's hand was uppermost
     _path: list[tuple[float, float]] = field(default_factory=list)
+    _offset: complex = 0j
 
     @property
     def arrived(self) -> float:
@@ -36,7 +39,8 @@ class Visit:
         return self.on_top.index(min(self.on_top)) if max(self.on_top) >= 4 + 4 * min(self.on_top) else None
 
     def stay(self, t: float, offset: complex, cover: float, other_cover: float) -> None:
-        self.ended = t
+        self.paused |= abs(offset - self._offset) < PAUSED * (t - self.ended)
+        self.ended, self._offset = t, offset
         if abs(offset) < self.closest:
             self.closest = abs(offset)
             self._path.append((t, self.closest))
@@ -94,7 +98,9 @@ class Visits:
         if abs(offset) < NEAR or arms[player] > 0.3:
             if (player, pile) not in self._open:
                 passed = self._open.get((player, 1 - pile))
-                if passed and sighting.t - passed.began < 0.17:  # it was only on its way here
+                if passed and sighting.t - passed.began < (
+                    0.17 if passed.paused else 0.5
+                ):  # it was only on its way here
                     passed.explained = True
                 self.all.append(Visit(player, pile, sighting.t, sighting.t))
                 self._open[player, pile] = self.all[-1]

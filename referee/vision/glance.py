@@ -14,7 +14,10 @@ from referee.vision.view import View
 
 class Glance:
     def __init__(self, networks: Networks, frame: Frame, layout: Layout, grid: tuple[int, int]) -> None:
-        self.layout, self.view = layout, View(frame.picture, layout.to_table, (grid[0] / CELLS / 2, grid[1] / CELLS / 2))
+        self.layout, self.view = (
+            layout,
+            View(frame.picture, layout.to_table, (grid[0] / CELLS / 2, grid[1] / CELLS / 2)),
+        )
         columns, rows = grid
         corner, size = -complex(columns, rows) / CELLS / 2, (columns * ARM_STRIDE, rows * ARM_STRIDE)
         self._table = self.view.part(corner, size, ARM_CARD_WIDTH)
