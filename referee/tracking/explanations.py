@@ -139,7 +139,7 @@ class Explainer:
         return Hidden(best, visit, (0.95 if shown else 0.9) * clear * best.rank_confidence * top.rank_confidence)
 
     def _never_seen(self, visit: Visit, top: Followed, arrival: Arrival) -> Hidden | None:
-        """A card turned up and played under the hand is known by a glimpse, or the one rank that links its neighbours."""
+        """A card turned up and played under the hand is known by a glimpse, or as the one rank that would link."""
         if visit.closest > AT_THE_PILE or not self._tableaus[visit.player].may_have_hidden_a_card(visit.arrived):
             return None
         known = {
