@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from referee.judge.events import Event, evidence
-from referee.tracking.visits import Visit, Visits
+from referee.tracking.visits import FLAT, Visit, Visits
 
 HOLD = 0.35  # seconds for which a slapping hand stays down; one that plays a card is gone sooner
-FLAT = 0.35  # card widths past the middle of a pile: a slapping hand reaches so far, one that holds a card does not
 CLEAR_SHARE = 0.62  # of the pile, that the first hand must have had to itself
 
 

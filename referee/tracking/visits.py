@@ -8,6 +8,7 @@ from referee.vision.sighting import Sighting
 
 NEAR = 1.05  # card widths from fingertips to the middle of a pile
 PRESSED = 0.55  # the share of a pile under a hand that is on it, not at it
+FLAT = 0.35  # card widths past the middle of a pile: a slapping hand reaches so far, one that holds a card does not
 PAUSED = 4.0  # card widths a second
 LINE = 1.3  # from the piles: hands that cross it have not met yet, so both can be timed there
 KEPT = 20.0  # seconds
@@ -89,6 +90,9 @@ class Visits:
         self, sighting: Sighting, player: int, offsets: list[complex], piles: list[complex], step: float
     ) -> None:
         pile = int(abs(offsets[1]) < abs(offsets[0]))
+        flat = self._open.get((1 - player, 1 - pile))
+        if flat and flat.reach > 2 * FLAT and sighting.touching and abs(offsets[1 - pile]) < abs(offsets[pile]) + 0.3:
+            pile = 1 - pile  # it seems to stop between the piles only because it has run into the hand that slapped
         arms = sighting.cover(shapes.upright(piles[pile], 0.5, 0.55)).arms
         rival, offset = self._open.get((1 - player, pile)), offsets[pile]
         if rival and abs(offset) < 1.8:
