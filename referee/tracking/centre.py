@@ -148,7 +148,7 @@ class Centre:
         shown = pile.cards[-1].open_at if pile.cards and pile.cards[-1].open_at > pile.cards[-1].landed else before
         frames = (min(shown, before), first, card.seen)
         landed = Landed(t, card.owner, card.card, pile.number, spit, confidence, frames, carried=1 + len(story.carried))
-        landed = replace(landed, hidden_for=t - own.arrived) if own else landed
+        landed = replace(landed, hidden_for=t - own.began) if own else landed
         self._moves.append(replace(landed, player=own.player, owner=card.owner) if own and story.stolen else landed)
         pile.lay(card, t)
 

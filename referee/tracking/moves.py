@@ -19,7 +19,7 @@ class Landed:
     under: int = 0  # how many cards, already reported, lie on top of it
     owner: int | None = None  # whose tableau it came from, when that is plainly not the player's
     guessed: bool = False  # only the card's rank is known
-    hidden_for: float = 0  # how much sooner it may have landed, under a hand that stayed
+    hidden_for: float = 0  # how much sooner it may have landed: its hand was at the pile for so long before
     carried: int = 1  # how many cards the hand plainly brought at once
 
 

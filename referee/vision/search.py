@@ -29,7 +29,9 @@ def table_in(
     cards = uncovered_cards(networks, picture, width)
     layout = _table(picture, cards, calibration)
     if layout and sum(map(len, layout.places)) < 2 * PLACES and _faces(cards) >= PLACES:
-        cards += _seen_from_above(networks, picture, layout, cards)
+        above = _seen_from_above(networks, picture, layout)
+        cards = [card for card in cards if card.card or _apart(card, above)]
+        cards += [card for card in above if _apart(card, cards)]
         layout = _table(picture, cards, calibration) or layout
     return cards, layout
 
@@ -43,15 +45,18 @@ def _faces(cards: list[FoundCard]) -> int:
     return sum(card.card != "back" for card in cards)
 
 
-def _seen_from_above(networks: Networks, picture: Picture, layout: Layout, known: list[FoundCard]) -> list[FoundCard]:
-    """A steep view can hide a card from the finder. These are found only once the table is straightened."""
+def _seen_from_above(networks: Networks, picture: Picture, layout: Layout) -> list[FoundCard]:
+    """A steep view squashes the far cards, which the finder may miss or misplace until the table is straightened."""
     layout = layout.reflected() if layout.mirrored else layout
     reach = complex(*layout.reach)
     size = (int(2 * reach.real * ABOVE), int(2 * reach.imag * ABOVE))
     found = uncovered_cards(networks, View(picture, layout.to_table, layout.reach).part(-reach, size, ABOVE), ABOVE)
     outlines = (shapes.moved(card.corners / ABOVE - layout.reach, layout.to_picture) for card in found)
-    cards = (replace(card, corners=outline) for card, outline in zip(found, outlines, strict=True))
-    return [card for card in cards if all(shapes.overlap(card.corners, other.corners) < 0.3 for other in known)]
+    return [replace(card, corners=outline) for card, outline in zip(found, outlines, strict=True)]
+
+
+def _apart(card: FoundCard, others: list[FoundCard]) -> bool:
+    return all(shapes.overlap(card.corners, other.corners) < 0.3 for other in others)
 
 
 def _table(picture: Picture, cards: list[FoundCard], calibration: Calibration | None) -> Layout | None:
