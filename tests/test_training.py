@@ -56,17 +56,20 @@ def test_a_52_class_detector_gives_what_ultralytics_itself_gets_from_it(tmp_path
     import models.training  # noqa: F401, I001 (keeps Ultralytics offline)
     import torch
     from ultralytics import YOLO
+    from ultralytics.data.augment import LetterBox
 
     torch.manual_seed(0)
     yolo, photo = YOLO(design), read_photo(PHOTOS / "table-01.jpg")[:400]
     yolo.model = type(yolo.model)(design, nc=52, verbose=False)
+    yolo.model.task, yolo.model.args = yolo.task, {"task": yolo.task}
     yolo.model.names = {n: str(card).lower() for n, card in enumerate(DECK)}
     # Untrained, but with its statistics set and its scores raised it finds things, which is all that this needs.
-    for _ in range(60):
-        yolo.model.train()(torch.rand(2, 3, 64, 64))
+    for layer in yolo.model.modules():
+        layer.momentum = 1.0
+    yolo.model.train()(torch.from_numpy(LetterBox(320)(image=photo)[..., ::-1].copy()).permute(2, 0, 1)[None] / 255)
     for name, values in yolo.model.model[-1].named_parameters():
         if "cv3" in name and name.endswith(".2.bias"):
-            values.data[:] = -2.0
+            values.data[:] = -1.5
     yolo.save(tmp_path / "best.pt")
     exported = YOLO(tmp_path / "best.pt").export(format="onnx", imgsz=320, simplify=False)
     result = YOLO(exported).predict(photo, verbose=False)[0]

@@ -5,11 +5,11 @@ from dataclasses import replace
 from referee.judge.events import evidence
 from referee.judge.log import Log
 from referee.judge.results import round_result, what_follows
-from referee.judge.slap import FLAT, Slap, first_slap, is_slap
+from referee.judge.slap import Slap, first_slap, is_slap
 from referee.rules.endings import Claim, Ending, ending
 from referee.rules.house import Rules
 from referee.tracking.tracker import Tracker
-from referee.tracking.visits import Visit
+from referee.tracking.visits import FLAT, Visit
 
 JAMMED = 1.2  # seconds of stillness before a jam ends the round
 SLAP_WAIT = 9.0
