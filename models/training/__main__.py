@@ -22,12 +22,12 @@ from referee.vision.networks import SHIPPED
 
 # Each network, and the minutes of one core that the shipped weights had.
 NETWORKS: dict[str, tuple[type[Finder | Reader | ArmFinder | CardFitter], float]] = {
-    "card-finder": (CardFinder, 52),
-    "card-fitter": (CardFitter, 14),
-    "card-reader": (CardReader, 50),
+    "card-finder": (CardFinder, 64),
+    "card-fitter": (CardFitter, 18),
+    "card-reader": (CardReader, 70),
     "arm-finder": (ArmFinder, 10),
-    "index-finder": (IndexFinder, 22),
-    "index-reader": (IndexReader, 22),
+    "index-finder": (IndexFinder, 26),
+    "index-reader": (IndexReader, 31),
 }
 
 
