@@ -73,6 +73,33 @@ def test_a_card_that_the_camera_missed_does_not_make_the_next_one_a_foul(scene):
     assert calls(log) == ["play 0 8H", "play 0 9S"]
 
 
+def misread(name, wrong, chance):
+    """Vision always takes this card for another."""
+
+    def spoil(seen):
+        chances = np.zeros(52)
+        chances[[Card.parse(wrong).number, Card.parse(name).number]] = chance, 1 - chance
+        alike = [c for c in seen.cards if c.chances is not None and c.chances.argmax() == Card.parse(name).number]
+        return replace(seen, cards=[replace(card, chances=chances) if card in alike else card for card in seen.cards])
+
+    return spoil
+
+
+def test_a_misfit_is_a_doubt_if_its_second_best_reading_would_fit(scene):
+    log = scene.run(scene.blue.play(0, 0)).log(spoil=misread("8H", "9H", 0.94))
+    assert calls(log, "foul", "doubt") == ["doubt may_not_fit"]
+
+
+def test_a_misfit_is_a_foul_if_no_likely_reading_would_fit(scene):
+    log = scene.run(scene.blue.play(1, 0)).log(spoil=misread("9S", "10S", 0.06))
+    assert calls(log, "foul") == ["foul 0 9S rank"]
+
+
+def test_one_misread_card_does_not_accuse_the_next_player_too(scene):
+    log = scene.run(scene.blue.play(0, 0)).wait(1).run(scene.blue.play(1, 0)).log(spoil=misread("8H", "JH", 0.999))
+    assert calls(log, "foul", "doubt") == ["foul 0 JH rank", "doubt may_not_fit"]
+
+
 def test_a_misfit_that_was_never_seen_on_the_pile_is_a_doubt(scene):
     log = scene.run(scene.blue.play(1, 0)).log(spoil=without("9S"))
     assert calls(log, "foul", "doubt") == ["doubt may_not_fit"]

@@ -20,7 +20,6 @@ class Rounds:
         self._rules, self._log = rules, log
         self._ending: Ending | None = None
         self._since = 0.0  # slaps before this are void
-        self._only: int | None = None  # who alone may take a pile
         self._too_close: Slap | None = None
 
     def tick(self, tracker: Tracker, owing: list[int]) -> None:
@@ -41,7 +40,7 @@ class Rounds:
         elif self._ending.claim in (Claim.TAKE, Claim.MATCH):
             if log.now - self._since > 1.5:  # long enough for a card that was missed to show itself
                 self.close()
-        elif slap := first_slap(tracker.visits, self._since, log.now, self._only):
+        elif slap := first_slap(tracker.visits, self._since, log.now, only=self._ending.player):
             if slap.player is None and self._too_close is None:
                 self._too_close, self._since = slap, log.now
                 log.write("too_close", slap.t, **slap.fields())
@@ -72,6 +71,7 @@ class Rounds:
             return
         landings = [event for pile in log.state.centre for event in pile]
         last = [max((e["t"] for e in landings if e.get("owner", e.get("player")) == p), default=0.0) for p in (0, 1)]
+        last = [max(t, tableau.lost) for t, tableau in zip(last, tracker.tableaus, strict=True)]
         out = min(cleared, key=lambda player: last[player], default=None)
         counts = log.state.counts(out)
         if out is not None and not log.state.exact and counts.stocks[out] == 0 and 0 not in counts.centre:
@@ -79,7 +79,7 @@ class Rounds:
         if out is None and flat and tracker.stuck and max(counts.stocks) <= log.state.slack:
             # The players know that their stocks are empty, and have begun to slap.
             counts, jammed = replace(counts, stocks=(0, 0)), True
-        self._ending, self._only = ending(self._rules, counts, jammed), None
+        self._ending = ending(self._rules, counts, jammed)
         if self._ending is None:
             for visit in flat:
                 if log.now - visit.ended > 3 and not tracker.busy and visit.rivalled < 0.15:
@@ -89,7 +89,7 @@ class Rounds:
         early = [v for v in flat if v.pressed and v.player != out and v.pressed[0] < self._since - 0.45 < v.pressed[1]]
         if early and out is not None and self._ending.claim == Claim.SLAP:
             self._early(early[0], void=False)
-            self._ending, self._only = Ending(out, Claim.PICK, out), out
+            self._ending = Ending(out, Claim.PICK, out)
         log.write("claim", self._since, cleared=out, claim=self._ending.claim.value, player=self._ending.player)
 
     def _early(self, visit: Visit, void: bool) -> None:

@@ -3,9 +3,11 @@
 from dataclasses import replace
 from itertools import product
 
+from referee.rules.fitting import fits
 from referee.rules.house import Rules
 from referee.tracking.explanations import Explainer, Hidden, Undecided
 from referee.tracking.followed import Followed
+from referee.tracking.misreads import no_misread
 from referee.tracking.moves import Found, Landed, Move, TakenBack
 from referee.tracking.piles import Arrival, SpitPile
 from referee.tracking.rests import Rest
@@ -20,7 +22,7 @@ UNREAD = 0.9  # after a hand leaves, for its card to be read on the pile before 
 class Centre:
     def __init__(self, rules: Rules, tableaus: list[Tableau], visits: Visits, began: float) -> None:
         self.piles = [SpitPile(0, -1 + 0j), SpitPile(1, 1 + 0j)]
-        self._tableaus, self._visits, self._began = tableaus, visits, began
+        self._rules, self._tableaus, self._visits, self._began = rules, tableaus, visits, began
         self._explainer = Explainer(rules, tableaus, visits)
         self._arrivals: list[Arrival] = []
         self._moves: list[Move] = []
@@ -145,11 +147,14 @@ class Centre:
             turned_up = tableau.turned_one_up(first) or tableau.glimpsed(card, first)
             story.plain = story.plain and (spit or (not misread and turned_up))
         confidence = story.plain * card.rank_confidence * (pile.cards[-1].rank_confidence if pile.cards else 1)
+        if pile.cards and not (spit or story.stolen or story.carried):
+            confidence = min(confidence, no_misread(self._rules, fits, card, pile.cards[-1]))
         shown = pile.cards[-1].open_at if pile.cards and pile.cards[-1].open_at > pile.cards[-1].landed else before
         frames = (min(shown, before), first, card.seen)
         landed = Landed(t, card.owner, card.card, pile.number, spit, confidence, frames, carried=1 + len(story.carried))
         landed = replace(landed, hidden_for=t - own.began) if own else landed
         self._moves.append(replace(landed, player=own.player, owner=card.owner) if own and story.stolen else landed)
+        card.spat = spit
         pile.lay(card, t)
 
     def _uncovered(self, arrival: Arrival) -> bool:

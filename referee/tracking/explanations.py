@@ -8,6 +8,7 @@ from referee.rules.cards import DECK, KING
 from referee.rules.fitting import fits
 from referee.rules.house import Rules
 from referee.tracking.followed import Followed
+from referee.tracking.misreads import no_misread
 from referee.tracking.piles import Arrival, SpitPile
 from referee.tracking.tableau import Tableau
 from referee.tracking.visits import Visit, Visits
@@ -77,6 +78,7 @@ class Explainer:
         could_excuse |= own is not None and any(own.began - visit.ended > 0.3 for visit in idle)
         astray = [other for other in self._tableaus[card.owner or 0].lifted if other not in story.carried]
         could_excuse |= any(self._fits(other, pile.cards[-1]) and self._fits(card, other) for other in astray)
+        could_excuse |= self._top_misread(pile, card)
         # If the inference is wrong, the card lies on the one before, so it must not fit that either.
         either = any(self._fits(card, under) for under in [pile.cards[-1], *(h.card for h in story.beneath)][:-1])
         guessed = any(hidden.card.guessed for hidden in story.beneath) or pile.cards[-1].guessed
@@ -136,7 +138,8 @@ class Explainer:
         # An unseen card is called only if the hand has since been seen back at its tableau without it.
         shown = best.glimpse[0] >= visit.began and abs(best.glimpse[1] - arrival.pile.middle) < 0.7
         clear = clear and (shown or self._fits(card, best)) and back_without_it
-        return Hidden(best, visit, (0.95 if shown else 0.9) * clear * best.rank_confidence * top.rank_confidence)
+        confidence = (0.95 if shown else 0.9) * clear * best.rank_confidence * top.rank_confidence
+        return Hidden(best, visit, min(confidence, no_misread(self._rules, fits, best, top)))
 
     def _never_seen(self, visit: Visit, top: Followed, arrival: Arrival) -> Hidden | None:
         """A card turned up and played under the hand is known by a glimpse, or as the one rank that would link."""
@@ -168,6 +171,13 @@ class Explainer:
             return True
         unseen = self._missing(visit.player, visit.arrived)
         return tableau.may_have_hidden_a_card(visit.arrived) or any(self._fits(card, other) for other in unseen)
+
+    def _top_misread(self, pile: SpitPile, card: Followed) -> bool:
+        """One misread card is likelier than two misfits running, if some rank in its place would make both fair."""
+        if len(pile.cards) < 2:
+            return False
+        under, top = pile.cards[-2:]
+        return not top.spat and not self._fits(top, under) and bool(self._links(under, card))
 
     def _bridges(self, arrival: Arrival) -> list[Followed]:
         """Cards out of sight that would make an ill-fitting landing innocent, though no hand was seen with them."""

@@ -36,6 +36,7 @@ class Followed:
     landed: float = 0.0  # when it came to the pile it is on
     glimpse: tuple[float, complex] = (-9.0, 0j)  # when and where it was last made out while lifted
     guessed: bool = False  # never seen: only its rank is known
+    spat: bool = False  # it came from a stock, so it need not fit
     named: Card | None = None  # by the players, who outrank any reading
     reading: Reading = field(default_factory=Reading)
     chances: Array = field(init=False)

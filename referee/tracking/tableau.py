@@ -12,6 +12,7 @@ from referee.rules.position import PLACES
 from referee.table import shapes
 from referee.table.plane import CARD_HEIGHT
 from referee.tracking.followed import Followed
+from referee.tracking.misreads import no_misread
 from referee.tracking.moves import Shifted
 from referee.tracking.rests import Rest
 from referee.tracking.visits import Visits
@@ -65,6 +66,7 @@ class Tableau:
         self.player = player
         self.places = [Place(complex(*middle)) for middle in middles]
         self.lifted: dict[Followed, tuple[Place | None, list[Followed]]] = {}  # gone from where they lay, and on what
+        self.lost = 0.0  # when a card that was never found again was last seen here
         self._rules, self._visits = rules, visits
         self._shifts: list[_Shift] = []
         self._glimpsed: dict[int, tuple[float, Place]] = {}  # cards made out under the hand that turned them up
@@ -230,7 +232,7 @@ class Tableau:
             return None  # `onto` may yet turn out to have been played first
         plain = shift.t - onto.seen < 1.2 and self._stayed(onto, shift.t)
         plain = plain and not self.lifted and shift.source.seen > shift.t - 0.2
-        confidence = plain * bottom.confidence * onto.confidence
+        confidence = plain * min(bottom.confidence * onto.confidence, no_misread(self._rules, builds, bottom, onto))
         return Shifted(shift.t, self.player, bottom.card, onto.card, confidence, (onto.seen, shift.t, shift.card.seen))
 
     def _lift(self, place: Place, height: int) -> None:

@@ -194,4 +194,5 @@ class Tracker:
             return []
         for card in lost:
             tableau.remove(card)
+            tableau.lost = max(tableau.lost, card.seen)
         return [Lost(card.seen, tableau.player, card.card) for card in lost]

@@ -52,6 +52,10 @@ class Visit:
             self.pressed, self.reach = (self.pressed[0], t), self.reach + 0.2 * (past - self.reach)
 
 
+def _arms_on(sighting: Sighting, pile: complex) -> tuple[float, float]:
+    return sighting.cover(shapes.upright(pile, 0.5, 0.55)).arms
+
+
 class Visits:
     def __init__(self) -> None:
         self.all: list[Visit] = []
@@ -86,14 +90,19 @@ class Visits:
         chosen = (v for v in self.all if not v.explained and pile in (None, v.pile) and player in (None, v.player))
         return sorted((v for v in chosen if v.ended >= since and v.began <= until), key=lambda visit: visit.ended)
 
+    def _is_flat(self, player: int, pile: int) -> bool:
+        return (player, pile) in self._open and self._open[player, pile].reach > 2 * FLAT
+
     def _follow(
         self, sighting: Sighting, player: int, offsets: list[complex], piles: list[complex], step: float
     ) -> None:
         pile = int(abs(offsets[1]) < abs(offsets[0]))
-        flat = self._open.get((1 - player, 1 - pile))
-        if flat and flat.reach > 2 * FLAT and sighting.touching and abs(offsets[1 - pile]) < abs(offsets[pile]) + 0.3:
-            pile = 1 - pile  # it seems to stop between the piles only because it has run into the hand that slapped
-        arms = sighting.cover(shapes.upright(piles[pile], 0.5, 0.55)).arms
+        if sighting.touching:
+            if self._is_flat(player, 1 - pile) and _arms_on(sighting, piles[1 - pile])[player] >= PRESSED:
+                pile = 1 - pile  # it has not moved: the other hand is passing, and has been taken for its fingers
+            elif self._is_flat(1 - player, 1 - pile) and abs(offsets[1 - pile]) < abs(offsets[pile]) + 0.3:
+                pile = 1 - pile  # it seems to stop between the piles only because it has run into the hand that slapped
+        arms = _arms_on(sighting, piles[pile])
         rival, offset = self._open.get((1 - player, pile)), offsets[pile]
         if rival and abs(offset) < 1.8:
             rival.rivalled += step
@@ -102,10 +111,8 @@ class Visits:
         if abs(offset) < NEAR or arms[player] > 0.3:
             if (player, pile) not in self._open:
                 passed = self._open.get((player, 1 - pile))
-                if passed and sighting.t - passed.began < (
-                    0.17 if passed.paused else 0.5
-                ):  # it was only on its way here
-                    passed.explained = True
+                if passed and sighting.t - passed.began < (0.17 if passed.paused else 0.5):
+                    passed.explained = True  # it was only on its way here
                 self.all.append(Visit(player, pile, sighting.t, sighting.t))
                 self._open[player, pile] = self.all[-1]
             self._open[player, pile].stay(sighting.t, offset, arms[player], arms[1 - player])
