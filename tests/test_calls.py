@@ -10,6 +10,7 @@ from referee.judge.state import fold
 from referee.rules.cards import Card
 from referee.rules.house import PRESETS
 from referee.simulation.stage import facing
+from referee.vision.sighting import FREE
 
 JAM = ("9S 4D QC 10C 5S", "10H 4H 5H JD JS")
 
@@ -214,6 +215,18 @@ def test_the_first_hand_wins_the_slap(first, same_pile):
     assert (slap["player"], slap["pile"], slap["contested"]) == (first, 1, same_pile)
     assert slap["margin"] == pytest.approx(0.2, abs=0.04)
     assert calls(log, "round_end") == ["round_end 0"]
+
+
+def test_no_winner_is_named_if_the_other_pile_was_covered_first_by_a_hand_that_was_not_seen():
+    scene = nearly_out()
+    scene.run(scene.blue.play(4, 0)).wait(0.5)
+    began = scene.stage.t
+
+    def spoil(seen):
+        return replace(seen, arms=np.where((seen.arms == 1) & (seen.t > began), FREE, seen.arms))
+
+    log = scene.run(scene.slap(1, 1), scene.slap(0, 0, 0.4)).log(spoil=spoil)
+    assert calls(log, "slap", "doubt") == ["doubt no_slap_seen"]
 
 
 def test_a_dead_heat_is_slapped_again():

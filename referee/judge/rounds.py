@@ -41,7 +41,9 @@ class Rounds:
             if log.now - self._since > 1.5:  # long enough for a card that was missed to show itself
                 self.close()
         elif slap := first_slap(tracker.visits, self._since, log.now, only=self._ending.player):
-            if slap.player is None and self._too_close is None:
+            if self._covered_unseen(tracker, slap):
+                self.close()
+            elif slap.player is None and self._too_close is None:
                 self._too_close, self._since = slap, log.now
                 log.write("too_close", slap.t, **slap.fields())
             else:
@@ -61,6 +63,12 @@ class Rounds:
         kind, fields = what_follows(log.state)
         log.write(kind, **fields)
         self._ending = self._too_close = None
+
+    def _covered_unseen(self, tracker: Tracker, slap: Slap) -> bool:
+        """The other pile went out of sight first, so a hand that could not be made out may have won."""
+        other = tracker.centre.piles[1 - slap.pile]
+        visited = any(visit.pile == other.number and visit.ended > other.seen for visit in tracker.visits.all)
+        return self._since < other.seen < slap.t - 0.1 and not visited and not slap.contested
 
     def _watch_for_the_end(self, tracker: Tracker, cleared: list[int]) -> None:
         log = self._log

@@ -146,7 +146,7 @@ class Centre:
             spit = not misread and not tableau.may_have_hidden_a_card(first)
             turned_up = tableau.turned_one_up(first) or tableau.glimpsed(card, first)
             story.plain = story.plain and (spit or (not misread and turned_up))
-        confidence = story.plain * card.rank_confidence * (pile.cards[-1].rank_confidence if pile.cards else 1)
+        confidence = story.plain * card.rank_confidence
         if pile.cards and not (spit or story.stolen or story.carried):
             confidence = min(confidence, no_misread(self._rules, fits, card, pile.cards[-1]))
         shown = pile.cards[-1].open_at if pile.cards and pile.cards[-1].open_at > pile.cards[-1].landed else before
