@@ -17,6 +17,7 @@ from referee.vision.sighting import Sighting
 from referee.vision.watcher import Watcher
 
 LOOK_EVERY = 1 / 30  # seconds. Any oftener, and a card in flight would seem to lie still.
+SMALLEST = 38  # pixels to a card's width, below which misreads accuse people
 BURST = 0.1  # a camera's frames can arrive so late, and then together
 
 
@@ -114,6 +115,8 @@ class Pipeline:
         if lost and (layout := self.search.look(frame, referee.between_rounds)):
             self.watcher = Watcher(self._networks, layout)
             referee.table_found(frame.t, layout, self.search.in_play)
+            if layout.card_width < SMALLEST and referee.log.state.in_round and not referee.log.state.small_cards:
+                referee.log.write("note", reason="small_cards")
             self.sighting = self.watcher.look(frame)
         if self.sighting:
             referee.see(self.sighting)

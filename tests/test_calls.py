@@ -29,6 +29,14 @@ def test_a_foul_carries_its_evidence_and_play_goes_on_once_it_is_back(scene):
     assert foul["confidence"] > 0.85
 
 
+def test_a_foul_under_a_house_rule_names_the_rule():
+    scene = Scene("AH 9S 4D QC 6S", spits=("KD", "2D"))
+    log = scene.run(scene.blue.play(0, 0)).log(rules=replace(PRESETS["family"], wrap=False))
+    assert [e["why"] for e in log if e["type"] == "foul"] == [
+        "AH cannot go on KD: in your rules the ace does not join the king."
+    ]
+
+
 def test_a_foul_left_for_five_seconds_stands(scene):
     assert calls(scene.run(scene.blue.play(1, 0)).log(wait=6)) == ["foul 0 9S rank", "stands"]
 

@@ -78,6 +78,23 @@ def test_the_slaps_winner_changes_the_counts_and_the_next_deal():
     assert judge.log.state.held == (16, 36)
 
 
+def test_a_slap_given_away_and_back_is_as_it_was():
+    judge = a_round()
+    slap = only(judge, "slap")
+    for _ in range(2):
+        judge.correct(slap["id"], {"overrule": True})
+    assert only(judge, "slap") == slap
+
+
+def test_a_foul_is_overruled_and_reinstated_from_the_command_line(tmp_path):
+    judge = a_round()
+    LogFile(tmp_path / "events.jsonl").write(judge.log.collect())
+    correct = ("correct", tmp_path, only(judge, "foul")["id"])
+    assert "Blue plays 9" in referee(*correct, "--overrule").stdout
+    refused(referee(*correct, "--overrule"), "--reinstate")
+    assert "nine on a seven" in referee(*correct, "--reinstate").stdout
+
+
 def test_counts_can_end_the_match_and_open_it_again():
     judge = a_round()
     target = only(judge, "round_end")["id"]

@@ -95,6 +95,14 @@ def test_talk_before_the_deal_in_4k(tmp_path):
     assert [event["t"] for event in of_type(log, "deal")] == [3]
 
 
+def test_cards_that_are_too_small_get_a_warning_and_no_accusation(tmp_path):
+    small = ((t, cv2.resize(picture, (512, 288), interpolation=cv2.INTER_AREA)) for t, picture in frames(16))
+    run = referee("review", stored(tmp_path / "a.mp4", small), "--log-only", "--out", tmp_path)
+    assert "too small" in run.stdout
+    assert of_type(log_of(tmp_path), "play")
+    assert not of_type(log_of(tmp_path), "foul")
+
+
 def test_more_than_4k_is_refused(tmp_path):
     refused(
         referee("review", stored(tmp_path / "a.mp4", [(0, np.zeros((2880, 5120, 3), np.uint8))]), cwd=tmp_path), "4K"

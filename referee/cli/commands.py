@@ -32,6 +32,21 @@ app = typer.Typer(
 Log = Annotated[Path, Argument(help="An events.jsonl, or its folder.")]
 
 
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("spit-referee"))
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[bool, Option("--version", callback=_version, help="Show the version and exit.")] = False,
+) -> None:
+    pass
+
+
 @app.command()
 def demo(no_browser: NoBrowser = False, no_page: NoPage = False, port: Port = 0) -> None:
     """Watch and hear the referee run a simulated round."""
@@ -125,6 +140,7 @@ def correct(
     log: Log,
     event: Annotated[int, Argument(help="The event's id, from the report or events.csv.")],
     overrule: Annotated[bool, Option("--overrule", help="The call was wrong.")] = False,
+    reinstate: Annotated[bool, Option("--reinstate", help="An overruled call was right after all.")] = False,
     card: Annotated[str | None, Option(metavar="QH", help="The card that was really laid.")] = None,
     winner: Annotated[str | None, Option(metavar="NAME", help="Who was really first to the slap.")] = None,
     cards: Annotated[tuple[int, int] | None, Option(metavar="A B", help="The real counts at a round's end.")] = None,
@@ -132,11 +148,11 @@ def correct(
     """Add a correction to a log."""
     given = {"overrule": overrule, "card": card, "winner": winner, "cards": cards}
     wish = {key: value for key, value in given.items() if value}
-    if len(wish) != 1:
-        raise typer.BadParameter("give one of --overrule, --card, --winner and --cards.")
+    if len(wish) + reinstate != 1:
+        raise typer.BadParameter("give one of --overrule, --reinstate, --card, --winner and --cards.")
     from referee.cli.report import correct
 
-    correct(log, event, wish)
+    correct(log, event, wish or {"overrule": False})
 
 
 @app.command("rules")
@@ -198,7 +214,7 @@ def detect(
 def evaluate(
     folder: Annotated[Path, Argument(metavar="DIR", help="Photos with a labels.json, or a YOLO set with a data.yaml.")],
     as_json: Annotated[bool, Option("--json", help="Print the score as JSON.")] = False,
-    min_recall: Annotated[float, Option(min=0, max=1, help="Exit with 1 when recall is below this.")] = 0,
+    min_recall: Annotated[float, Option(min=0, max=1, help="Exit with 1 when recall is below this, like 0.95.")] = 0,
     sheet: Annotated[Path, Option(metavar="FILE", help="Where to save the JPEG contact sheet of misses.")] = Path(
         "misses.jpg"
     ),

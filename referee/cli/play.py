@@ -26,6 +26,7 @@ from referee.voice.speech import voice_identifier
 from referee.voice.transcript import clock, said
 from referee.web.server import serving
 
+SET_UP_WAIT = 30  # seconds that the first count waits for a slow browser
 PAGE_WAIT = 8  # seconds that a film waits for the page to be opened
 
 
@@ -95,7 +96,7 @@ def _referee(
             if page.open_browser:  # some browsers do not return until they are closed
                 threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
             if page.open_browser and page.set_up_first:
-                evening.expect_set_up(PAGE_WAIT)
+                evening.expect_set_up(SET_UP_WAIT)
         if keeping.resumed:
             print("Carrying on with the last match; --new starts another.")
         if isinstance(source, Playback):

@@ -30,6 +30,7 @@ def report(log: Path, video: Path | None, clips: bool) -> None:
                 copy.add(frame.t, frame.picture)
     if clips and not recording.recordings_in(folder):
         raise InputError(f"There is no video beside {path} to cut clips from: name it with --video.")
+    clips |= (folder / files.CLIPS).is_dir() and bool(recording.recordings_in(folder))  # they may show overruled calls
     if earlier := files.set_aside(folder, (files.PAGE, files.SPREADSHEET, *[files.CLIPS] * clips)):
         print(f"The earlier report has been moved to {earlier}")
     title = folder.resolve().name

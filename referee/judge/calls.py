@@ -1,6 +1,7 @@
 """The call for each card that moves. When unsure, it notes a doubt and accuses nobody."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 
 from referee.judge.events import Event, card_of, evidence
@@ -17,6 +18,7 @@ LATE_STAYS = 2.5  # the rule's two seconds, and time for a card on its way back 
 FOUL_STANDS = 5.0
 _WHY = {
     "rank": "{card} is not one rank above or below {on}.",
+    "wrap": "{card} cannot go on {on}: in your rules the ace does not join the king.",
     "late": "{card} fitted until the pile changed, a moment before.",
     "tableau": "These rules do not let {card} go on {on} in a tableau.",
     "sixth_pile": "{card} has lain as a sixth pile for two seconds.",
@@ -156,8 +158,10 @@ class Calls:
     def _sure(self, move: Landed | Shifted) -> bool:
         """Before the first spit the players may still be dealing, and during a check the deck itself is in doubt."""
         state = self._log.state
-        return move.confidence >= SURE and move.player is not None and state.phase != "dealt" and not state.checking
+        able = state.phase != "dealt" and not state.checking and not state.small_cards
+        return able and move.confidence >= SURE and move.player is not None
 
-    @staticmethod
-    def _grounds(move: Landed | Shifted, reason: str, fields: Event) -> Event:
+    def _grounds(self, move: Landed | Shifted, reason: str, fields: Event) -> Event:
+        if reason == "rank" and fits(replace(self._rules, wrap=True), move.card, card_of(fields["on"])):
+            reason = "wrap"
         return evidence(move.confidence, move.frames or (move.t,), _WHY[reason].format(**fields))

@@ -28,6 +28,8 @@ def correction(story: Sequence[Event], target: int, wish: Mapping[str, Any]) -> 
             changes = {"overruled": True}
         case _, {"overrule": False} if event.get("waived"):
             changes = {"overruled": False}
+        case _, {"overrule": True} if event.get("waived"):
+            raise InputError(f"Event {target} is already overruled: give --reinstate to let the call stand after all.")
         case "slap", {"winner": 0 | 1 as player}:
             changes = {"player": int(player)}
         case kind, {"card": str(text)} if kind in (*LANDINGS, "found", "move"):
@@ -58,6 +60,8 @@ def corrected(events: Sequence[Event]) -> list[Event]:
     for event in events:
         if event["id"] >= first:
             own = {key: value for key, value in changes.get(event["id"], {}).items() if value is not False}
+            if own == {"player": event.get("player")}:  # a slap that was given away, and then back
+                own = {}
             event = _amended(state, event, own) | ({"corrected": True} if own else {})
             event |= {"waived": True} if own.get("overruled") else {}
         state = after(state, event)

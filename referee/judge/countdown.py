@@ -35,7 +35,8 @@ class Countdown:
     def count(self, reason: str) -> None:
         state = self._log.state
         stocks = (state if state.in_round else replace(state, centre=((), ()))).counts().stocks
-        alone = stocks.index(max(stocks)) if min(stocks) == 0 < max(stocks) and state.exact else None
+        known = state.exact and state.phase != "over"
+        alone = stocks.index(max(stocks)) if min(stocks) == 0 < max(stocks) and known else None
         self._log.write("count", reason=reason, alone=alone)
         self._counted, self._times = self._log.now, self._times + 1
 

@@ -26,6 +26,7 @@ class State:
     rounds: int = 0  # finished
     held: Pair = (26, 26)  # at the start of this round
     checking: bool = False  # the players have been asked to check the deck or the deal
+    small_cards: bool = False  # too small in this round's picture to accuse anyone by
     slack: int = 0  # how many cards the counts may be out by, after what went unseen
     tableaus: tuple[Piles, Piles] = ((), ())
     centre: tuple[tuple[Event, ...], ...] = ((), ())  # the landings that still lie there
@@ -98,6 +99,8 @@ def after(state: State, event: Event) -> State:
             return replace(_stacked(state, event, (event,)), phase=phase, slack=state.slack + unseen)
         case "doubt":
             return replace(state, slack=state.slack + (event["reason"] == "lost_card"))
+        case "note" if event["reason"] == "small_cards":
+            return replace(state, small_cards=True, slack=state.slack + 2)
         case "check" | "checked":
             return replace(state, checking=event["type"] == "check")
         case "blind" | "gap" | "camera_lost" | "pause" | "restart" | "reframed" as kind:

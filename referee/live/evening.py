@@ -198,11 +198,17 @@ class Evening:
             self._publish(self.match.referee.log.collect())
 
     def _publish(self, events: list[Event]) -> None:
-        for event in events:
+        news = [told for event in events for told in (event, *self._changed_by(event))]
+        for event in news:
             self.announcer.announce(event, self.match.state.players)
-            if event["type"] == "correction" and self.match.state.phase == "over":  # it may have decided the match
-                ending = next(e for e in reversed(self.match.referee.log.story) if e["type"] == "match_end")
-                self.announcer.announce(ending, self.match.state.players)
         self.match.keep(events)
-        for event in events:
+        for event in news:
             self._tell(event)
+
+    def _changed_by(self, event: Event) -> list[Event]:
+        """The rulings that are worth saying again after a correction: whose the slap is, and whose the match."""
+        if event["type"] != "correction":
+            return []
+        story = self.match.referee.log.story
+        endings = [other for other in story if other["type"] == "match_end" and self.match.state.phase == "over"]
+        return [story[event["target"]]] * ("player" in event["changes"]) + endings[-1:]

@@ -53,6 +53,8 @@ def log_in(path: Path) -> Path:
 def read_story(path: Path) -> list[Event]:
     """The events, as the corrections leave them."""
     path = log_in(path)
+    if path.suffix.lower() in (".mp4", ".mov", ".mkv", ".webm"):
+        raise InputError(f"{path} is a video: give it to `referee review`, and give this command the folder it makes.")
     story = _parsed(read_bytes(path, MOST_BYTES), path)[1]
     if not story:
         raise InputError(f"{path} holds no events: give the events.jsonl of a match or a review.")

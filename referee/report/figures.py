@@ -1,6 +1,6 @@
 """How each player did: their pace, their reactions, and the plays they missed."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import median
@@ -23,6 +23,7 @@ class _Tally:
     reactions: list[float] = field(default_factory=list)
     turned_up: dict[str, float] = field(default_factory=dict)  # when each card came to the top of a tableau pile
     acted: float = 0.0
+    moves: list[float] = field(default_factory=list)  # in the whole story, in order
 
 
 class Figures:
@@ -32,6 +33,9 @@ class Figures:
         self.missed: list[Moment] = []
         self._story, self._speed = story, story[0].get("speed", 1)
         self._tallies, self._playing = (_Tally(), _Tally()), 0.0
+        for player, tally in enumerate(self._tallies):
+            own = (e for e in story if e["type"] in (*LANDINGS, "take_back", "move") and e["player"] == player)
+            tally.moves = sorted(event["t"] for event in own)
         latest = 0.0
         for before, event, state in with_states(story):
             self._playing += (
@@ -88,7 +92,9 @@ class Figures:
         since = max(top["t"], self._tallies[player].acted)
         waited = (covering["t"] - since) / self._speed
         playable = [card for card in _tops(state, player) if fits(state.rules, card_of(card), card_of(top["card"]))]
-        if playable and waited >= OVERLOOKED:
+        # A card that was slow to be read is logged after the one that covered the pile.
+        moves = self._tallies[player].moves
+        if playable and waited >= OVERLOOKED and bisect_right(moves, since) == bisect_left(moves, covering["t"]):
             text = f"{state.players[player]} could have played {shown(playable[0])} on {shown(top['card'])}"
             event = {"type": "missed", "t": since, "player": player}
             self.missed.append(Moment(event, "missed", f"{text}, for {waited:.0f} s."))

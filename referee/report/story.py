@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from referee.judge.events import Event
 from referee.judge.state import State, after
+from referee.players import SEATS
 from referee.voice.transcript import clock, described, reason_for
 
 CALLS = ("foul", "false_start", "early_slap", "too_close", "slap")
@@ -14,6 +15,14 @@ _GROUPS = {
     "doubt": ("doubt", "note", "check", "found"),
     "play": ("spit", "play", "late", "take_back", "move"),
 }
+_AFTERWARDS = (
+    "correction",
+    "count",
+    "pause",
+    "unpause",
+    "settings",
+    "void",
+)  # players can do these once a film has ended
 _UNSEEN = {
     "blind": "I couldn't see the cards",
     "gap": "The video is damaged or missing",
@@ -87,7 +96,7 @@ def result(state: State) -> str:
 
 def warnings(story: Sequence[Event]) -> list[str]:
     """Why this is not the whole story, when it is not."""
-    last = next(event for event in reversed(story) if event["type"] != "correction")
+    last = next(event for event in reversed(story) if event["type"] not in _AFTERWARDS)
     at = clock(last["t"])
     said = {
         "finished": [],
@@ -98,7 +107,8 @@ def warnings(story: Sequence[Event]) -> list[str]:
     if gaps := [f"{clock(event['t'])} to {clock(event['until'])}" for event in story if event["type"] == "gap"]:
         listed = ", ".join(gaps[:8]) + f" and {len(gaps) - 8} more" * (len(gaps) > 8)
         said.append(f"The video has gaps, in which nothing was ruled: {listed}.")
-    return said
+    small = (described(event, SEATS) or "" for event in story if event.get("reason") == "small_cards")
+    return said + list(small)[:1]
 
 
 def _unseen(since: Event, until: float) -> Moment:

@@ -93,9 +93,8 @@ def as_toml(rules: Rules) -> str:
     values = asdict(rules) | {"first_deal": "{}-{}".format(*rules.first_deal)}
     lines = [
         "# House rules for the Spit referee. Give this file to --rules.",
+        f"# These are the {preset_and_changes(rules)}. Any line that you delete is as in the family rules.",
         f"format = {FORMAT}",
-        f"\n# Any line that you delete is as in this preset ({', '.join(PRESETS)}).",
-        f'preset = "{nearest_preset(rules)[0]}"',
         *(f"\n# {question}\n{name} = {json.dumps(values[name])}" for name, question in questions.items()),
     ]
     return "\n".join(lines) + "\n"

@@ -49,7 +49,8 @@ def load_rules(preset_or_file: str | Path) -> Rules:
     try:
         return rules_from(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f'{name} is not valid TOML ({error}): write each rule like claim = "pick".') from None
+        cure = 'write each rule like wrap = false (true or false, in small letters) or claim = "pick"'
+        raise InputError(f"{name} is not valid TOML ({error}): {cure}.") from None
     except InputError as error:
         raise InputError(f"In {name}, {error}") from None
 

@@ -1,5 +1,6 @@
 """Opens the source that the user named, or the one they used last."""
 
+import re
 from contextlib import closing
 from pathlib import Path
 
@@ -17,7 +18,7 @@ def source_for(named: str | None, last_used: str | None, can_wait: bool) -> Came
     if named is not None and is_camera(named):
         return Camera(device_for(named))
     if named is not None:
-        if holds_secrets(named) and not Path(named).exists():
+        if (holds_secrets(named) or re.match(r"[\w.-]+:\d+(/|$)", named)) and not Path(named).exists():
             raise InputError(
                 "That --camera is neither a file nor an address: begin an address with http:// or rtsp://."
             )

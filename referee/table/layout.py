@@ -13,7 +13,7 @@ from referee.arrays import Array
 from referee.errors import InputError
 from referee.rules.position import PLACES
 from referee.table import shapes
-from referee.table.plane import flattening
+from referee.table.plane import CARD_HEIGHT, flattening
 
 LOOKED_FOR = "two facing rows of up to five piles, with room for the spit piles between them"
 ROW_GAP = (2.9, 10)  # between the middles of the two rows
@@ -40,6 +40,11 @@ class Layout:
     @cached_property
     def to_picture(self) -> Array:
         return np.asarray(np.linalg.inv(self.to_table))
+
+    @property
+    def card_width(self) -> float:
+        """In pixels, at the middle of the table."""
+        return float(shapes.width(shapes.moved(shapes.upright(0j, 0.5, CARD_HEIGHT / 2), self.to_picture)))
 
     @property
     def mirrored(self) -> bool:

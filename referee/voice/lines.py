@@ -37,7 +37,6 @@ _PHRASES = {
     "jam": "Nobody can play. Slap a pile!",
     "too_close": "Too close to call. Slap again!",
     "no_slap": "I couldn't see the slap.",
-    "round": "went out first.",
     "round_over": "The round is over.",
     "shuffle": "Shuffle and deal.",
     "no_shuffle": "Deal again, without shuffling.",
@@ -133,7 +132,7 @@ def line_for(event: Event, mode: str = "normal") -> Line | None:
         case {"type": "doubt", "reason": "no_slap_seen"}:
             return Line((say["no_slap"],))
         case {"type": "round_end"}:
-            return Line((say["round_over"],) if player is None else (player, say["round"]))
+            return Line((say["round_over"],))
         case {"type": "next_deal"}:
             deal = say["shuffle" if event["shuffle"] else "no_shuffle"]
             return Line((say["count_cards"], deal) if event["confirm"] else (deal,))

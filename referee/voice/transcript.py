@@ -11,6 +11,7 @@ _REMARKS = {
     "round_unfinished": "I didn't see how that round ended.",
     "mutual_pass": "Both spat although a play was there.",
     "both_hands": "{player} played with both hands.",
+    "small_cards": "The cards are too small to read safely, so I call no fouls: film from closer, or more sharply.",
     "overruled": "A call was overruled.",
 }
 _MOVES = {
@@ -44,6 +45,7 @@ def said(event: Event, players: tuple[str, str]) -> str | None:
         return None
     if event["type"] == "round_end":
         held = [str(low) if low == high else f"{low} to {high}" for low, high in event["range"]]
+        text += "" if event["player"] is None else f" {players[event['player']]} went out."
         text += f" Cards: {players[0]} {held[0]}, {players[1]} {held[1]}."
     return text
 

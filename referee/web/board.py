@@ -91,7 +91,7 @@ def _history(match: Match) -> Iterator[dict[str, Any]]:
         if kind == "reminder":
             reminded.add(event["target"])
         spoken = event["id"] in reminded or (kind in _LISTED and not event.get("void"))
-        if spoken or event.get("overruled") or event.get("corrected"):
+        if spoken or event.get("reason") == "small_cards" or event.get("overruled") or event.get("corrected"):
             yield {
                 "id": event["id"],
                 "type": kind,

@@ -91,7 +91,7 @@ def routes(evening: Evening, set_up_first: bool) -> list[Route]:
 
 @cache
 def _voices() -> list[str]:
-    return sorted(engine.voices())
+    return sorted(engine.voices(), key=lambda name: ("english" not in name.lower(), name))
 
 
 def _device(body: Body) -> Device:
@@ -115,6 +115,8 @@ def _advice(evening: Evening) -> dict[str, Any]:
     advice, layout = advise(evening.networks, frame.picture, evening.source.rate, dragged)
     if pipeline.watcher and evening.match.state.in_round and not evening.match.state.blind:
         layout = pipeline.watcher.layout  # what the referee is going by
+        if evening.match.state.phase != "dealt":  # piles come and go in a round
+            advice = [Advice("piles", True, "I am following this round.") if a.topic == "piles" else a for a in advice]
     if layout:
         table = Calibration.of(layout, frame.size)
     else:

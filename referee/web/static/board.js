@@ -12,7 +12,7 @@ const STATUS = {
   claiming: ["Watching the slap", "Leave your hand on the pile"],
   checking: ["Check the cards", "No fouls are called until it is put right", true],
   blind: ["Can't see", "I'm not ruling. Counts and replays still work.", true],
-  lost: ["Camera lost", "Check its cable. I'll carry on when it is back.", true],
+  lost: ["Camera lost", "Check its cable, or the phone's app. I'll carry on when it is back.", true],
   paused: ["Paused", "Press P to play on"],
   over: ["Match over", "Deal again for a rematch"],
   finished: ["The video has ended", "Replay a call, or close this page"],

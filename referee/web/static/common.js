@@ -30,6 +30,7 @@ export async function post(path, body = {}) {
 export const get = async (path) => (await fetch(path)).json();
 
 export function notice(text, seconds) {
+  for (const old of [...$("notices").children]) if (old.firstChild.textContent === text) old.remove();
   const item = element("p", {}, text, element("button", { onclick: () => item.remove() }, "Dismiss"));
   $("notices").append(item);
   if (seconds) setTimeout(() => item.remove(), 1000 * seconds);

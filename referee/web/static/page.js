@@ -31,6 +31,8 @@ async function followReferee() {
       view = await post("poll", { after, page, busy, speaks: canSpeak(), now: view === null });
     } catch {
       showStatus("stopped");
+      $("privacy").classList.remove("recording");
+      write($("privacy"), "Nothing is being recorded");
       await sleep(1000);
       continue;
     }
