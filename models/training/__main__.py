@@ -25,7 +25,7 @@ NETWORKS: dict[str, tuple[type[Finder | Reader | ArmFinder | CardFitter], float]
     "card-finder": (CardFinder, 64),
     "card-fitter": (CardFitter, 18),
     "card-reader": (CardReader, 70),
-    "arm-finder": (ArmFinder, 10),
+    "arm-finder": (ArmFinder, 28),
     "index-finder": (IndexFinder, 26),
     "index-reader": (IndexReader, 31),
 }

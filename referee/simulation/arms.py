@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee.arrays import Picture
+from referee.arrays import Array, Picture
 from referee.simulation.canvas import placement
 from referee.simulation.surfaces import clouds
 
@@ -67,6 +67,14 @@ def weathered(rng: Generator, arm: Picture) -> Picture:
     rim = 1 - cv2.blur(arm[..., 3], (13, 13)) / np.float32(255)
     arm[..., :3] = np.clip(arm[..., :3] * (light + rim * rng.uniform(0, 0.6))[..., None], 0, 255)
     return arm
+
+
+def camouflaged(rng: Generator, arm: Picture, table: Array) -> Picture:
+    """The same arm as bright as the table, and perhaps of its hue too, like bare skin on wood."""
+    skin = arm[: len(arm) // 4]
+    gain = (table + 5) / (skin[skin[..., 3] > 200][:, :3].mean(0) + 5)
+    gain = gain.mean() * (gain / gain.mean()) ** rng.random() * np.exp(rng.normal(0, 0.08) + rng.normal(0, 0.05, 3))
+    return np.dstack([np.clip(arm[..., :3] * gain, 0, 255).astype(np.uint8), arm[..., 3]])
 
 
 def arm_placement(x: float, y: float, angle: float, card_width: float) -> Picture:

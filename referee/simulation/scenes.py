@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.arrays import Array, Picture
-from referee.simulation.arms import arm_placement, weathered
+from referee.simulation.arms import arm_placement, camouflaged, weathered
 from referee.simulation.canvas import card_sprite, lay, placement
 from referee.simulation.chance import pick
 from referee.simulation.decks import Deck
@@ -63,6 +63,8 @@ def scene(rng: Generator, props: Props, side: int, card_width: float, fanned: bo
         picture = np.clip(paper * rng.uniform(225, 260) * (1 + grain * rng.uniform(0, 0.2)), 0, 255).astype(np.uint8)
         shadow = (dx, dy, rng.uniform(0.03, 0.25))
 
+    table = picture[::8, ::8].mean((0, 1))
+
     def anything() -> tuple[Picture, Array]:
         x, y = rng.uniform(-reach, reach, 2)
         return clutter(rng, props.photos), view @ placement(x, y, rng.uniform(0, 7), *rng.uniform(0.6, 2.2, 2))
@@ -93,6 +95,8 @@ def scene(rng: Generator, props: Props, side: int, card_width: float, fanned: bo
             sx, sy = rng.normal(0, card_width / 14, 2)
             mx, my = rng.normal(0, card_width / (3.5 if rng.random() < 0.3 else 14), 2)
             arm = weathered(rng, pick(rng, props.arms))
+            if rng.random() < 0.3:
+                arm = camouflaged(rng, arm, table)
             window, hides = lay(picture, arm, where, (sx, sy, rng.uniform(0.1, 0.45)), (mx, my))
             hidden[window] |= hides
     arms = hidden.copy()
