@@ -59,10 +59,10 @@ def test_a_learned_deck_is_read_better_in_other_pictures(novelty, photos, tmp_pa
 
 
 def test_with_nobody_to_ask_doubtful_cards_are_left_out(photos):
-    run = referee("learn-deck", "unasked", photos[0], input="")
+    run = referee("learn-deck", "unasked", photos[3], input="")
     assert run.returncode == 0, run.stderr
     assert "Which card is number" in run.stdout
-    assert "AC" not in run.stdout.split("Not learned")[1].split()
+    assert {"AS", "JS"} & set(run.stdout.split("Not learned")[1].split()) == {"JS"}
 
 
 def test_an_unknown_or_ill_named_deck_is_refused(photos):

@@ -22,12 +22,13 @@ _AROUND = np.ones((9, 7), np.uint8)  # the cells from which a card could reach a
 _CONTEXT = 4  # more cells, for the finder to see the whole of such a card
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Read:
     t: float
     card: SeenCard
     hidden: float
     joker: bool
+    handled: bool = False  # fingers have been on it since
 
     @property
     def sure(self) -> bool:
@@ -59,10 +60,13 @@ class TableCards:
             y, x = int(card.middle.imag * CELLS + rows / 2), int(card.middle.real * CELLS + columns / 2)
             return min(max(y, 0), rows - 1), min(max(x, 0), columns - 1)
 
+        hands = [tips for tips in sighting.hands if tips is not None]
         stale = cv2.dilate(changed.view(np.uint8), _AROUND)
         for read, share in zip(self._reads, hidden, strict=True):
             unsure = not read.sure and read.card.score > 0.25 and t - read.t > RETRY
-            if share < read.hidden - 0.1 or (share < 0.6 and unsure):
+            read.handled |= share > 0.4 and any(abs(tips - read.card.middle) < 0.6 for tips in hands)
+            # A pale card can leave a pale table with hardly a change in the picture.
+            if share < read.hidden - 0.1 or (share < 0.6 and unsure) or (share < 0.15 and read.handled):
                 cv2.circle(stale, cell(read.card)[::-1], 2, 1, -1)
         due = [gone for gone in self._gone if t >= gone.due and sighting.hidden(gone.card.corners) < 0.35]
         for gone in due:
