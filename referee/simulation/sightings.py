@@ -51,7 +51,7 @@ def sightings(game: Game, seed: int = 0) -> Iterator[Sighting]:
             looks = {key: looks[key] if key in looks and rng.random() < 0.85 else _seen(rng, *key) for key in keys}
             sighting = replace(sighting, cards=[seen for seen in looks.values() if seen])
         before = moment
-        yield sighting.at(moment.t)
+        yield sighting.but(t=moment.t)
 
 
 def refereed(seen: Iterable[Sighting], rules: Rules, heard: bool = False) -> list[Event]:

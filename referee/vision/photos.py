@@ -1,6 +1,7 @@
 """Every card in a picture of unknown scale, one entry for each physical card."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -66,9 +67,11 @@ def card_outlines(networks: Networks, picture: Picture) -> Array:
 
 def all_cards(networks: Networks, picture: Picture) -> list[FoundCard]:
     """Uncovered cards, and those that show no more than a corner index."""
-    whole = _believable(_whole_cards(networks, picture))
+    with ThreadPoolExecutor(1) as beside:  # each search leaves a core idle between its networks
+        indices = beside.submit(_indices, networks, picture)
+        whole = _believable(_whole_cards(networks, picture))
     peeking: list[_Candidate] = []
-    for index in _indices(networks, picture):
+    for index in indices.result():
         middle = index.corners.mean(0).tolist()
         host = next((card for card in whole if _is_index_of(index, card)), None)
         if host is not None:

@@ -2,8 +2,8 @@
 
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,13 @@ from referee.table import shapes
 CELLS = 5  # of the arms' grid, to a card's width
 FREE, UNKNOWN, OUT_OF_VIEW = -1, 2, 3  # a cell holds one of these, or the player whose arm is over it
 _POINTS = shapes.spread(5, 7) * CELLS
+
+
+@lru_cache(256)
+def _cells_under(corners: bytes, kind: np.dtype[Any], grid: tuple[int, int]) -> Array:
+    """Most outlines are the same from one frame to the next."""
+    x, y = (_POINTS @ np.frombuffer(corners, kind).reshape(4, 2) + (grid[1] / 2, grid[0] / 2)).astype(int).T
+    return np.asarray(np.ravel_multi_index((y, x), grid, mode="clip"))
 
 
 class Cover(NamedTuple):
@@ -53,20 +60,18 @@ class Sighting:
             cover = self._covers[key] = self._cover(corners)
         return cover
 
-    def at(self, t: float) -> "Sighting":
-        """The same a moment later, with all that has been worked out about it."""
-        later = copy(self)
-        object.__setattr__(later, "t", t)
-        return later
+    def but(self, **changes: object) -> "Sighting":
+        """Like `dataclasses.replace` for anything but the arms, keeping all that has been worked out from them."""
+        other = copy(self)
+        vars(other).update(changes)
+        return other
 
     @cached_property
     def _covers(self) -> dict[bytes, Cover]:
         return {}
 
     def _cover(self, corners: Array) -> Cover:
-        rows, columns = self.arms.shape
-        x, y = (_POINTS @ corners + (columns / 2, rows / 2)).astype(int).T
-        over = self.arms.take(np.ravel_multi_index((y, x), (rows, columns), mode="clip")).tolist()
+        over = self.arms.take(_cells_under(corners.tobytes(), corners.dtype, self.arms.shape)).tolist()
         share = 1 / len(over)
         return Cover(
             1 - over.count(FREE) * share, (over.count(0) * share, over.count(1) * share), over.count(UNKNOWN) * share
@@ -95,10 +100,10 @@ class Sighting:
         return self._fingertips(0), self._fingertips(1)
 
     def _fingertips(self, player: int) -> complex | None:
-        y, x = np.nonzero(self.arms == player)
-        if not len(y):
-            return None
-        reach = y if player else -y
-        tips = reach >= reach.max() - 2
         rows, columns = self.arms.shape
-        return complex(x[tips].mean() + 0.5 - columns / 2, y[reach.argmax()] + 0.5 - rows / 2) / CELLS
+        cells, mark = self.arms.astype(np.int8, copy=False).tobytes(), bytes([player])
+        if (furthest := cells.rfind(mark) if player else cells.find(mark)) < 0:
+            return None
+        y = furthest // columns
+        x = np.nonzero(self.arms[max(y - 2, 0) : y + 3] == player)[1].tolist()
+        return complex(sum(x) / len(x) + 0.5 - columns / 2, y + 0.5 - rows / 2) / CELLS

@@ -1,6 +1,6 @@
 """Finds and reads the cards on a known table, looking again only where something has changed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -103,7 +103,7 @@ class TableCards:
             if not _near(card, settled + [gone.card for gone in self._gone]):
                 self._gone.append(_Gone(card, t))
         cards = [read.card for read in shown if read.card.score > 0.1]
-        return replace(sighting, cards=cards, joker=any(read.joker for read in shown))
+        return sighting.but(cards=cards, joker=any(read.joker for read in shown))
 
     def _find(self, view: View, stale: Array) -> list[SeenCard]:
         """Outlines in and around the stale cells, with the finder's scores."""

@@ -55,10 +55,10 @@ class Watcher:
         if self._looked:
             before, sighting = self._looked
             if frame.t - sighting.t < 2 * RETRY and cv2.norm(cells, before, cv2.NORM_INF) < STILL:
-                return sighting.at(frame.t)
+                return sighting.but(t=frame.t)
         arms = self._stillness.arms(glance.arm_odds(), cells)
         sighting = Sighting(frame.t, [], self._owners.assign(arms, self._cells_in_view(frame.picture)))
-        sighting = replace(sighting, upper=self._overlap.upper(sighting, cells))
+        sighting = sighting.but(upper=self._overlap.upper(sighting, cells))
         if arms_only:
             return sighting
         changed = self._changes.since_last_look(cells, sighting.arms != FREE)
@@ -84,4 +84,4 @@ class Watcher:
         self.layout = replace(self.layout, to_table=back @ self.layout.to_table)
         self._looked, self._in_view, self._cards = None, None, TableCards(self._networks)
         cards = [replace(card, corners=shapes.moved(card.corners, back)) for card in sighting.cards]
-        return replace(sighting, cards=cards)
+        return sighting.but(cards=cards)
