@@ -35,6 +35,14 @@ def is_slap(visit: Visit) -> bool:
     return not visit.explained and visit.pressed is not None and visit.pressed[1] - visit.pressed[0] >= HOLD
 
 
+def _lost_beneath(visit: Visit, slap: Visit, since: float) -> bool:
+    """Whether the other player's hand lay flat on the pile first, and went out of sight only as this one came."""
+    if visit.pressed is None or slap.pressed is None or (visit.player, visit.pile) != (1 - slap.player, slap.pile):
+        return False
+    came = slap.pressed[0]
+    return visit.reach > FLAT and since < visit.pressed[0] < came - 0.1 < visit.pressed[1] and not visit.explained
+
+
 def first_slap(visits: Visits, since: float, now: float, only: int | None = None) -> Slap | None:
     """The first slap after `since`, once the other hand has had time to arrive."""
     slaps = [
@@ -48,6 +56,8 @@ def first_slap(visits: Visits, since: float, now: float, only: int | None = None
     # Fingers that only linger on the last card are given time to be followed by a real slap.
     if now - began < (HOLD + 0.35 if first.reach > FLAT else 3):
         return None
+    if any(_lost_beneath(visit, first, since) for visit in visits.all if only is None):
+        return Slap(began, None, first.pile, True, None, None, 0)
     contested = first.rivalled > 0.15
     ours, theirs = (visits.crossed(player, began - 0.4, began + 1) for player in (first.player, 1 - first.player))
     margin = theirs - ours if ours is not None and theirs is not None else None

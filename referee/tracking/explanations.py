@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from referee.rules.cards import DECK, KING
-from referee.rules.fitting import fits
+from referee.rules.fitting import builds, fits
 from referee.rules.house import Rules
 from referee.tracking.followed import Followed
 from referee.tracking.misreads import no_misread
@@ -16,6 +16,7 @@ from referee.tracking.visits import Visit, Visits
 RETURN = 0.5  # seconds for a card that only hovered to show on its tableau again
 PATIENCE = 1.4  # the longest that a landing is held back
 IN_HAND = 2.5  # the longest from a card's last sighting on a tableau to its landing
+PLAINLY = 0.65  # how sure some look at a card on the pile must have been, for it to be called
 AT_THE_PILE = 0.85  # card widths; a hand that stopped further off laid nothing
 
 
@@ -68,7 +69,9 @@ class Explainer:
             if hidden := self._left_by(visit, top, arrival, [other.card for other in story.beneath], now):
                 story.beneath.append(hidden)
         bridges = [] if story.beneath else self._bridges(arrival)
-        if bridges and patient:
+        # Part of the card that was there already can be read as another, but never well.
+        faint = arrival.rest.surest < PLAINLY and not self._fits(card, pile.cards[-1])
+        if (bridges or faint) and patient:
             raise Undecided
         story.beneath += [Hidden(other, None) for other in bridges if self._is_lifted(other)][:1]
 
@@ -82,7 +85,7 @@ class Explainer:
         # If the inference is wrong, the card lies on the one before, so it must not fit that either.
         either = any(self._fits(card, under) for under in [pile.cards[-1], *(h.card for h in story.beneath)][:-1])
         guessed = any(hidden.card.guessed for hidden in story.beneath) or pile.cards[-1].guessed
-        story.plain = own is not None and not (bridges or could_excuse or either or guessed)
+        story.plain = own is not None and not (bridges or could_excuse or either or guessed or faint)
         return story
 
     def unread(self, visit: Visit, pile: SpitPile) -> Followed | None:
@@ -167,7 +170,7 @@ class Explainer:
     def _could_excuse(self, visit: Visit, arrival: Arrival) -> bool:
         """Whether a hand that seemed to do nothing may have left a card on which the arrival fits."""
         tableau, card = self._tableaus[visit.player], arrival.card
-        if self._links(arrival.pile.cards[-1], card) and not tableau.all_seen_since(visit.arrived):
+        if self._links(arrival.pile.cards[-1], card) and (visit.pressed or not tableau.all_seen_since(visit.arrived)):
             return True
         unseen = self._missing(visit.player, visit.arrived)
         return tableau.may_have_hidden_a_card(visit.arrived) or any(self._fits(card, other) for other in unseen)
@@ -202,6 +205,8 @@ class Explainer:
         """The cards of a run that plainly came in the same hand."""
         source, waited = arrival.source, now - arrival.noticed
         if own is None or source is None or not arrival.lay_on or waited > PATIENCE:
+            return []
+        if not builds(self._rules, arrival.card.card, arrival.lay_on[-1].card):  # no run, so the pile was misjudged
             return []
         if source.seen > arrival.left + 0.1 and not arrival.gone_too and source.reached[own.player] < own.began + 0.1:
             arrival.gone_too = [card for card in arrival.lay_on if card not in source.cards]  # no hand has been back

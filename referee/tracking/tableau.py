@@ -37,6 +37,7 @@ class Place:
     unread: float = -9.0  # when a hand was last on it with no known card on top
     reached: list[float] = field(default_factory=lambda: [-9.0, -9.0])  # when each player's fingertips were last on it
     bare_since: float | None = None
+    displaced: Followed | None = None  # taken to have left when a card came that could not go on it
 
     @property
     def corners(self) -> Array:
@@ -118,7 +119,10 @@ class Tableau:
             source, lay_on = self.remove(card)
             if source is None and card.owner is None:
                 self._first_sight(card, place, rest.first)
-            elif source is place:  # put back
+            elif source is place:  # put back, or never gone
+                if card is place.displaced:
+                    self._lift(place, min(len(lay_on), len(place.cards)))
+                    place.displaced = None
                 place.cards += [under for under in lay_on if self.lifted.pop(under, None)]
             elif source is not None and not (source.extra and len(self.places) > PLACES):
                 self._shifts.append(_Shift(rest.first, card, source, place, lay_on))
@@ -126,6 +130,7 @@ class Tableau:
                     could = any(builds(self._rules, moved.card, top.card) for moved in (card, *lay_on))
                     if not could and not self._stayed(top, rest.first):
                         self._lift(place, len(place.cards) - 1)
+                        place.displaced = top
             card.landed = rest.first
             place.cards.append(card)
         card.owner = self.player

@@ -9,6 +9,7 @@ from referee.rules.fitting import fits
 from referee.rules.house import Rules
 from referee.table.layout import Layout
 from referee.tracking.centre import Centre
+from referee.tracking.explanations import PLAINLY
 from referee.tracking.followed import Followed
 from referee.tracking.moves import Lost, Move
 from referee.tracking.piles import SpitPile
@@ -143,6 +144,8 @@ class Tracker:
             return card is spot.cards[-1] or rest.hidden < 0.2
         if rest.surest < 0.4:  # a finger and a shadow can look a little like a card
             return False
+        if card and isinstance(spot, SpitPile) and self._buried(card) and rest.surest < PLAINLY:
+            return False
         if spot is None and (rest.latest.score < 0.6 or not self.tableaus[player or 0].has_room_at(rest.middle)):
             return False
         if card is None and (rest.reading.weight < 1 or rest.reading.chances.max() < (0.7 if rest.looks < 8 else 0.45)):
@@ -160,6 +163,9 @@ class Tracker:
                 and abs(rest.middle - spot.middle) < 0.45
             )
         return all(rest.let_go) or (holder is None and rest.hidden < 0.2)
+
+    def _buried(self, card: Followed) -> bool:
+        return any(card in place.cards[:-1] for tableau in self.tableaus for place in tableau.places)
 
     def _likeliest(self, rest: Rest, spot: Place | SpitPile | None, known: list[Followed]) -> Followed | None:
         """Weighs how alike the readings are against how likely each card is to be here. None is a new card."""
