@@ -24,8 +24,8 @@ def main() -> None:
     deck, rng = from_sheet(sys.argv[1]), np.random.default_rng(0)
     photos = [spread(rng, deck, DECK[first : first + 13], 130) for first in range(0, 52, 13)]
     began, survey = time.perf_counter(), Survey(Eyes(threads=2))
-    if (found := sum(map(survey.add, photos))) != 52:
-        sys.exit(f"Only {found} cards were found, so their true names are not known.")
+    if sum(map(survey.add, photos)) != 52 or len(survey.specimens) != 52:
+        sys.exit(f"{len(survey.specimens)} different cards were found, so their true names are not known.")
     asked = 0
     while (margins := [margin for _, margin in survey.guesses()]) and min(margins) < SURE:
         number = margins.index(min(margins))

@@ -15,6 +15,7 @@ from referee.vision.photos import card_outlines
 
 SKIP = -1
 SURE = np.log(30)  # how much likelier than any other naming of the deck a guess must be
+ALIKE, SAME = 0.8, 0.9  # correlations between two pictures of a card
 _NEVER = 1e6
 
 
@@ -40,10 +41,12 @@ class Survey:
         upright, turned = (self._networks.read_cards(photo, np.roll(outlines, turn, axis=1)) for turn in (0, 2))
         faces = (upright.kinds + turned.kinds)[:, Kind.BACK] < 1.9
         self._photos += 1
-        for outline, chances in zip(outlines[faces], (upright.cards + turned.cards)[faces] / 2, strict=True):
-            picture = shapes.straightened(photo, outline, *KEPT["card-reader"])
-            twins = (s for s in self.specimens if self._photos not in s.photos and s.chances @ chances > 0.1)
-            specimen = next((s for s in twins if _alike(s.pictures[0], picture)), None)
+        pictures = [shapes.straightened(photo, outline, *KEPT["card-reader"]) for outline in outlines[faces]]
+        cards = list(zip(pictures, (upright.cards + turned.cards)[faces] / 2, strict=True))
+        # Among cards that are mostly new, a loose likeness is more likely a club that looks like a spade.
+        again = 2 * sum(self._twin(*card, ALIKE) is not None for card in cards) >= len(cards)
+        for picture, chances in cards:
+            specimen = self._twin(picture, chances, ALIKE if again else SAME)
             if specimen is None:
                 self.specimens.append(specimen := Specimen(chances, set(), []))
             specimen.photos.add(self._photos)
@@ -87,6 +90,11 @@ class Survey:
             for reader, pairs in (("card-reader", cards), ("index-reader", indices))
         }
 
+    def _twin(self, picture: Picture, chances: Array, least: float) -> Specimen | None:
+        """The same card in an earlier photo."""
+        earlier = (s for s in self.specimens if self._photos not in s.photos and s.chances @ chances > 0.1)
+        return next((s for s in earlier if _likeness(s.pictures[0], picture) > least), None)
+
     def _indices(self, card: Picture) -> list[Picture]:
         scale = 0.7
         outlines, _ = self._networks.find_indices(
@@ -104,7 +112,7 @@ def _in_reading_order(outlines: Array) -> Array:
     return np.asarray(outlines[np.lexsort((x, rows))])
 
 
-def _alike(a: Picture, b: Picture) -> bool:
+def _likeness(a: Picture, b: Picture) -> float:
     a, b = (cv2.resize(cv2.cvtColor(p, cv2.COLOR_BGR2GRAY), (42, 58), interpolation=cv2.INTER_AREA) for p in (a, b))
     face = a[9:-9, 7:-7]
-    return bool(max(cv2.matchTemplate(side, face, cv2.TM_CCOEFF_NORMED).max() for side in (b, cv2.flip(b, -1))) > 0.8)
+    return float(max(cv2.matchTemplate(side, face, cv2.TM_CCOEFF_NORMED).max() for side in (b, cv2.flip(b, -1))))
