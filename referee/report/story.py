@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from referee.judge.events import Event
 from referee.judge.state import State, after
-from referee.players import SEATS
-from referee.voice.transcript import clock, described, reason_for
+from referee.voice.transcript import REMARKS, clock, described, reason_for
 
 CALLS = ("foul", "false_start", "early_slap", "too_close", "slap")
 _GROUPS = {
@@ -15,14 +14,8 @@ _GROUPS = {
     "doubt": ("doubt", "note", "check", "found"),
     "play": ("spit", "play", "late", "take_back", "move"),
 }
-_AFTERWARDS = (
-    "correction",
-    "count",
-    "pause",
-    "unpause",
-    "settings",
-    "void",
-)  # players can do these once a film has ended
+# Players can do these once a film has ended.
+_AFTERWARDS = ("correction", "count", "pause", "unpause", "settings", "void")
 _UNSEEN = {
     "blind": "I couldn't see the cards",
     "gap": "The video is damaged or missing",
@@ -107,8 +100,9 @@ def warnings(story: Sequence[Event]) -> list[str]:
     if gaps := [f"{clock(event['t'])} to {clock(event['until'])}" for event in story if event["type"] == "gap"]:
         listed = ", ".join(gaps[:8]) + f" and {len(gaps) - 8} more" * (len(gaps) > 8)
         said.append(f"The video has gaps, in which nothing was ruled: {listed}.")
-    small = (described(event, SEATS) or "" for event in story if event.get("reason") == "small_cards")
-    return said + list(small)[:1]
+    if any(event.get("reason") == "small_cards" for event in story):
+        said.append(REMARKS["small_cards"])
+    return said
 
 
 def _unseen(since: Event, until: float) -> Moment:

@@ -136,10 +136,8 @@ class TableCards:
         for card, corners, kinds, chances in zip(cards, on_table, readings.kinds, readings.cards, strict=True):
             face_down = kinds[Kind.BACK] > kinds[Kind.FACE]
             score = float(np.sqrt(card.score) * kinds[Kind.BACK if face_down else Kind.FACE])
-            if (
-                face_down and card.score == REMEMBERED
-            ):  # a checked cloth looks like a back, and would never be forgotten
-                score *= 0.7
+            if face_down and card.score == REMEMBERED:
+                score *= 0.7  # a checked cloth looks like a back, and would never be forgotten
             joker = bool(card.score > 0.5 and kinds[Kind.JOKER] > 0.95)
             seen = SeenCard(corners, score, None if face_down else chances)
             reads.append(_Read(sighting.t, seen, sighting.hidden(corners), joker))

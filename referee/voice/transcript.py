@@ -4,7 +4,7 @@ from referee.judge.events import Event
 from referee.voice.lines import line_for
 
 _SUITS = str.maketrans("CDHS", "♣♦♥♠")
-_REMARKS = {
+REMARKS = {
     "lost_card": "I lost sight of a card.",
     "may_not_fit": "A card may not have fitted, but I couldn't see well enough to call it.",
     "may_not_build": "A tableau move may not have been allowed, but I couldn't see well enough to call it.",
@@ -40,7 +40,7 @@ def said(event: Event, players: tuple[str, str]) -> str | None:
     if line := line_for(event):
         text = line.text(players)
     elif event["type"] in ("doubt", "note"):
-        text = _REMARKS.get(event["reason"], "").format(player=players[event.get("player") or 0])
+        text = REMARKS.get(event["reason"], "").format(player=players[event.get("player") or 0])
     else:
         return None
     if event["type"] == "round_end":
