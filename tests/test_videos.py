@@ -114,6 +114,12 @@ def test_hours_of_video_are_refused_unless_a_part_is_named(tmp_path):
     refused(referee("review", video, cwd=tmp_path), "over 4 hours", "--from")
 
 
+def test_a_title_that_is_not_utf8_is_no_obstacle(tmp_path):
+    video = stored(tmp_path / "a.mp4", frames(0.5), tags={"title": "Zoe at cards"})
+    video.write_bytes(video.read_bytes().replace(b"Zoe", "Zoë".encode("latin-1")))
+    assert len(list(Video(video).frames())) > 10
+
+
 @pytest.mark.parametrize("tagged", [True, False])
 def test_slow_motion_is_judged_at_lifes_speed_and_logged_at_the_videos(tmp_path, tagged):
     tags = {"com.android.capture.fps": "120.0"} if tagged else {}

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import av
 import cv2
@@ -26,6 +27,8 @@ AHEAD = 6  # frames
 GAP = 0.75  # seconds with no frame, in which a card could be played
 # Naming these keeps out playlists, which would have FFmpeg open other files or the network.
 CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,asf,flv,ogg"
+# A title that is not UTF-8 stops PyAV 18 unless it is told otherwise. PyAV 19 copes, and has no such argument.
+_ANY_METADATA: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
@@ -44,7 +47,7 @@ class Video:
             file.seek(0)
             try:
                 options = {"format_whitelist": CONTAINERS}
-                self._container = stack.enter_context(av.open(file, "r", options=options, metadata_errors="replace"))
+                self._container = stack.enter_context(av.open(file, "r", options=options, **_ANY_METADATA))
                 self._stream = self._container.streams.video[0]
                 if self._stream.codec_context is None:
                     raise unusable
