@@ -48,12 +48,22 @@ class SeenCard:
 
 
 @dataclass(frozen=True, eq=False)
+class SeenIndex:
+    """A corner index in the centre. Its card may be uncovered, or lie under others."""
+
+    middle: complex  # of the index, on the table
+    score: float  # that it is an index at all
+    chances: Array  # of each card in DECK
+
+
+@dataclass(frozen=True, eq=False)
 class Sighting:
     t: float
     cards: list[SeenCard]
     arms: Array  # a grid centred on the middle of the table
     upper: int | None = None  # whose hand lies on the other's
     joker: bool = False  # one is in plain view
+    indices: tuple[SeenIndex, ...] = ()
 
     def cover(self, corners: Array) -> Cover:
         if (cover := self._covers.get(key := corners.tobytes())) is None:
