@@ -35,6 +35,9 @@ class Ending:
 
 def ending(rules: Rules, counts: Counts, stuck: bool) -> Ending | None:
     """How the round ends, or None while it goes on."""
+    if rules.game == "speed":
+        out = next((player for player in (0, 1) if counts.left(player) == 0), None)
+        return None if out is None else Ending(out, Claim.MATCH, out)
     one_pile = 0 in counts.centre
     if 0 in counts.tableaus:
         cleared = counts.tableaus.index(0)

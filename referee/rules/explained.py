@@ -50,6 +50,12 @@ _GAME = (
     'On "spit", each turn a stock card into the centre. Then, without turns, play one rank above or below either pile.',
     "When both are stuck, spit again. A round ends when someone's five piles are empty.",
 )
+_SPEED = (
+    "Each holds five cards, and refills from a draw pile of 15. Between you lie face-down piles of 5, 1, 1 and 5.",
+    'On "spit", turn the two middle cards. Then, without turns, play one rank above or below either of them.',
+    "When both are stuck, each turns a card from an outer pile. Whoever has laid all 20 cards wins.",
+)
+_SPEED_SWITCHES = ("wrap", "equal_ranks", "race_window")  # the others mean nothing in Speed
 
 
 def sentences(rules: Rules) -> dict[str, str]:
@@ -64,9 +70,10 @@ def sentences(rules: Rules) -> dict[str, str]:
 
 
 def explained(rules: Rules) -> str:
-    return "\n".join(
-        [f"Spit, {preset_and_changes(rules)}", "", *_GAME, "", *(f"- {s}" for s in sentences(rules).values())]
-    )
+    speed = rules.game == "speed"
+    switches = [f"- {text}" for name, text in sentences(rules).items() if not speed or name in _SPEED_SWITCHES]
+    title = f"{rules.game.title()}, {preset_and_changes(rules)}"
+    return "\n".join([title, "", *(_SPEED if speed else _GAME), "", *switches])
 
 
 def nearest_preset(rules: Rules) -> tuple[str, list[str]]:
@@ -89,6 +96,7 @@ def as_toml(rules: Rules) -> str:
         "race_window": "For how many seconds is a card that was beaten to a pile late, and not a foul? (0 to 5)",
         "first_deal": "How many cards does each player start with? (52 in all)",
         "max_rounds": "After how many rounds does fewer cards win?",
+        "game": 'Do you play "spit", with five piles each on the table, or "speed", with five cards in the hand?',
     }
     values = asdict(rules) | {"first_deal": "{}-{}".format(*rules.first_deal)}
     lines = [

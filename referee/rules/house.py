@@ -28,12 +28,14 @@ class Rules:
     race_window: float = 0.8
     first_deal: tuple[int, int] = (26, 26)
     max_rounds: int = 50
+    game: Literal["spit", "speed"] = "spit"
 
 
 PRESETS = {
     "family": Rules(),
     "solitaire": Rules(stack_pairs=False, spit_to_tableau=True, out_wins=True, one_hand=True),
     "pairs": Rules(build_down=False, claim="pick", shuffle=False),
+    "speed": Rules(game="speed", build_down=False, stack_pairs=False),
 }
 SWITCHES = [field.name for field in fields(Rules)]
 
@@ -74,6 +76,8 @@ def _checked(key: str, value: object) -> object:
     match key, value:
         case "claim", str(word) if word.lower() in ("slap", "pick"):
             return word.lower()
+        case "game", str(word) if word.lower() in ("spit", "speed"):
+            return word.lower()
         case "race_window", int(seconds) | float(seconds) if type(value) is not bool and 0 <= seconds <= 5:
             return float(seconds)
         case "max_rounds", int(rounds) if type(value) is not bool and rounds >= 1:
@@ -86,6 +90,7 @@ def _checked(key: str, value: object) -> object:
             return value
     wanted = {
         "claim": '"slap" or "pick"',
+        "game": '"spit" or "speed"',
         "race_window": "a number of seconds from 0 to 5",
         "max_rounds": "a whole number from 1 up",
         "first_deal": 'two numbers that make 52, like "22-30"',

@@ -30,6 +30,14 @@ class TurnUp:
 
 
 @dataclass(frozen=True)
+class Draw:
+    """In Speed, the top card of the draw pile fills a gap in the hand."""
+
+    player: int
+    place: int
+
+
+@dataclass(frozen=True)
 class Spit:
     """Everyone with a stock turns a card: onto their entry of `piles`, or of `places` where that is not None."""
 
@@ -37,7 +45,7 @@ class Spit:
     places: tuple[int | None, int | None] = (None, None)
 
 
-Move = Play | Shift | TurnUp | Spit
+Move = Play | Shift | TurnUp | Draw | Spit
 
 
 class Refusal(StrEnum):

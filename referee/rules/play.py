@@ -7,8 +7,9 @@ from itertools import product
 from referee.rules.endings import Counts, Ending, ending
 from referee.rules.fitting import builds, fits, moves_together
 from referee.rules.house import Rules
-from referee.rules.moves import IllegalMove, Move, Play, Refusal, Shift, Spit, TurnUp
+from referee.rules.moves import Draw, IllegalMove, Move, Play, Refusal, Shift, Spit, TurnUp
 from referee.rules.position import PLACES, Cards, Pile, Position
+from referee.rules.speed import turned_over
 
 
 def check(rules: Rules, position: Position, move: Move) -> Refusal | None:
@@ -21,6 +22,8 @@ def check(rules: Rules, position: Position, move: Move) -> Refusal | None:
         return Refusal.NO_SUCH_PILE
     tableau = position.sides[move.player].tableau
     source = tableau[move.place]
+    if isinstance(move, Draw):
+        return None if rules.game == "speed" and not source and position.sides[move.player].stock else Refusal.NO_CARD
     if isinstance(move, TurnUp):
         return None if source.down and not source.up else Refusal.NO_CARD
     if isinstance(move, Play):
@@ -31,7 +34,7 @@ def check(rules: Rules, position: Position, move: Move) -> Refusal | None:
         return None if fits(rules, source.up[-1], position.centre[move.pile][-1]) else Refusal.RANK
     if not 1 <= move.count <= len(source.up):
         return Refusal.NO_CARD
-    if move.onto == move.place:
+    if move.onto == move.place or rules.game == "speed":
         return Refusal.TABLEAU
     return _check_laying(rules, source.up[-move.count :], tableau, move.onto)
 
@@ -40,6 +43,8 @@ def apply(rules: Rules, position: Position, move: Move) -> Position:
     """The position after a legal move. Raises IllegalMove for any other."""
     if refusal := check(rules, position, move):
         raise IllegalMove(refusal)
+    if isinstance(move, Spit) and rules.game == "speed":
+        return _spit_from_reserves(position, move)
     return force(position, move)
 
 
@@ -60,6 +65,9 @@ def force(position: Position, move: Move) -> Position:
                 continue
             centre[move.piles[player]] += card
             lone_pile = move.piles[player] if len(spitters) == 1 else None
+    elif isinstance(move, Draw):
+        lay(move.player, move.place, stocks[move.player][-1:])
+        stocks[move.player] = stocks[move.player][:-1]
     else:
         source = tableaus[move.player][move.place]
         if isinstance(move, TurnUp):
@@ -74,16 +82,19 @@ def force(position: Position, move: Move) -> Position:
     return Position((first, second), (centre[0], centre[1]), lone_pile)
 
 
-def legal_moves(rules: Rules, position: Position, player: int) -> Iterator[Play | Shift | TurnUp]:
+def legal_moves(rules: Rules, position: Position, player: int) -> Iterator[Play | Shift | TurnUp | Draw]:
     """All that one player may do on their own, which leaves out spitting."""
     for place, pile in enumerate(position.sides[player].tableau):
-        tries: list[Play | Shift | TurnUp] = [TurnUp(player, place), Play(player, place, 0), Play(player, place, 1)]
+        tries: list[Play | Shift | TurnUp | Draw] = [TurnUp(player, place), Draw(player, place)]
+        tries += [Play(player, place, 0), Play(player, place, 1)]
         tries += [Shift(player, place, onto, count + 1) for onto, count in product(range(PLACES), range(len(pile.up)))]
         yield from (move for move in tries if check(rules, position, move) is None)
 
 
 def stuck(rules: Rules, position: Position) -> bool:
     """Every top card is face up and none can be played. Tableau moves do not count."""
+    if rules.game == "speed" and any(side.stock and not all(side.tableau) for side in position.sides):
+        return False  # someone has still to draw
     tops = [pile[-1] for pile in position.centre if pile]
     piles = [pile for side in position.sides for pile in side.tableau if pile]
     return all(pile.up and not any(fits(rules, pile.up[-1], top) for top in tops) for pile in piles)
@@ -114,9 +125,21 @@ def _spitters(position: Position) -> list[int]:
     return [player for player in (0, 1) if position.sides[player].stock]
 
 
+def _spit_from_reserves(position: Position, spit: Spit) -> Position:
+    if not all(side.reserve for side in position.sides):
+        position = turned_over(position)
+    centre = list(position.centre)
+    for side, pile in zip(position.sides, spit.piles, strict=True):
+        centre[pile] += side.reserve[-1:]
+    first, second = (replace(side, reserve=side.reserve[:-1]) for side in position.sides)
+    return Position((first, second), (centre[0], centre[1]))
+
+
 def _check_spit(rules: Rules, position: Position, spit: Spit) -> Refusal | None:
     if not stuck(rules, position):
         return Refusal.NOT_STUCK
+    if rules.game == "speed":
+        return None if sorted(spit.piles) == [0, 1] else Refusal.WRONG_PILE
     piles = []
     for player in _spitters(position):
         side, place = position.sides[player], spit.places[player]

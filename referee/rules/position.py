@@ -26,6 +26,7 @@ class Side:
     tableau: tuple[Pile, ...]
     stock: Cards
     dealt: int  # how many they began the round with
+    reserve: Cards = ()  # in Speed, the face-down cards in the centre that this player spits from
 
     @property
     def on_table(self) -> Cards:
