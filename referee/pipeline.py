@@ -112,7 +112,7 @@ class Pipeline:
         referee = self.referee
         self.sighting = self.watcher.look(frame) if self.watcher and referee.log.state.in_round else None
         lost = referee.needs_table and not (self.sighting and referee.takes_up(self.sighting))
-        if lost and (layout := self.search.look(frame, referee.between_rounds)):
+        if lost and (layout := self.search.look(frame, referee.log.state.rules, referee.between_rounds)):
             self.watcher = Watcher(self._networks, layout)
             referee.table_found(frame.t, layout, self.search.in_play)
             if layout.card_width < SMALLEST and referee.log.state.in_round and not referee.log.state.small_cards:

@@ -183,7 +183,7 @@ class Evening:
         self._note_camera(lost=False)
         if match.state.phase == "over":
             # A new deal is a new match, with a log of its own.
-            if not match.state.paused and match.pipeline.search.look(frame, fresh_deal=True):
+            if not match.state.paused and match.pipeline.search.look(frame, match.state.rules, fresh_deal=True):
                 self.rematch()
                 return
             match.referee.log.now = frame.t

@@ -19,22 +19,30 @@ LOOKED_FOR = "two facing rows of up to five piles, with room for the spit piles 
 ROW_GAP = (2.9, 10)  # between the middles of the two rows
 ROW_WOBBLE = 0.6
 PILE_GAP = 3.4  # the most between neighbours in a row, which allows for an empty place
+HANDS_ROW = 2.1  # from the middle to where players with no tableau hold their cards
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
     to_table: Array  # the homography from picture pixels
-    places: tuple[Array, Array]  # the middles of each player's piles, from left to right
+    places: tuple[Array, Array]  # the middles of each player's piles, from left to right; none in Speed
+
+    @property
+    def centre_alone(self) -> bool:
+        """Whether there are no tableaus to follow."""
+        return not len(self.places[0]) + len(self.places[1])
 
     @cached_property
     def row(self) -> float:
         """How far each tableau lies from the middle."""
+        if self.centre_alone:
+            return HANDS_ROW
         return float(self.places[0][:, 1].mean() - self.places[1][:, 1].mean()) / 2
 
     @property
     def reach(self) -> tuple[float, float]:
         """Half the width and half the depth of the part of the table that matters."""
-        widest = max(float(abs(places[:, 0]).max()) for places in self.places)
+        widest = max(float(abs(places[:, 0]).max(initial=0)) for places in self.places)
         return max(widest, 2.6) + 1.9, self.row + 1.9
 
     @cached_property
@@ -91,9 +99,7 @@ def find_layout(outlines: Array, face_up: Array) -> Layout | None:
 
 def between_rows(flat: Array, near: Array, far: Array) -> Layout:
     """The layout with its piles at these points of the picture, on the plane that `flat` straightens it to."""
-    # Player 0 is at the bottom of the picture, or at the left.
-    dx, dy = near.mean(0) - far.mean(0)
-    if (dy < 0) if abs(dy) > abs(dx) else (dx > 0):
+    if not _towards_player_0(near.mean(0) - far.mean(0)):
         near, far = far, near
     near, far = shapes.moved(near, flat), shapes.moved(far, flat)
     # The rows run straighter than any one card lies.
@@ -106,6 +112,23 @@ def between_rows(flat: Array, near: Array, far: Array) -> Layout:
     turn[:2, 2] = -origin
     near, far = (row[row[:, 0].argsort()] - origin for row in (near, far))
     return Layout(turn @ flat, (near, far))
+
+
+def around_centre(flat: Array, piles: Array) -> Layout:
+    """The layout of a table with no tableaus, whose two centre piles lie at these points of the picture."""
+    first, second = shapes.moved(piles, flat)
+    middle, (x, y) = (first + second) / 2, second - first
+    square = np.array([-y, x])
+    here, there = shapes.moved(np.array([middle, middle + square]), np.linalg.inv(flat))
+    turn = _turn_to(square if _towards_player_0(there - here) else -square)
+    turn[:2, 2] = -turn[:2, :2] @ middle
+    return Layout(turn @ flat, (np.zeros((0, 2)), np.zeros((0, 2))))
+
+
+def _towards_player_0(direction: Array) -> bool:
+    """Player 0 is at the bottom of the picture, or at the left."""
+    dx, dy = direction
+    return bool(dy > 0 if abs(dy) > abs(dx) else dx < 0)
 
 
 def _turn_to(ahead: Array) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from referee.arrays import Array
 from referee.table import shapes
 from referee.table.plane import CARD_HEIGHT
+from referee.vision.centre_indices import CentreIndices, Suggestion
 from referee.vision.formats import FINDER_CARD_WIDTH, Kind
 from referee.vision.networks import Networks
 from referee.vision.sighting import CELLS, SeenCard, Sighting
@@ -17,6 +18,7 @@ SWEEP = 2.0  # seconds between looks at the whole table
 RETRY = 0.15  # likewise at a card that was read badly
 REMEMBERED = 0.4  # the finder's score for a place where it saw a card before and sees none now
 MOST_HIDDEN = 0.55
+SUGGESTED = 0.6  # the finder's score for a card that it missed and a corner index points to
 _TURNS = np.radians([36, 72, 108, 144])
 _AROUND = np.ones((9, 7), np.uint8)  # the cells from which a card could reach a changed one
 _CONTEXT = 4  # more cells, for the finder to see the whole of such a card
@@ -29,6 +31,11 @@ class _Read:
     hidden: float
     joker: bool
     handled: bool = False  # fingers have been on it since
+
+    @property
+    def number(self) -> int | None:
+        """Its likeliest place in DECK; None when it is face down."""
+        return None if self.card.chances is None else int(self.card.chances.argmax())
 
     @property
     def sure(self) -> bool:
@@ -45,8 +52,10 @@ class _Gone:
 
 
 class TableCards:
-    def __init__(self, networks: Networks) -> None:
+    def __init__(self, networks: Networks, shape: tuple[int, int]) -> None:
+        """`shape` is that of a sighting's grid."""
         self._networks = networks
+        self._indices = CentreIndices(networks, shape)
         self._reads: list[_Read] = []
         self._gone: list[_Gone] = []
         self._swept = -SWEEP
@@ -96,6 +105,9 @@ class TableCards:
                 found += [SeenCard(_card_sized(gone.card.corners, turn), REMEMBERED, None) for turn in _TURNS]
         fresh = self._read(sighting, view, found)
         self._reads, shown = kept + fresh, shown + fresh
+        for read in self._read_suggested(sighting, view, self._indices.look(t, view, changed)):
+            self._reads = [*(other for other in self._reads if not _near(other.card, [read.card])), read]
+            shown = [*(other for other in shown if not _near(other.card, [read.card])), read]
 
         settled = [read.card for read in self._reads if read.sure and read.hidden < 0.35]
         self._gone = [gone for gone in self._gone if gone.tries and not _near(gone.card, settled)]
@@ -103,7 +115,15 @@ class TableCards:
             if not _near(card, settled + [gone.card for gone in self._gone]):
                 self._gone.append(_Gone(card, t))
         cards = [read.card for read in shown if read.card.score > 0.1]
-        return sighting.but(cards=cards, joker=any(read.joker for read in shown))
+        joker = any(read.joker for read in shown)
+        return sighting.but(cards=cards, joker=joker, indices=self._indices.in_view(sighting))
+
+    def _read_suggested(self, sighting: Sighting, view: View, suggestions: list[Suggestion]) -> list[_Read]:
+        """On a white heap the finder can miss the top card. The reader tells if an index's card is uppermost."""
+        known = {read.number for read in self._reads if read.sure}
+        missed = {suggestion.number: suggestion.corners for suggestion in suggestions if suggestion.number not in known}
+        reads = self._read(sighting, view, [SeenCard(corners, SUGGESTED, None) for corners in missed.values()])
+        return [read for read in reads if read.sure and read.number in missed]
 
     def _find(self, view: View, stale: Array) -> list[SeenCard]:
         """Outlines in and around the stale cells, with the finder's scores."""

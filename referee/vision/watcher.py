@@ -28,7 +28,7 @@ class Watcher:
         columns, rows = (2 * int(np.ceil(reach * CELLS)) for reach in layout.reach)
         self._grid = (columns, rows)
         self._stillness, self._owners, self._overlap = Stillness(), ArmOwners((rows, columns), layout.row), Overlap()
-        self._changes, self._cards, self._drift = Changes(), TableCards(networks), Drift()
+        self._changes, self._cards, self._drift = Changes(), TableCards(networks, (rows, columns)), Drift()
         self._in_view: Array | None = None
         self._gain = 0.0
         self._prepared: dict[float, Glance] = {}
@@ -82,6 +82,6 @@ class Watcher:
         if back is None:
             return sighting
         self.layout = replace(self.layout, to_table=back @ self.layout.to_table)
-        self._looked, self._in_view, self._cards = None, None, TableCards(self._networks)
+        self._looked, self._in_view, self._cards = None, None, TableCards(self._networks, self._grid[::-1])
         cards = [replace(card, corners=shapes.moved(card.corners, back)) for card in sighting.cards]
-        return sighting.but(cards=cards)
+        return sighting.but(cards=cards, indices=())
