@@ -15,7 +15,8 @@ from referee.players import SEATS
 from referee.record.logfile import LogFile, read_story, sole_writer
 from referee.rules.house import Rules
 from referee.simulation.game import Game
-from referee.simulation.sightings import sightings, watch
+from referee.simulation.refereeing import watch
+from referee.simulation.sightings import sightings
 
 
 def a_round():

@@ -13,14 +13,14 @@ from referee.simulation.arms import random_arm
 from referee.simulation.film import Film, Shot, any_shot, write_video
 from referee.simulation.game import play_game
 from referee.simulation.habits import Habits, any_habits
+from referee.simulation.moment import TICK
 from referee.simulation.printing import back
 from referee.simulation.scenes import BACK, Props, scene
-from referee.simulation.stage import TICK
 from tools.stored_sightings import record
 
 ROOT = Path(__file__).parents[1]
 DEMO_SEED = 31  # a short round with a jam, a lost race, a foul and a contested slap
-DEMO_HABITS = Habits(thinking=(0.15, 0.6), speed=11, takes_back=1, pulls_out=0.2)
+DEMO_HABITS = Habits().for_both(thinking=0.35, takes_back=1, pulls_out=0.2)
 
 
 def demo() -> None:

@@ -20,7 +20,8 @@ from referee.simulation.decks import from_sheet
 from referee.simulation.film import Film, any_shot
 from referee.simulation.game import play_game
 from referee.simulation.habits import any_habits
-from referee.simulation.sightings import refereed, sightings
+from referee.simulation.refereeing import refereed
+from referee.simulation.sightings import sightings
 from referee.sources.frame import Frame
 from referee.vision.networks import Networks
 

@@ -1,139 +1,188 @@
-"""What one simulated player can do with a hand, fair or foul."""
+"""What a hand does at the centre piles, fair or foul."""
 
-from dataclasses import replace
+from enum import StrEnum
 
 from referee.rules.cards import Card
-from referee.rules.fitting import builds, fits
-from referee.rules.moves import Play, Shift, TurnUp
-from referee.rules.play import force
-from referee.rules.position import PLACES, Pile, Position
-from referee.simulation.stage import Script, Stage, facing, pile_point, place_point
+from referee.simulation import stowing
+from referee.simulation.moment import TICK, Grip
+from referee.simulation.motion import Script, ticks_in, wait
+from referee.simulation.own_cards import OwnCardActions
+from referee.simulation.seating import Lie
+from referee.simulation.stage import FACE_UP
+from referee.simulation.transfers import onto_centre, onto_place, onto_stock
+
+FOLLOWING_HEIGHT = 0.4  # card widths, of a card that waits for the one before it to land
+FOLLOWER_WAITS = 0.6  # seconds at most
 
 
-class Actions:
-    def __init__(self, stage: Stage, player: int) -> None:
-        self._stage, self._player, self._hand = stage, player, stage.hands[player]
+class Delivery(StrEnum):
+    LAID = "laid"
+    TOSSED = "tossed"
+    SLID = "slid"
 
-    def turn_up(self, place: int) -> Script:
-        stage = self._stage
-        yield from stage.reach(self._player, place_point(self._player, place))
-        yield from stage.wait(0.15)
-        stage.position = force(stage.dealt, TurnUp(self._player, place))
-        yield from stage.wait(0.1)
-        yield from stage.withdraw(self._player)
 
-    def shift(self, place: int, onto: int, count: int = 1) -> Script:
-        stage, tableau = self._stage, self._stage.dealt.sides[self._player].tableau
-        yield from self._pick_up(self._player, place, count)
-        yield from stage.carry(self._player, place_point(self._player, onto))
-        card, self._hand.holds = self._hand.holds[0], ()
-        stage.position = force(stage.dealt, Shift(self._player, place, onto, count))
-        if not tableau[onto] or builds(stage.rules, card, tableau[onto].up[-1]):
-            stage.note("move", player=self._player, card=card)
-        else:
-            stage.note("foul", player=self._player, card=card, pile=None, reason="tableau")
-        yield from stage.withdraw(self._player)
+class Actions(OwnCardActions):
+    def play(
+        self,
+        place: int,
+        pile: int,
+        *,
+        owner: int | None = None,
+        count: int = 1,
+        delivery: Delivery = Delivery.LAID,
+        dither: float = 0.0,
+        follows: Card | None = None,
+    ) -> Script:
+        """Takes the top card of a place to a centre pile. If it fitted and has been beaten, it may go back instead.
 
-    def play(self, place: int, pile: int, *, owner: int | None = None, count: int = 1) -> Script:
-        """Another `owner` makes it the opponent's card, and a greater `count` several at once."""
-        stage, owner = self._stage, self._player if owner is None else owner
-        aimed_at = stage.dealt.centre[pile][-1]
-        stage.hands[owner].kept_waiting = owner != self._player
-        yield from self._pick_up(owner, place, count)
-        yield from stage.carry(self._player, pile_point(pile), stage.habits.mess)
-        card = self._hand.holds[-1]
-        kind = self._kind(card, pile)
-        beaten = stage.dealt.centre[pile][-1] != aimed_at and kind != "play"
-        over = not all(side.on_table for side in stage.dealt.sides)
-        if over or (beaten and (kind == "foul" or stage.rng.random() < stage.habits.pulls_out)):
+        Another `owner` makes it the opponent's card, and a greater `count` several at once.
+        `dither` is how many seconds it hangs in the air first. `follows` is a card on its way there, which this fits.
+        """
+        owner = self._player if owner is None else owner
+        cards = self._top(owner, place, count)
+        fitted = follows is not None or self._call(cards[0], pile) == "play"
+        yield from self.handling.take(cards, Grip.PRESS if delivery == Delivery.SLID else None)
+        if dither:
+            yield from self._dither(pile, dither)
+        if follows:
+            yield from self._wait_for(follows, pile)
+        lie = stowing.on_centre(self._stage, self._player, pile)
+        tossed = delivery == Delivery.TOSSED
+        yield from self.handling.wind_up(lie) if tossed else self.handling.carry(lie, low=delivery == Delivery.SLID)
+        if self._holds_back(cards[0], pile, fitted, tossed):
             yield from self._put_back(owner, place)
-        else:
-            reason = "opponents_card" if owner != self._player else "several_cards" if count > 1 else "rank"
-            kind = kind if reason == "rank" else "foul"
-            for under in self._hand.holds[:-1]:
-                stage.note_landing("play", self._player, under, pile)
-            stage.note_landing(kind, self._player, card, pile, **({"reason": reason} if kind == "foul" else {}))
-            stage.position, self._hand.holds = _played(stage.dealt, Play(owner, place, pile), count), ()
-            lingers = stage.rng.random() < stage.habits.lingers
-            yield from stage.wait(stage.rng.uniform(0.4, 1) if lingers else stage.rng.uniform(0, 0.15))
-            yield from stage.withdraw(self._player)
-        stage.hands[owner].kept_waiting = False
-
-    def take_back(self, place: int, pile: int) -> Script:
-        """Unless the card has been covered by the time the hand gets there."""
-        stage, card = self._stage, self._stage.dealt.centre[pile][-1]
-        yield from stage.reach(self._player, pile_point(pile))
-        yield from stage.wait(0.1)
-        if stage.dealt.centre[pile][-1] != card:
-            yield from stage.withdraw(self._player)
             return
-        stage.position, self._hand.holds = _undone(stage.dealt, Play(self._player, place, pile)), (card,)
-        stage.note("take_back", player=self._player, card=card, pile=pile)
+        if tossed:
+            yield from self.handling.toss(lie)
+        self.handling.let_go()
+        self._land(cards[0], pile, foul=None if owner == self._player else "opponents_card")
+        for card in cards[1:]:
+            self._land(card, pile, foul="several_cards")
+        yield from self._leave(cards[-1], touching=not tossed)
+
+    def play_two(self, first: int, second: int, pile: int) -> Script:
+        """Carries the top cards of two places in one hand, and lays one after the other. The second is uppermost."""
+        (lower,), (upper,) = self._top(self._player, first), self._top(self._player, second)
+        yield from self.handling.take((upper,))
+        yield from self.handling.take((lower,))
+        places = {lower: first, upper: second}
+        for card in (lower, upper):
+            yield from self.handling.carry(stowing.on_centre(self._stage, self._player, pile))
+            if self._holds_back(card, pile, fitted=True):
+                break
+            self.handling.let_go(1)
+            if self._land(card, pile) != "play" or card == upper:
+                break
+            yield from self.handling.reach(self._hand.spot.goal, FOLLOWING_HEIGHT, hurry=1.5)
+        for card in self.handling.cards:
+            yield from self._return(self._player, places[card], 1)
+        yield from self.handling.withdraw()
+
+    def hover(self, place: int, pile: int, seconds: float = 0.5) -> Script:
+        """Holds a card over or beside a pile, and puts it back."""
+        yield from self.handling.take(self._top(self._player, place))
+        yield from self._dither(pile, seconds)
         yield from self._put_back(self._player, place)
 
-    def hover(self, place: int, pile: int) -> Script:
-        yield from self._pick_up(self._player, place)
-        yield from self._stage.carry(self._player, pile_point(pile) - (0, -0.4 * facing(self._player)), 0.15)
-        yield from self._stage.wait(self._stage.rng.uniform(0.1, 0.8))
-        yield from self._put_back(self._player, place)
+    def take_back(self, place: int | None, pile: int, *, owner: int | None = None, count: int = 1) -> Script:
+        """Returns a pile's top cards to a place, or with None to the stock, unless they are covered in the meantime."""
+        stage, owner = self._stage, self._player if owner is None else owner
+        cards = stage.position.centre[pile][-count:]
+        self._hand.grip = Grip.PINCH
+        yield from self.handling.come_to(cards[-1])
+        if stage.position.centre[pile][-count:] == cards:
+            self.handling.grasp(cards)
+            for card in reversed(cards):
+                stage.note("take_back", player=self._player, card=card, pile=pile)
+            if place is None:
+                stage.position = onto_stock(stage.position, cards, owner)
+                yield from self._return_to_stock()
+            else:
+                stage.position = onto_place(stage.position, cards, owner, place)
+                yield from self._return(owner, place)
+        yield from self.handling.withdraw()
 
-    def sixth_pile(self, place: int) -> Script:
-        stage, spot = self._stage, place_point(self._player, PLACES)
-        yield from self._pick_up(self._player, place)
-        yield from stage.reach(self._player, spot)
-        card, self._hand.holds = self._hand.holds[0], ()
-        stage.aside[card] = self._player
-        stage.note("foul", player=self._player, card=card, pile=None, reason="sixth_pile")
-        yield from stage.withdraw(self._player)
-        yield from stage.wait(3)
-        yield from stage.reach(self._player, spot)
-        del stage.aside[card]
-        self._hand.holds = (card,)
-        yield from self._put_back(self._player, place)
+    def spit(self, pile: int, word_in: float = 0.0, *, shown: bool = False, foul: bool = False) -> Script:
+        """Takes the next card, waits for the word, and turns it onto a pile. A `shown` card is turned beforehand."""
+        stage, side = self._stage, self._stage.position.sides[self._player]
+        word_at = stage.t + word_in
+        cards = (side.reserve if stage.seating.speed else side.stock)[-1:]
+        yield from self.handling.take(cards)
+        if shown:
+            yield from self._hang(pile, aside=1.0)
+        yield from wait(word_at - stage.t + stage.rng.uniform(0, 0.15))
+        yield from self.handling.carry(stowing.on_centre(stage, self._player, pile), roll=FACE_UP)
+        self.handling.let_go()
+        self._land(cards[0], pile, foul="lone_spit" if foul else None, spat=True)
+        yield from self._leave(cards[0])
+
+    def square(self, pile: int) -> Script:
+        """Pushes a heap together."""
+        stage = self._stage
+        self._hand.grip = Grip.PRESS
+        inwards = self._hand.person.forwards
+        yield from self.handling.reach(stage.seating.pile(pile) - 0.6 * inwards)
+        yield from self.handling.push(stowing.squared(stage, pile), 0.35 * inwards, stage.rng.uniform(0.3, 0.7))
+        yield from self.handling.withdraw()
 
     def slap(self, pile: int) -> Script:
-        self._hand.flat = True
-        yield from self._stage.reach(self._player, pile_point(pile) - (0, 0.8 * facing(self._player)), 20)
+        """Ends as the hand comes down; `lift_hand` takes it away again."""
+        yield from self.handling.slap(self._stage.seating.pile(pile))
 
     def lift_hand(self) -> Script:
-        yield from self._stage.wait(1)
-        yield from self._stage.withdraw(self._player)
-        self._hand.flat = False
+        yield from wait(self._manner.slap_press)
+        yield from self.handling.withdraw()
 
-    def _pick_up(self, owner: int, place: int, count: int = 1) -> Script:
-        yield from self._stage.reach(self._player, place_point(owner, place))
-        yield from self._stage.wait(0.1)
-        self._hand.holds = self._stage.dealt.sides[owner].tableau[place].up[-count:]
+    def _call(self, card: Card, pile: int) -> str:
+        return self._stage.truth.call(self._stage.rules, self._stage.t, card, pile)
 
-    def _put_back(self, owner: int, place: int) -> Script:
-        yield from self._stage.carry(self._player, place_point(owner, place))
-        self._hand.holds = ()
-        yield from self._stage.withdraw(self._player)
+    def _holds_back(self, card: Card, pile: int, fitted: bool, tossed: bool = False) -> bool:
+        """Whether the player sees, at the last moment, that the card should not be let go."""
+        call = self._call(card, pile)
+        if self._stage.round_over:
+            return True
+        if not fitted or call == "play":
+            return False
+        return call == "foul" or tossed or self._stage.chance(self._manner.pulls_out)
 
-    def _kind(self, card: Card, pile: int) -> str:
-        """What the rules call this landing, worked out from the true times."""
-        stage, cards = self._stage, self._stage.dealt.centre[pile]
-        innocent = True
-        for depth, under in enumerate(reversed(cards)):
-            if fits(stage.rules, card, under):
-                covered = stage.t - stage.landings.get(cards[-depth], (0, ""))[0]
-                return "play" if innocent else "late" if covered < stage.rules.race_window else "foul"
-            innocent = innocent and stage.landings.get(under, (0, ""))[1] in ("late", "foul")
-        return "foul"
+    def _land(self, card: Card, pile: int, foul: str | None = None, spat: bool = False) -> str:
+        """Logs a card that has come to lie on a pile, and says what it was. `foul` is a reason other than its rank."""
+        stage = self._stage
+        kind = "foul" if foul else "spit" if spat else self._call(card, pile)
+        on = next(reversed(stage.position.centre[pile]), None)
+        reason = {"reason": foul or "rank"} if kind == "foul" else {}
+        stage.note(kind, player=self._player, card=card, pile=pile, on=on, **reason)
+        stage.truth.landed_as[card] = kind
+        stage.position = onto_centre(stage.position, (card,), pile)
+        return kind
 
+    def _leave(self, card: Card, touching: bool = True) -> Script:
+        """Takes the hand off a card that it has laid. Fingers that linger nudge it."""
+        stage = self._stage
+        if touching and stage.chance(self._manner.lingers):
+            nudged = stowing.roughly(stage, stage.lie_of(card), 0.06)
+            yield from self.handling.push({card: nudged}, nudged.spot - stage.lie_of(card).spot, 0.2)
+            yield from wait(stage.rng.uniform(0.2, 1.0))
+        yield from wait(stage.rng.uniform(0, 0.12) * self._manner.retreat)
+        yield from self.handling.withdraw()
 
-def _played(position: Position, move: Play, count: int) -> Position:
-    """Several cards keep their order when they are laid together."""
-    for _ in range(count):
-        position = force(position, move)
-    first, second = (p[:-count] + p[: -count - 1 : -1] if n == move.pile else p for n, p in enumerate(position.centre))
-    return replace(position, centre=(first, second))
+    def _dither(self, pile: int, seconds: float) -> Script:
+        yield from self._hang(pile, aside=self._stage.rng.uniform(0, 1.2))
+        yield from wait(seconds)
 
+    def _hang(self, pile: int, aside: float) -> Script:
+        """Holds the card face up in the air, about so far on the player's side of a pile."""
+        stage = self._stage
+        spot = stage.seating.pile(pile) - aside * self._hand.person.forwards
+        yield from self.handling.carry(
+            stowing.roughly(stage, Lie(spot, 0.0), 0.2), stage.rng.uniform(0.2, 1.2), roll=FACE_UP
+        )
 
-def _undone(position: Position, move: Play) -> Position:
-    sides, centre = list(position.sides), list(position.centre)
-    tableau = list(sides[move.player].tableau)
-    tableau[move.place] = Pile(tableau[move.place].down, tableau[move.place].up + centre[move.pile][-1:])
-    sides[move.player] = replace(sides[move.player], tableau=tuple(tableau))
-    centre[move.pile] = centre[move.pile][:-1]
-    return replace(position, sides=(sides[0], sides[1]), centre=(centre[0], centre[1]))
+    def _wait_for(self, card: Card, pile: int) -> Script:
+        stage = self._stage
+        spot = stage.seating.pile(pile) - 0.4 * self._hand.person.forwards
+        yield from self.handling.carry(Lie(spot, 0.0), FOLLOWING_HEIGHT)
+        for _ in range(ticks_in(FOLLOWER_WAITS)):
+            if card in stage.position.centre[pile]:
+                return
+            yield from wait(TICK)

@@ -1,35 +1,57 @@
-"""Plays a seeded game of Spit between two simulated players, and keeps its true events."""
+"""Plays a seeded game of Spit or Speed between two simulated players, and keeps its true events."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from itertools import count
 
 import numpy as np
+from numpy.random import Generator
 
 from referee.judge.events import Event
 from referee.rules.cards import DECK
 from referee.rules.endings import Claim, Ending, match_ending
 from referee.rules.house import PRESETS, Rules
 from referee.rules.play import gather, round_ending
-from referee.rules.position import Cards, deal
+from referee.rules.position import Cards, Position, deal
+from referee.rules.speed import deal_speed
 from referee.simulation.actions import Actions
+from referee.simulation.dealing import Dealt, deal_again, dealt, lay_out, turn_over_middle
+from referee.simulation.fidgets import start_fidgets
 from referee.simulation.habits import Habits
-from referee.simulation.players import Player
-from referee.simulation.stage import ONLOOKER, TICK, Moment, Script, Stage, pile_point, together
+from referee.simulation.mistakes import Mistakes
+from referee.simulation.moment import Moment
+from referee.simulation.motion import Script, after, together, wait
+from referee.simulation.players import Race
+from referee.simulation.stage import Stage
+
+REACH_FOR_STOCK = 1.0  # seconds before the word
+LONE_SPITS = 1.5  # at a jam, as a multiple of a player's chance of a rare foul at a play
+MOST_IDLE_SPITS = 60  # in a row, after which a game of Speed is given up as a draw
 
 
 @dataclass(frozen=True)
 class Game:
     moments: list[Moment]
     events: list[Event]
+    layouts: list[Dealt] = field(default_factory=list)  # one for each round
+    deals: list[Position] = field(default_factory=list)  # likewise, with every card known
 
 
 def play_game(seed: int, rules: Rules = PRESETS["family"], habits: Habits | None = None, rounds: int = 1) -> Game:
-    stage = Stage(np.random.default_rng(seed), rules, habits or Habits())
-    director, moments = Director(stage), []
-    for tick, _ in enumerate(zip(director.match(rounds), director.onlooker(), strict=False)):
-        moments.append(stage.moment())
-        stage.t = (tick + 1) * TICK
-    return Game(moments, stage.events)
+    """It stops after so many rounds, or sooner if the match is won. A game of Speed is one round."""
+    rng = np.random.default_rng(seed)
+    cards, split = _shuffled(rng, DECK), rules.first_deal[0]
+    position = deal_speed(cards) if rules.game == "speed" else deal(cards[:split], cards[split:])
+    stage = Stage(rng, rules, habits or Habits(), position)
+    lay_out(stage)
+    start_fidgets(stage)
+    director = Director(stage)
+    script = director.speed() if rules.game == "speed" else director.match(rounds)
+    moments = [stage.tick() for _ in script]
+    return Game(moments, stage.truth.events, director.layouts, director.deals)
+
+
+def _shuffled(rng: Generator, cards: Cards) -> Cards:
+    return tuple(cards[n] for n in rng.permutation(len(cards)))
 
 
 class Director:
@@ -37,108 +59,107 @@ class Director:
 
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
+        self._players = [Actions(stage, person.main_hand) for person in stage.people[:2]]
+        self.layouts: list[Dealt] = []
+        self.deals: list[Position] = []
 
     def match(self, rounds: int) -> Script:
         stage = self._stage
-        cards, split = self._shuffled(DECK), stage.rules.first_deal[0]
-        held = (cards[:split], cards[split:])
         for number in count(1):
-            stage.position = deal(self._shuffled(held[0]), self._shuffled(held[1]))
-            yield from stage.wait(0.6)
+            yield from self._look_at_deal()
             if stage.habits.tidies:
-                yield from self._play_until_stuck()
-            while (end := round_ending(stage.rules, stage.dealt)) is None:
-                yield from stage.wait(stage.habits.count_takes - 1.5)
-                cheat = all(stage.dealt.centre) and stage.rng.random() < 2 * stage.habits.mischief
-                yield from self.spit(int(stage.rng.integers(2)) if cheat else None)
-                yield from self._play_until_stuck()
+                yield from Race(stage).run()
+            while (end := round_ending(stage.rules, stage.position)) is None:
+                yield from self._count_and_spit()
+                yield from Race(stage).run()
             player, pile = self._claimant(end)
             if end.claim in (Claim.SLAP, Claim.PICK):
-                yield from stage.wait(0 if end.cleared is not None else 2.5)
-                yield from self._slap(player, pile, end.claim == Claim.SLAP)
-            held = gather(stage.dealt, player, pile)
-            stage.note("round_end", player=end.cleared, cards=[len(cards) for cards in held])
-            final = end if end.claim == Claim.MATCH else match_ending(stage.rules, (len(held[0]), len(held[1])), number)
+                yield from wait(0 if end.cleared is not None else stage.habits.count_takes)
+                yield from self._slap(player, pile, both=end.claim == Claim.SLAP)
+            first, second = gather(stage.position, player, pile)
+            stage.note("round_end", player=end.cleared, cards=[len(first), len(second)])
+            final = end if end.claim == Claim.MATCH else match_ending(stage.rules, (len(first), len(second)), number)
             if final:
                 stage.note("match_end", player=final.player)
-            yield from stage.wait(3)
+            yield from wait(3)
             if final or number == rounds:
                 return
-            stage.position = None
-            yield from stage.wait(3)
+            yield from deal_again(stage, deal(_shuffled(stage.rng, first), _shuffled(stage.rng, second)))
 
-    def onlooker(self) -> Script:
-        """Never ends."""
+    def speed(self) -> Script:
+        stage, idle_spits = self._stage, 0
+        yield from self._look_at_deal()
+        while (end := round_ending(stage.rules, stage.position)) is None and idle_spits < MOST_IDLE_SPITS:
+            if not all(side.reserve for side in stage.position.sides):
+                yield from turn_over_middle(stage)
+            yield from self._count_and_spit()
+            before = stage.position.sides
+            yield from Race(stage).run()
+            idle_spits = idle_spits + 1 if stage.position.sides == before else 0
+        stage.note("match_end", player=end.player if end else None)
+        yield from wait(3)
+
+    def spit(self, alone: int | None = None, word_in: float = 0.0) -> Script:
+        """Whoever has a stock spits. `alone` does not wait for the other, which is a foul if the other has one."""
         stage = self._stage
-        while True:
-            yield from stage.wait(stage.rng.uniform(8, 25) if stage.habits.onlooker else 60)
-            if stage.habits.onlooker:
-                yield from stage.reach(ONLOOKER, np.array([stage.rng.uniform(0.5, 4), stage.rng.uniform(-1, 1)]), 6)
-                yield from stage.wait(stage.rng.uniform(0.2, 1))
-                yield from stage.reach(ONLOOKER, stage.hands[ONLOOKER].home, 6)
-
-    def spit(self, alone: int | None = None) -> Script:
-        """`alone` does not wait for the other, which is a foul if the other has a stock."""
-        stage = self._stage
-        spitters = [player for player in (0, 1) if stage.dealt.sides[player].stock]
-        foul = alone is not None and min(len(side.stock) for side in stage.dealt.sides) > 2
-
-        def turn_one(player: int) -> Script:
-            side, pile = stage.dealt.sides[player], player ^ int(stage.habits.crossed)
-            yield from stage.reach(player, stage.stocks[player])
-            stage.hands[player].holds = side.stock[-1:]
-            yield from stage.wait(stage.rng.uniform(0.05, 0.15))
-            yield from stage.carry(player, pile_point(pile), stage.habits.mess)
-            stage.note_landing(
-                "foul" if foul else "spit", player, side.stock[-1], pile, **{"reason": "lone_spit"} if foul else {}
+        able = [n for n, side in enumerate(stage.position.sides) if stage.seating.speed or side.stock]
+        spits = [
+            self._players[player].spit(
+                stage.seating.own_pile(player),
+                word_in,
+                shown=word_in > 0 and stage.chance(stage.habits.players[player].shows_early),
+                foul=alone is not None and len(able) == 2,
             )
-            sides, centre = list(stage.dealt.sides), list(stage.dealt.centre)
-            sides[player], centre[pile] = replace(side, stock=side.stock[:-1]), centre[pile] + side.stock[-1:]
-            stage.position = replace(stage.dealt, sides=(sides[0], sides[1]), centre=(centre[0], centre[1]))
-            stage.hands[player].holds = ()
-            yield from stage.withdraw(player)
+            for player in able
+            if alone in (None, player)
+        ]
+        yield from together(*spits)
 
-        yield from together(*(turn_one(player) for player in spitters if not foul or player == alone))
-        yield from stage.wait(2.5 * foul)  # the other is taken aback
+    def _look_at_deal(self) -> Script:
+        self.layouts.append(dealt(self._stage))
+        self.deals.append(self._stage.position)
+        yield from wait(0.6)
 
-    def _shuffled(self, cards: Cards) -> Cards:
-        return tuple(cards[n] for n in self._stage.rng.permutation(len(cards)))
-
-    def _play_until_stuck(self) -> Script:
-        stage, players, acting = self._stage, [Player(self._stage, n) for n in (0, 1)], [False, False]
-
-        def turns(number: int) -> Script:
-            while any(acting) or players[0].options() or players[1].options():
-                acting[number] = bool(players[number].options())
-                if acting[number]:
-                    yield from stage.wait(stage.rng.uniform(*stage.habits.thinking))
-                    while stage.hands[number].kept_waiting:
-                        yield
-                    yield from players[number].act()
-                acting[number] = False
-                yield
-
-        yield from together(turns(0), turns(1))
+    def _count_and_spit(self) -> Script:
+        stage = self._stage
+        yield from wait(stage.habits.count_takes * stage.rng.uniform(0.8, 1.2) - REACH_FOR_STOCK)
+        hasty = int(stage.rng.integers(2))
+        could_cheat = all(stage.position.centre) and all(len(side.stock) > 2 for side in stage.position.sides)
+        if (
+            could_cheat
+            and not stage.seating.speed
+            and stage.chance(LONE_SPITS * stage.habits.players[hasty].rare_fouls)
+        ):
+            card = stage.position.sides[hasty].stock[-1]
+            yield from self.spit(alone=hasty)
+            yield from Mistakes(stage, hasty, self._players[hasty]).put_right(card, None, stage.seating.own_pile(hasty))
+            yield from wait(1.5)  # the other is taken aback
+        else:
+            yield from self.spit(word_in=REACH_FOR_STOCK)
 
     def _claimant(self, end: Ending) -> tuple[int, int]:
         """Who takes which pile."""
-        sizes = [len(pile) for pile in self._stage.dealt.centre]
+        stage = self._stage
+        sizes = [len(pile) for pile in stage.position.centre]
         smaller = sizes.index(min(sizes))
-        if end.claim == Claim.SLAP:
-            quicker = end.cleared if end.cleared is not None and self._stage.rng.random() < 0.7 else None
-            return int(self._stage.rng.integers(2)) if quicker is None else quicker, smaller
-        return end.player or 0, 1 - smaller if end.claim == Claim.TAKE else smaller
+        if end.claim == Claim.TAKE:
+            return end.player or 0, 1 - smaller
+        guess = smaller if 0 in sizes or stage.chance(0.85) else 1 - smaller
+        if end.claim != Claim.SLAP:
+            return end.player or 0, guess
+        finisher_first = end.cleared is not None and stage.chance(0.5)
+        return (end.cleared or 0) if finisher_first else int(stage.rng.integers(2)), guess
 
     def _slap(self, first: int, pile: int, both: bool) -> Script:
+        """After a pick, the other player only reaches for the pile that is left."""
         stage = self._stage
-        contested = both and bool(stage.rng.random() < 0.6)
+        contested = both and stage.chance(0.6)
 
-        def slap(player: int, at: int, delay: float) -> Script:
-            yield from stage.wait(delay)
-            yield from Actions(stage, player).slap(at)
+        def slap(player: int, at: int) -> Script:
+            yield from self._players[player].slap(at)
             if player == first:
                 stage.note("slap", player=player, pile=at, contested=contested)
-            yield from Actions(stage, player).lift_hand()
+            yield from self._players[player].lift_hand()
 
-        behind = stage.rng.uniform(0.17, 0.4) if both else 1.0
-        yield from together(slap(first, pile, 0.1), slap(1 - first, pile if contested else 1 - pile, 0.1 + behind))
+        behind = stage.rng.uniform(0.1, 0.4) if both else 1.0
+        yield from together(slap(first, pile), after(behind, slap(1 - first, pile if contested else 1 - pile)))

@@ -1,80 +1,158 @@
-"""What a simulated player chooses to do next."""
+"""Two simulated players racing each other: what each hand chooses to do next, until nothing is left to do."""
 
-from itertools import permutations
+import math
 
-from referee.rules.fitting import builds
-from referee.rules.moves import Play, Shift, TurnUp
-from referee.rules.play import legal_moves
-from referee.rules.position import PLACES, Position
-from referee.simulation.actions import Actions
+from referee.rules.cards import Card
+from referee.rules.fitting import fits
+from referee.rules.moves import Draw, Play, Shift, TurnUp
+from referee.simulation.actions import Actions, Delivery
+from referee.simulation.bodies import Hand
 from referee.simulation.chance import pick
-from referee.simulation.stage import Script, Stage
+from referee.simulation.mistakes import Mistakes
+from referee.simulation.motion import Script, together, wait
+from referee.simulation.options import Option, centre_tops, free_tops, good_moves, wrong_plays
+from referee.simulation.stage import Stage
+
+CALL_HEARD_AFTER = 0.8  # seconds from the hand leaving a foul card
+THINKING_SPREAD = 0.6  # of the logarithm of a pause
+DITHERING = (0.25, 1.6)  # seconds, at least and at most
+FEWEST_TO_TOSS = 3  # cards on each tableau: a card in flight cannot be held back when the round ends
 
 
-class Player:
-    def __init__(self, stage: Stage, number: int) -> None:
-        self._stage, self._number, self._do = stage, number, Actions(stage, number)
-        self._seen: tuple[Position | None, list[Play | Shift | TurnUp]] = (None, [])
+class Race:
+    """The free play between one spit and the next."""
 
-    def options(self) -> list[Play | Shift | TurnUp]:
-        """Only a shift that uncovers a card is worth making, so shifting cannot go on for ever."""
-        position = self._stage.dealt
-        if position is not self._seen[0]:
-            piles, moves = position.sides[self._number].tableau, legal_moves(self._stage.rules, position, self._number)
-            worth = [
-                m
-                for m in moves
-                if not isinstance(m, Shift) or (piles[m.place].down and m.count == len(piles[m.place].up))
-            ]
-            self._seen = (position, worth)
-        return self._seen[1]
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self.passing = False  # both have overlooked whatever can still be played
+        self.on_their_way: list[dict[Card, int]] = [{}, {}]  # each player's cards, and the piles they are bound for
+        self._busy: set[Hand] = set()
+        self._looked_at: object = None
+        self._options: list[list[Option]] = [[], []]
+
+    def run(self) -> Script:
+        hands = [person.main_hand for person in self.stage.people[:2]]
+        if not self.stage.seating.speed:
+            hands += [person.off_hand for person in self.stage.people[:2] if person.manner.both_hands]
+        yield from together(*(self._keep_playing(hand) for hand in hands))
+
+    def options(self, player: int) -> list[Option]:
+        table = (self.stage.position, frozenset(self.stage.in_use))
+        if table != self._looked_at:
+            self._looked_at, self._options = table, [good_moves(self.stage, n) for n in (0, 1)]
+        return [move for move in self._options[player] if not self.passing or isinstance(move, TurnUp | Draw)]
+
+    def _keep_playing(self, hand: Hand) -> Script:
+        stage, number, player = self.stage, hand.person.number, PlayingHand(self, hand)
+        while self._busy or self.options(0) or self.options(1):
+            if self.options(number) or player.follow_ups():
+                self._busy.add(hand)
+                yield from wait(hand.person.manner.thinking * math.exp(stage.rng.normal(0, THINKING_SPREAD)))
+                if not self._frozen():
+                    yield from player.act()
+                self._busy.remove(hand)
+            yield
+
+    def _frozen(self) -> bool:
+        stage = self.stage
+        return stage.habits.stops_at_call and any(stage.t - made > CALL_HEARD_AFTER for made in stage.calls.values())
+
+
+class PlayingHand:
+    def __init__(self, race: Race, hand: Hand) -> None:
+        self._race, self._stage = race, race.stage
+        self._player, self._manner = hand.person.number, hand.person.manner
+        self._do = Actions(race.stage, hand)
+        self._mistakes = Mistakes(race.stage, self._player, self._do)
+
+    def follow_ups(self) -> list[tuple[Play, Card]]:
+        """Plays that fit a card which the player's other hand is still carrying, each with that card."""
+        stage = self._stage
+        return [
+            (Play(self._player, place, pile), leader)
+            for leader, pile in self._race.on_their_way[self._player].items()
+            if leader not in stage.position.centre[pile]
+            for place, card in free_tops(stage, self._player).items()
+            if fits(stage.rules, card, leader)
+        ]
 
     def act(self) -> Script:
-        stage, habits = self._stage, self._stage.habits
-        turn_ups, plays = ([move for move in self.options() if isinstance(move, kind)] for kind in (TurnUp, Play))
-        if not self.options():
-            return
-        move = pick(stage.rng, turn_ups if turn_ups and stage.rng.random() < 0.5 else plays or self.options())
-        face_up = [place for place, pile in enumerate(stage.dealt.sides[self._number].tableau) if pile.up]
-        piles = [pile for pile in (0, 1) if stage.dealt.centre[pile]]
-        dice = stage.rng.random() if piles and len(face_up) > 1 else 1
-        if isinstance(move, TurnUp):
-            yield from self._do.turn_up(move.place)
-        elif dice < habits.fouls:
-            yield from self._play(pick(stage.rng, face_up), pick(stage.rng, piles))
-        elif dice < habits.fouls + habits.mischief:
-            yield from self._mischief(face_up, piles)
-        elif dice < habits.fouls + habits.mischief + habits.hovers:
-            yield from self._do.hover(pick(stage.rng, face_up), pick(stage.rng, piles))
-        elif isinstance(move, Play):
-            yield from self._play(move.place, move.pile)
-        else:
-            yield from self._do.shift(move.place, move.onto, move.count)
+        stage, options = self._stage, self._race.options(self._player)
+        if follow_ups := self.follow_ups():
+            yield from self._play(*pick(stage.rng, follow_ups))
+        elif options:
+            yield from self._make(self._choose(options))
 
-    def _play(self, place: int, pile: int) -> Script:
+    def _choose(self, options: list[Option]) -> Option:
         stage = self._stage
-        card = stage.dealt.sides[self._number].tableau[place].up[-1]
-        yield from self._do.play(place, pile)
-        kind = stage.landings[card][1] if card in stage.dealt.centre[pile] else None
-        last = not stage.dealt.sides[self._number].on_table
-        if kind == "late" or (kind == "foul" and (last or stage.rng.random() < stage.habits.takes_back)):
-            yield from stage.wait(0.2 if kind == "late" else stage.rng.uniform(1.5, 2.2))
-            if stage.dealt.centre[pile][-1] == card:
-                yield from self._do.take_back(place, pile)
+        plays = [move for move in options if isinstance(move, Play)]
+        chores = [move for move in options if isinstance(move, TurnUp | Draw)]
+        if chores and stage.chance(self._manner.draws_at_once):
+            return pick(stage.rng, chores)
+        return pick(stage.rng, plays or chores or options)
 
-    def _mischief(self, face_up: list[int], piles: list[int]) -> Script:
-        stage, other = self._stage, 1 - self._number
-        mine, theirs = stage.dealt.sides[self._number].tableau, stage.dealt.sides[other].tableau
-        misfits = [
-            (a, b) for a, b in permutations(face_up, 2) if not builds(stage.rules, mine[a].up[-1], mine[b].up[-1])
-        ]
-        choices = [self._do.shift(*pick(stage.rng, misfits))] if misfits else []
-        if runs := [place for place in face_up if len(mine[place].up) > 1]:
-            choices.append(self._do.play(pick(stage.rng, runs), pick(stage.rng, piles), count=2))
-        if all(mine) and len(mine[PLACES - 1]) > 1 and mine[PLACES - 1].up:
-            choices.append(self._do.sixth_pile(PLACES - 1))
-        resting = (stage.hands[other].at == stage.hands[other].home).all() and not stage.aside
-        innocent = all(stage.landings[stage.dealt.centre[pile][-1]][1] in ("play", "spit") for pile in piles)
-        if resting and innocent and len(tops := [place for place, pile in enumerate(theirs) if pile.up]) > 1:
-            choices.append(self._do.play(pick(stage.rng, tops), pick(stage.rng, piles), owner=other))
-        yield from pick(stage.rng, choices) if choices else ()
+    def _make(self, move: Option) -> Script:
+        stage = self._stage
+        if isinstance(move, Play):
+            yield from self._try_to_play(move)
+        elif isinstance(move, Shift):
+            with stage.using(self._player, move.place, move.onto):
+                yield from self._do.shift(move.place, move.onto, move.count)
+        else:
+            with stage.using(self._player, move.place):
+                yield from self._do.draw(move.place) if isinstance(move, Draw) else self._do.turn_up(move.place)
+
+    def _try_to_play(self, move: Play) -> Script:
+        """Makes a good play, or whatever the player's habits put in its place."""
+        stage, manner = self._stage, self._manner
+        can_spit = stage.seating.speed or all(side.stock for side in stage.position.sides)
+        if can_spit and stage.chance(stage.habits.passes):
+            self._race.passing = True
+        elif stage.chance(manner.wrong_rank) and (wrong := wrong_plays(stage, self._player)):
+            yield from self._play(pick(stage.rng, wrong))
+        elif stage.chance(manner.rare_fouls) and (fouls := self._mistakes.rare_fouls()):
+            yield from pick(stage.rng, fouls)
+        elif stage.chance(manner.hovers):
+            yield from self._hover()
+        elif stage.chance(manner.pairs_up) and (sequels := self._sequels(move)):
+            yield from self._play_two(move, pick(stage.rng, sequels))
+        else:
+            yield from self._play(move)
+
+    def _play(self, move: Play, follows: Card | None = None) -> Script:
+        stage, card = self._stage, free_tops(self._stage, self._player)[move.place]
+        dither = stage.rng.uniform(*DITHERING) if stage.chance(self._manner.dithers) else 0.0
+        delivery = Delivery.LAID if dither or follows else self._any_delivery()
+        with stage.using(self._player, move.place):
+            self._race.on_their_way[self._player][card] = move.pile
+            yield from self._do.play(move.place, move.pile, delivery=delivery, dither=dither, follows=follows)
+            del self._race.on_their_way[self._player][card]
+            yield from self._mistakes.put_right(card, move.place, move.pile)
+        if not stage.round_over and stage.chance(self._manner.squares):
+            yield from self._do.square(move.pile)
+
+    def _play_two(self, move: Play, second: int) -> Script:
+        tops = free_tops(self._stage, self._player)
+        with self._stage.using(self._player, move.place, second):
+            yield from self._do.play_two(move.place, second, move.pile)
+            for place in (second, move.place):
+                yield from self._mistakes.put_right(tops[place], place, move.pile)
+
+    def _hover(self) -> Script:
+        stage = self._stage
+        place, pile = pick(stage.rng, list(free_tops(stage, self._player))), pick(stage.rng, list(centre_tops(stage)))
+        with stage.using(self._player, place):
+            yield from self._do.hover(place, pile, stage.rng.uniform(*DITHERING))
+
+    def _sequels(self, move: Play) -> list[int]:
+        """The places whose cards would fit this play's card."""
+        tops = free_tops(self._stage, self._player)
+        first = tops.pop(move.place)
+        return [place for place, card in tops.items() if fits(self._stage.rules, card, first)]
+
+    def _any_delivery(self) -> Delivery:
+        stage = self._stage
+        fewest = min(len(side.on_table) + stage.seating.speed * len(side.stock) for side in stage.position.sides)
+        if fewest >= FEWEST_TO_TOSS and stage.chance(self._manner.tosses):
+            return Delivery.TOSSED
+        return Delivery.SLID if not stage.seating.speed and stage.chance(self._manner.slides) else Delivery.LAID

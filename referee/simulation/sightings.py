@@ -1,115 +1,137 @@
-"""A simulated game as vision would report it, with misses and misreads, but without drawing a pixel."""
+"""A simulated game as vision would report it, with misses and misreads, but without drawing a picture."""
 
-import json
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from functools import cache
-from pathlib import Path
+import math
+from collections.abc import Iterator
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
 from referee.arrays import Array
-from referee.judge.events import Event
-from referee.judge.referee import Referee
-from referee.rules.house import Rules
+from referee.rules.cards import DECK, Card
 from referee.simulation.game import Game
-from referee.simulation.stage import ROW, Arm, Lying, Moment
-from referee.table import shapes
-from referee.table.layout import Layout, find_layout
+from referee.simulation.moment import TICK, Grip, Moment
+from referee.simulation.noise import Reader, Reading, measured
+from referee.simulation.outlines import CORNERS
+from referee.simulation.seating import SPEED_ROW
+from referee.simulation.sight import CardInView, IndexInView, Lost, Sight
+from referee.simulation.viewpoint import Viewpoint
+from referee.table.layout import Layout
 from referee.vision.arms import ArmOwners
-from referee.vision.sighting import CELLS, SeenCard, Sighting
+from referee.vision.sighting import CELLS, SeenCard, SeenIndex, Sighting
 
-GRID = (42, 46)
-NOISE = Path(__file__).with_name("noise.json")  # written by tools/measure_noise.py
-LEVELS = 8  # of how much of a card is hidden
-
-
-def outline_of(card: Lying) -> Array:
-    c, s = np.cos(card.turn), np.sin(card.turn)
-    return shapes.outline(np.array([card.x, card.y]), np.array([c, s]) / 2, np.array([-s, c]) * 0.72)
-
-
-def uppermost(moment: Moment) -> list[Lying]:
-    """The cards that could be read. One in the hand counts only while the hand is nearly still."""
-    carried = [(card, np.hypot(*arm.moved)) for arm in moment.arms for card in arm.holds]
-    lying = [c for c in moment.cards if c.top and all(np.hypot(c.x - h.x, c.y - h.y) > 0.8 for h, _ in carried)]
-    return [card for card in lying if abs(card.x) < 4.3] + [card for card, speed in carried if speed < 0.15]
+MOST_TILT = 40.0  # degrees
+MOST_BEHIND_A_PLAYER = 3.5  # card widths from the middle; any further and their head would fill the picture
+FOUR_INDEX_DECKS = 0.25  # their share of all decks
+JITTER = 0.02  # card widths, of where a card or an index is reported
+# The share of the time that each part of an arm goes unmarked, and how many seconds that lasts.
+FINGERS_LOST, FINGERS_LOST_ON_A_CARD, HAND_LOST, LOSS_LASTS = 0.1, 0.3, 0.03, 0.35
+HANDS_TOLD_APART = 0.6  # the share of games in which the players' skins differ enough to see whose hand is on top
 
 
-def sightings(game: Game, seed: int = 0) -> Iterator[Sighting]:
-    rng, owners = np.random.default_rng(seed), ArmOwners(GRID, ROW)
-    # A mistake lasts while the picture stays the same, as the real ones do.
-    looks: dict[tuple[Lying, int], SeenCard | None] = {}
-    outlines = cache(outline_of)
-    before, sighting = None, Sighting(0, [], np.zeros(GRID))
+def sightings(
+    game: Game, seed: int = 0, viewpoint: Viewpoint | None = None, fps: float = 30, mistakes: float = 1.0
+) -> Iterator[Sighting]:
+    """`mistakes` multiplies the measured rates of error: with 0, whatever is plainly in view is read rightly."""
+    rng = np.random.default_rng(seed)
+    vision = _Vision(rng, viewpoint or any_viewpoint(rng), layout_of(game), mistakes)
+    due = game.moments[0].t if game.moments else 0.0
     for moment in game.moments:
-        if before is None or (moment.cards, moment.arms) != (before.cards, before.arms) or rng.random() < 0.1:
-            sighting = Sighting(moment.t, [], owners.assign(_arms(moment), np.ones(GRID, bool)))
-            keys = [(card, int(sighting.hidden(outlines(card)) * (LEVELS - 0.01))) for card in uppermost(moment)]
-            looks = {key: looks[key] if key in looks and rng.random() < 0.85 else _seen(rng, *key) for key in keys}
-            sighting = replace(sighting, cards=[seen for seen in looks.values() if seen])
-        before = moment
-        yield sighting.but(t=moment.t)
+        if moment.t >= due - TICK / 2:
+            due += 1 / fps
+            yield vision.see(moment)
 
 
-def refereed(seen: Iterable[Sighting], rules: Rules, heard: bool = False) -> list[Event]:
-    """The log of a referee that is shown these sightings."""
-    referee = Referee(rules, ("Blue", "Red"))
-    referee.room.heard = heard
-    watch(referee, seen)
-    referee.finish()
-    return referee.log.collect()
+def any_viewpoint(rng: Generator) -> Viewpoint:
+    while True:
+        viewpoint = Viewpoint(rng.uniform(0, MOST_TILT), rng.uniform(0, 360), rng.uniform(13, 20))
+        if abs(viewpoint.lens[1]) < MOST_BEHIND_A_PLAYER:
+            return viewpoint
 
 
-def watch(referee: Referee, seen: Iterable[Sighting]) -> None:
-    for sighting in seen:
-        if referee.needs_table:
-            in_play = any(abs(card.middle.imag) < 1 and card.chances is not None for card in sighting.cards)
-            if not (in_play and referee.between_rounds) and (layout := _layout(sighting)):
-                referee.table_found(sighting.t, layout, in_play)
-        referee.see(sighting)
-
-
-def _layout(sighting: Sighting) -> Layout | None:
-    """With its places where they truly are, since these sightings are not straightened through it."""
-    outlines = np.array([card.corners for card in sighting.cards])
-    layout = find_layout(outlines, np.array([card.chances is not None for card in sighting.cards]))
-    if layout is None:
-        return None
-    near, far = (shapes.moved(places, np.linalg.inv(layout.to_table)) for places in layout.places)
+def layout_of(game: Game) -> Layout:
+    """The first deal's, which fixes the part of the table that is watched. For Speed, a row of places stands in."""
+    if game.layouts and len(game.layouts[0].near):
+        return Layout(np.eye(3), (game.layouts[0].near, game.layouts[0].far))
+    near, far = (np.array([(x, y) for x in np.linspace(-2.6, 2.6, 5)]) for y in (SPEED_ROW, -SPEED_ROW))
     return Layout(np.eye(3), (near, far))
 
 
-def _arms(moment: Moment) -> Array:
-    grid = np.zeros(GRID, np.uint8)
-    for arm in moment.arms:
-        cv2.line(grid, _cell(arm, 0.4), _cell(arm, 12), 1, 5 if arm.flat else 4)
-    return grid > 0
+def grid_of(layout: Layout) -> tuple[int, int]:
+    """The rows and columns of the arms' grid, as a Watcher has them."""
+    columns, rows = (2 * math.ceil(reach * CELLS) for reach in layout.reach)
+    return rows, columns
 
 
-def _cell(arm: Arm, back: float) -> list[int]:
-    x, y = arm.fingers[0] - back * np.sin(arm.turn), arm.fingers[1] + back * np.cos(arm.turn)
-    return [int(x * CELLS + GRID[1] / 2 + 100) - 100, int(y * CELLS + GRID[0] / 2 + 100) - 100]
+class _Vision:
+    def __init__(self, rng: Generator, viewpoint: Viewpoint, layout: Layout, mistakes: float) -> None:
+        self._rng, self._mistakes, grid = rng, mistakes, grid_of(layout)
+        self._sight = Sight(viewpoint, grid, four_indices=rng.random() < FOUR_INDEX_DECKS)
+        self._owners, self._whole_grid = ArmOwners(grid, layout.row), np.ones(grid, bool)
+        self._card_reader, self._index_reader = Reader(rng, "cards", mistakes), Reader(rng, "indices", mistakes)
+        self._tells_hands_apart = rng.random() < HANDS_TOLD_APART
+        self._lost: dict[tuple[int, bool], Lost] = {}
+        self._lost_until: dict[tuple[int, bool], float] = {}
+        self._cards: dict[Card, tuple[Reading, complex, SeenCard]] = {}  # each as it was last reported
+        self._indices: dict[tuple[Card, int], tuple[Reading, complex, SeenIndex]] = {}
+        self._ghost: list[SeenCard] = []
+        self._ghost_until = 0.0
+        self._marked, self._last = b"", Sighting(0, [], np.zeros(grid, np.int8))
 
+    def see(self, moment: Moment) -> Sighting:
+        self._lose_hands(moment)
+        view = self._sight.look(moment, self._lost)
+        cards = [card for shown in view.cards if (card := self._card(moment.t, shown))] + self._ghosts(moment.t)
+        indices = tuple(index for shown in view.indices if (index := self._index(moment.t, shown)))
+        if (marked := view.arms.tobytes()) != self._marked:
+            self._marked, self._last = marked, Sighting(moment.t, [], self._owners.assign(view.arms, self._whole_grid))
+        return self._last.but(t=moment.t, cards=cards, indices=indices, upper=self._upper(moment))
 
-@cache
-def _measured() -> list[list[list[float]]]:
-    return list(json.loads(NOISE.read_text())["looks"])
+    def _card(self, t: float, view: CardInView) -> SeenCard | None:
+        reading = self._card_reader.read(t, view.card, 0, view.middle, view.condition)
+        if reading is None:
+            return None
+        last = self._cards.get(view.card)
+        if last is None or last[0] is not reading or abs(last[1] - view.middle) > JITTER:
+            corners = (view.corners + self._rng.normal(0, JITTER, 2)).astype(np.float32)
+            last = self._cards[view.card] = (reading, view.middle, SeenCard(corners, *reading))
+        return last[2]
 
+    def _index(self, t: float, view: IndexInView) -> SeenIndex | None:
+        reading = self._index_reader.read(t, view.card, view.corner, view.middle, view.condition)
+        if reading is None or reading.chances is None:
+            return None
+        last = self._indices.get((view.card, view.corner))
+        if last is None or last[0] is not reading or abs(last[1] - view.middle) > JITTER:
+            seen = SeenIndex(view.middle + complex(*self._rng.normal(0, JITTER, 2)), reading.score, reading.chances)
+            last = self._indices[view.card, view.corner] = (reading, view.middle, seen)
+        return last[2]
 
-def _seen(rng: Generator, card: Lying, level: int) -> SeenCard | None:
-    """Draws one of the looks that the real networks had at a card as hidden as this one."""
-    looks = _measured()[level]
-    score, right, wrong, same_suit, same_rank = looks[rng.integers(len(looks))]
-    if not score:
-        return None
-    corners = outline_of(card) + rng.normal(0, 0.02, 2)
-    if card.card is None:
-        return SeenCard(corners, score, None)
-    suit, rank = divmod(card.card.number, 13)
-    other = (suit + rng.integers(1, 4) * (1 - same_suit)) % 4 * 13 + (rank + rng.integers(1, 13) * (1 - same_rank)) % 13
-    chances = np.full(52, max(1 - right - wrong, 1e-4) / 50)
-    chances[[card.card.number, int(other)]] = right, wrong
-    return SeenCard(corners, score, chances)
+    def _ghosts(self, t: float) -> list[SeenCard]:
+        """Now and then a weak card that is not there, somewhere about the centre."""
+        rng, ghosts = self._rng, measured()["ghosts"]
+        if t >= self._ghost_until:
+            self._ghost, self._ghost_until = [], t + rng.exponential(ghosts["lasts"])
+            if rng.random() < ghosts["share"] * self._mistakes:
+                outline = complex(*rng.normal(0, (1.5, 1.2))) + CORNERS * np.exp(1j * rng.normal(0, 0.6))
+                chances: Array = rng.dirichlet(np.full(len(DECK), 0.04)) + 1e-6
+                corners = outline.view(float).reshape(4, 2).astype(np.float32)
+                self._ghost = [SeenCard(corners, float(rng.choice(ghosts["scores"])), chances)]
+        return self._ghost
+
+    def _lose_hands(self, moment: Moment) -> None:
+        for hand in moment.hands:
+            key = (hand.person, hand.right)
+            if moment.t >= self._lost_until.get(key, 0.0):
+                fingers = FINGERS_LOST if hand.grip in (Grip.RELAXED, Grip.FLAT) else FINGERS_LOST_ON_A_CARD
+                dice = self._rng.random()
+                lost = Lost.FINGERS if dice < (HAND_LOST + fingers) * self._mistakes else Lost.NOTHING
+                self._lost[key] = Lost.HAND if dice < HAND_LOST * self._mistakes else lost
+                self._lost_until[key] = moment.t + self._rng.exponential(LOSS_LASTS)
+
+    def _upper(self, moment: Moment) -> int | None:
+        """Whose slapping hand lies on the other's."""
+        flat = [hand for hand in moment.hands if hand.grip == Grip.FLAT]
+        if not self._tells_hands_apart or len(flat) < 2 or not self._last.touching:
+            return None
+        lower, upper = sorted(flat, key=lambda hand: hand.fingers[2])
+        return upper.person if upper.fingers[2] > lower.fingers[2] else None
