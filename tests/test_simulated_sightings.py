@@ -8,6 +8,8 @@ from referee.rules import DECK
 from referee.simulation.viewpoint import Viewpoint
 from referee.vision.sighting import FREE
 
+ON_TABLE = "8H 9S 4D QC 6S 6D 8C 10H AS 4H 7C 2D".split()
+
 
 def named(seen):
     return {str(DECK[card.chances.argmax()]): card for card in seen.cards if card.chances is not None}
@@ -15,7 +17,7 @@ def named(seen):
 
 def test_a_still_table_is_seen_as_it_lies_and_as_the_same_objects():
     *_, before, now = Scene().wait(1).sightings()
-    assert set(named(now)) == set("8H 9S 4D QC 6S 6D 8C 10H AS 4H 7C 2D".split())
+    assert set(named(now)) == set(ON_TABLE)
     assert all(card is named(before)[name] for name, card in named(now).items())
     assert {str(DECK[index.chances.argmax()]) for index in now.indices} == {"7C", "2D"}
 
@@ -45,10 +47,12 @@ def test_a_covered_card_shows_its_index_until_the_heap_is_squared():
 
 
 def test_mistakes_come_in_runs():
-    missed = np.array([["7C" not in named(seen) for seen in Scene().wait(8).sightings(20, seed=n)] for n in range(3)])
-    missed = missed[:, 60:]
+    scene = Scene().wait(8)
+    reports = [named(seen) for seen in scene.sightings(mistakes=20) if seen.t > scene.began]
+    missed = np.array([[name not in report for name in ON_TABLE] for report in reports])
+    changes_if_independent = 2 * missed.mean() * (1 - missed.mean())
     assert 0.02 < missed.mean() < 0.98
-    assert (missed[:, 1:] != missed[:, :-1]).mean() < 0.2 * 2 * missed.mean() * (1 - missed.mean())
+    assert (missed[1:] != missed[:-1]).mean() < 0.2 * changes_if_independent
 
 
 def test_a_slow_camera_gives_fewer_sightings():

@@ -14,6 +14,8 @@ from referee.simulation.motion import Glide, turned
 SHOULDER_HEIGHT, HEAD_HEIGHT, HALF_SHOULDERS = 5.7, 8.8, 2.9
 HEAD_DROP = 2.2  # when leaning right in
 CARD_THICKNESS = 0.006
+RESTING_HEIGHT = 0.15  # a hand as low as this is steadied by the table
+SETTLES_IN = 12  # ticks, after which a hand that has stopped needs no new pose
 
 # For each grip: how far the wrist is behind the fingertips, as a share of the hand's length, and how far above them.
 WRIST = {
@@ -50,6 +52,8 @@ class Hand:
         self._fingers = spot
         self._wrist = (*WRIST[self.grip], 0.0)  # behind, above, and turned inwards
         self._sway_rates = rng.uniform(1.5, 4.5, 2).tolist()  # radians a second
+        self._state: object = None
+        self._still_for = 0  # ticks
         self.pose = self._pose(height, 0j)
 
     @property
@@ -69,19 +73,11 @@ class Hand:
         return ticks
 
     def tick(self, t: float) -> None:
-        self.spot.tick()
-        self.height.tick()
-        arc, gone, ticks = self._arc
-        self._arc = (arc, min(gone + 1, ticks), ticks)
-        height = max(self.height.value + self._arc_height(), self.floor)
-        across, along = self._sway_rates
-        tremor = 0.12 * math.sin(47 * t)
-        sway = complex(math.sin(across * t) + tremor, math.sin(along * t + 1)) * self.person.manner.sway
-        fingers = self.spot.value + sway * min(height, 1.0)  # the table steadies a hand
-        moved, self._fingers = fingers - self._fingers, fingers
-        self.pose = self._pose(height, moved)
-        for layer, held in enumerate(self.holds, 1):
-            self._carry(held, height + layer * CARD_THICKNESS)
+        state = (self.spot.value, self.height.value, self.floor, self.grip, len(self.holds), self.person.chest)
+        still = state == self._state and not self.spot.ticks_left and not self._unsteadiness(self.height.value)
+        self._state, self._still_for = state, self._still_for + 1 if still else 0
+        if self._still_for < SETTLES_IN:
+            self._move(t)
 
     def grasp(self, pose: CardPose, layer: int) -> None:
         """Takes hold of a card just where it is."""
@@ -99,6 +95,21 @@ class Hand:
         self.spot, self.height, self._fingers = Glide(spot), Glide(height), spot
         self.pose = self._pose(height, 0j)
 
+    def _move(self, t: float) -> None:
+        self.spot.tick()
+        self.height.tick()
+        arc, gone, ticks = self._arc
+        self._arc = (arc, min(gone + 1, ticks), ticks)
+        height = max(self.height.value + self._arc_height(), self.floor)
+        across, along = self._sway_rates
+        tremor = 0.12 * math.sin(47 * t)
+        sway = complex(math.sin(across * t) + tremor, math.sin(along * t + 1)) * self.person.manner.sway
+        fingers = self.spot.value + sway * self._unsteadiness(height)
+        moved, self._fingers = fingers - self._fingers, fingers
+        self.pose = self._pose(height, moved)
+        for layer, held in enumerate(self.holds, 1):
+            self._carry(held, height + layer * CARD_THICKNESS)
+
     def _carry(self, held: Held, height: float) -> None:
         held.turn.tick()
         held.roll.tick()
@@ -107,6 +118,11 @@ class Hand:
         height = max(height, abs(math.sin(roll)) / 2)  # a card that is turning over stands on its edge
         moved = (middle.real - held.pose.x, middle.imag - held.pose.y)
         held.pose = CardPose(held.card, middle.real, middle.imag, turn, height, roll, moved)
+
+    def _unsteadiness(self, height: float) -> float:
+        """From 0 to 1. A hand that holds a stock rests its forearm on the table."""
+        holds_stock = self.grip == Grip.PACKET and self.holds and self.holds[0].roll.goal
+        return 0.0 if holds_stock else min(max(height - RESTING_HEIGHT, 0.0), 1.0)
 
     def _arc_height(self) -> float:
         arc, gone, ticks = self._arc

@@ -135,7 +135,7 @@ def any_manner(rng: Generator) -> Manner:
         pairs_up=_sometimes(rng, 0.5, 0.9),
         squares=_sometimes(rng, 0.5, 0.12),
         wrong_rank=rng.uniform(0.03, 0.07),
-        rare_fouls=0.01,
+        rare_fouls=0.014,
         shows_early=_sometimes(rng, 0.3, 0.8),
         pulls_out=rng.uniform(0.2, 0.7),
         takes_back=rng.uniform(0.3, 0.95),

@@ -38,12 +38,13 @@ class Mistakes:
         """One of each kind that the table allows just now."""
         stage, rng, player = self._stage, self._stage.rng, self._player
         piles, tops = free_piles(stage, player), free_tops(stage, player)
-        if stage.seating.speed or len(piles) < PLACES:
+        if stage.seating.speed:
             return []
         fouls = []
         if misfits := [(a, b) for a, b in permutations(tops, 2) if not builds(stage.rules, tops[a], tops[b])]:
             fouls.append(self._bad_shift(*pick(rng, misfits)))
-        if all(piles.values()) and (deep := [place for place in tops if len(piles[place]) > 1]):
+        row_is_full = len(piles) == PLACES and all(piles.values())
+        if row_is_full and (deep := [place for place in tops if len(piles[place]) > 1]):
             fouls.append(self._sixth_pile(pick(rng, deep)))
         under_tops = {place: pile.up[-2] for place, pile in piles.items() if len(pile.up) > 1}
         if runs := self._fitting(under_tops):

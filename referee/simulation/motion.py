@@ -59,7 +59,7 @@ class Glide(Generic[Value]):
 
     @property
     def ticks_left(self) -> int:
-        return max((ticks - gone for _, gone, ticks in self._moves), default=0)
+        return max(ticks - gone for _, gone, ticks in self._moves) if self._moves else 0
 
     def aim(self, goal: Value, ticks: int) -> None:
         self._moves.append((goal - self.goal, 0, ticks))

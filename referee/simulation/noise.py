@@ -12,6 +12,7 @@ from numpy.random import Generator
 from referee.arrays import Array
 from referee.rules.cards import DECK, Card
 from referee.simulation.chance import pick
+from referee.simulation.sight import Shown
 
 NOISE = Path(__file__).with_name("noise.json")  # written by tools/measure_noise.py
 HARD_CARD_SHARE = 0.35  # of a card's luck where it lies that comes from its print, and so follows it everywhere
@@ -57,8 +58,9 @@ class Reader:
         }
         self._luck: dict[tuple[Card, int], _Luck] = {}
 
-    def read(self, t: float, card: Card, corner: int, spot: complex, condition: str) -> Reading | None:
+    def read(self, t: float, shown: Shown) -> Reading | None:
         """None for a miss. The answer stays the same object until a fresh look changes it."""
+        card, corner, condition, spot, _ = shown
         luck = self._luck.get((card, corner))
         if luck is None or abs(spot - luck.spot) > NEW_PLACE:
             usual = self._print_luck[card] if self._rng.random() < HARD_CARD_SHARE else self._rng.random()
@@ -71,14 +73,17 @@ class Reader:
         rng, rates = self._rng, self._conditions[condition]
         dice = luck.usual if rng.random() < SAME_LUCK else rng.random()
         misread = rates["misread"] * self._mistakes
-        # Where most looks fail, failing is the rule and no mistake to be scaled.
-        missed = rates["missed"] * (self._mistakes if rates["missed"] < 0.5 else 1.0)
+        missed = rates["missed"] * self._mistakes
+        if rates["missed"] > 0.5:  # here it is the sighting that is the exception, so a flawless reader has none
+            missed = 1 - (1 - rates["missed"]) * min(self._mistakes, 1.0)
         if luck.unreadable and condition.startswith("heaped"):
             outcome = "missed"
         else:
             outcome = "misread" if dice < misread else "missed" if dice < misread + missed else "read"
         if (outcome, condition) != (luck.outcome, luck.condition):
-            looks = rates["looks"].get(outcome)
+            looks = rates["looks"].get(outcome, [])
+            if outcome == "read":  # these are listed from the surest down
+                looks = looks[: 1 + int(len(looks) * self._mistakes)]
             luck.reading = self._reading(card, pick(rng, looks), condition) if looks else None
         luck.outcome, luck.condition, luck.until = outcome, condition, t + rng.exponential(rates["lasts"])
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from referee.arrays import Array
 from referee.simulation.moment import CardPose
+from referee.simulation.motion import turned
 from referee.table.plane import CARD_HEIGHT
+from referee.vision.centre_indices import REACH
 
-CENTRE = 2.6 + 1.5j  # half the width and depth of the part of the table in which indices are looked for
 PIXELS = 14  # to a card's width, in the map of which card is uppermost
 UNCOVERED, PEEKING = 0.8, 0.3  # shares of a card that no other lies on
 HEAPED = 0.2  # the share of a card's surroundings that is other faces
@@ -25,12 +26,17 @@ _ALL_POINTS = np.concatenate([CORNERS, FACE, SURROUNDINGS, INDEX_POINTS.ravel()]
 _PARTS = np.cumsum([len(CORNERS), len(FACE), len(SURROUNDINGS)])
 
 
+def in_centre(spot: complex) -> bool:
+    """Whether vision looks for indices here."""
+    return abs(spot.real) < REACH[0] and abs(spot.imag) < REACH[1]
+
+
 def on_cards(poses: Sequence[CardPose], points: Array) -> Array:
     """The spots beneath these points of each card. One that is turning over is narrower."""
-    x, y, turn, narrowing = (
-        np.array([(p.x, p.y, p.turn, abs(math.cos(p.roll))) for p in poses]).reshape(-1, 4, 1).swapaxes(0, 1)
-    )
-    return np.asarray(x + 1j * y + (points.real * narrowing + 1j * points.imag) * np.exp(1j * turn))
+    middles = np.array([complex(pose.x, pose.y) for pose in poses])
+    axes = [(turned(pose.turn) * abs(math.cos(pose.roll)), turned(pose.turn) * 1j) for pose in poses]
+    across, down = np.array(axes).reshape(-1, 2).T
+    return np.asarray(middles[:, None] + across[:, None] * points.real + down[:, None] * points.imag)
 
 
 class Lying:
@@ -56,11 +62,11 @@ class Lying:
             covered = free_shares[n] < UNCOVERED
             if not covered or (free_shares[n] > PEEKING and face_up[n + 1]):
                 lies = "covered" if covered else "heaped" if heaped[n] else "alone"
-                self.showing.append((pose, lies, np.array(corners[n]).view(float).reshape(4, 2)))
+                self.showing.append((pose, lies, corners[n]))
                 shown.append(n)
-            if abs(pose.x) < CENTRE.real and abs(pose.y) < CENTRE.imag and face_up[n + 1]:
-                for corner in (corner for corner in index_corners if index_free[n][corner]):
-                    self.indices.append((pose, "covered" if covered else "top", corner, complex(index[n, corner, 0])))
+            for corner in index_corners:
+                if index_free[n][corner] and face_up[n + 1] and in_centre(middle := complex(index[n, corner, 0])):
+                    self.indices.append((pose, "covered" if covered else "top", corner, middle))
                     shown_indices.append(index[n, corner])
         self.face_points = face[shown]
         self.index_points = np.array(shown_indices, complex).reshape(-1, INDEX_POINTS.shape[1])

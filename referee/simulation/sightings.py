@@ -13,7 +13,8 @@ from referee.simulation.moment import TICK, Grip, Moment
 from referee.simulation.noise import Reader, Reading, measured
 from referee.simulation.outlines import CORNERS
 from referee.simulation.seating import SPEED_ROW
-from referee.simulation.sight import CardInView, IndexInView, Lost, Sight
+from referee.simulation.sight import Shown, Sight
+from referee.simulation.silhouette import HandKey, Lost
 from referee.simulation.viewpoint import Viewpoint
 from referee.table.layout import Layout
 from referee.vision.arms import ArmOwners
@@ -62,6 +63,10 @@ def grid_of(layout: Layout) -> tuple[int, int]:
     return rows, columns
 
 
+def _as_points(spots: Array) -> Array:
+    return spots.astype(np.complex64).view(np.float32).reshape(-1, 2)
+
+
 class _Vision:
     def __init__(self, rng: Generator, viewpoint: Viewpoint, layout: Layout, mistakes: float) -> None:
         self._rng, self._mistakes, grid = rng, mistakes, grid_of(layout)
@@ -69,8 +74,8 @@ class _Vision:
         self._owners, self._whole_grid = ArmOwners(grid, layout.row), np.ones(grid, bool)
         self._card_reader, self._index_reader = Reader(rng, "cards", mistakes), Reader(rng, "indices", mistakes)
         self._tells_hands_apart = rng.random() < HANDS_TOLD_APART
-        self._lost: dict[tuple[int, bool], Lost] = {}
-        self._lost_until: dict[tuple[int, bool], float] = {}
+        self._lost: dict[HandKey, Lost] = {}
+        self._lost_until: dict[HandKey, float] = {}
         self._cards: dict[Card, tuple[Reading, complex, SeenCard]] = {}  # each as it was last reported
         self._indices: dict[tuple[Card, int], tuple[Reading, complex, SeenIndex]] = {}
         self._ghost: list[SeenCard] = []
@@ -86,25 +91,28 @@ class _Vision:
             self._marked, self._last = marked, Sighting(moment.t, [], self._owners.assign(view.arms, self._whole_grid))
         return self._last.but(t=moment.t, cards=cards, indices=indices, upper=self._upper(moment))
 
-    def _card(self, t: float, view: CardInView) -> SeenCard | None:
-        reading = self._card_reader.read(t, view.card, 0, view.middle, view.condition)
-        if reading is None:
+    def _card(self, t: float, view: Shown) -> SeenCard | None:
+        reading = self._card_reader.read(t, view)
+        if reading is None or view.corners is None:
             return None
         last = self._cards.get(view.card)
         if last is None or last[0] is not reading or abs(last[1] - view.middle) > JITTER:
-            corners = (view.corners + self._rng.normal(0, JITTER, 2)).astype(np.float32)
+            corners = _as_points(view.corners + self._jitter())
             last = self._cards[view.card] = (reading, view.middle, SeenCard(corners, *reading))
         return last[2]
 
-    def _index(self, t: float, view: IndexInView) -> SeenIndex | None:
-        reading = self._index_reader.read(t, view.card, view.corner, view.middle, view.condition)
+    def _index(self, t: float, view: Shown) -> SeenIndex | None:
+        reading = self._index_reader.read(t, view)
         if reading is None or reading.chances is None:
             return None
         last = self._indices.get((view.card, view.corner))
         if last is None or last[0] is not reading or abs(last[1] - view.middle) > JITTER:
-            seen = SeenIndex(view.middle + complex(*self._rng.normal(0, JITTER, 2)), reading.score, reading.chances)
+            seen = SeenIndex(view.middle + self._jitter(), reading.score, reading.chances)
             last = self._indices[view.card, view.corner] = (reading, view.middle, seen)
         return last[2]
+
+    def _jitter(self) -> complex:
+        return complex(self._rng.normal(0, JITTER), self._rng.normal(0, JITTER))
 
     def _ghosts(self, t: float) -> list[SeenCard]:
         """Now and then a weak card that is not there, somewhere about the centre."""
@@ -114,8 +122,7 @@ class _Vision:
             if rng.random() < ghosts["share"] * self._mistakes:
                 outline = complex(*rng.normal(0, (1.5, 1.2))) + CORNERS * np.exp(1j * rng.normal(0, 0.6))
                 chances: Array = rng.dirichlet(np.full(len(DECK), 0.04)) + 1e-6
-                corners = outline.view(float).reshape(4, 2).astype(np.float32)
-                self._ghost = [SeenCard(corners, float(rng.choice(ghosts["scores"])), chances)]
+                self._ghost = [SeenCard(_as_points(outline), float(rng.choice(ghosts["scores"])), chances)]
         return self._ghost
 
     def _lose_hands(self, moment: Moment) -> None:
