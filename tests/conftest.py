@@ -14,6 +14,7 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
+from referee.simulation.drawing.renderer import can_draw
 from referee.simulation.printing import printed
 from referee.sources.choice import DEMO
 from referee.vision.networks import Networks
@@ -58,6 +59,11 @@ def review(tmp_path_factory):
 @pytest.fixture(scope="session")
 def networks():
     return Networks(threads=2)
+
+
+@pytest.fixture
+def egl():
+    need(can_draw(), "no EGL driver to draw people with: install libegl1, libgl1 and libgl1-mesa-dri")
 
 
 @cache

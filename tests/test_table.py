@@ -1,12 +1,15 @@
 """The table finds itself, in rendered pictures read by the real networks."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from conftest import plain_deck
 
+from referee.rules.house import PRESETS
 from referee.simulation.film import Film, Shot
 from referee.simulation.game import play_game
-from referee.simulation.stage import place_point
+from referee.simulation.viewpoint import Viewpoint
 from referee.sources.frame import Frame
 from referee.table import shapes
 from referee.table.drift import Drift
@@ -15,17 +18,18 @@ from referee.vision.search import TableSearch
 
 
 @pytest.fixture(scope="module")
-def dealt():
-    return play_game(1).moments[0]
+def game():
+    return play_game(1)
 
 
 @pytest.mark.parametrize(("tilt", "roll"), [(0, 0), (20, 8), (40, 0), (0, 90), (40, 90), (25, 180), (25, 270)])
-def test_the_piles_are_found_from_any_side(networks, dealt, tilt, roll):
-    film = Film(plain_deck(), Shot(tilt=tilt, roll=roll))
-    layout = TableSearch(networks).look(Frame(0, film.picture(dealt)), fresh_deal=True)
+def test_the_piles_are_found_from_any_side(egl, networks, game, tilt, roll):
+    film = Film(plain_deck(), Shot(viewpoint=Viewpoint(tilt, bearing=roll)))
+    dealt = replace(game.moments[0], hands=(), bodies=())  # from behind a player, they would be in the way
+    layout = TableSearch(networks).look(Frame(0, film.picture(dealt)), fresh_deal=True, rules=PRESETS["family"])
     # Turned half round, the simulator's player 1 is the one at the bottom or the left.
     facing = -1 if roll >= 180 else 1
-    truth = np.array([place_point(player, place) for player in (0, 1) for place in range(5)])
+    truth = np.vstack([game.layouts[0].near, game.layouts[0].far])
     found = shapes.moved(truth, layout.to_table @ film.to_picture)
     assert abs(found - facing * truth).max() < 0.4
     assert [len(places) for places in layout.places] == [5, 5]

@@ -1,7 +1,7 @@
-"""Renders a simulated game as video."""
+"""Films a simulated game in three dimensions."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import av
@@ -10,26 +10,39 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.arrays import Array, Picture
-from referee.simulation.arms import arm_placement, arm_sprite
-from referee.simulation.canvas import card_sprite, lay, placement
-from referee.simulation.decks import Deck
+from referee.simulation.canvas import card_sprite
+from referee.simulation.decks import WIDTH, Deck
+from referee.simulation.drawing.blur import motions, smear_round
+from referee.simulation.drawing.cast import Cast
+from referee.simulation.drawing.meshes import mug_mesh
+from referee.simulation.drawing.renderer import SHADOW_SHRINK, Mesh, any_lamp, renderer
+from referee.simulation.drawing.scenery import Scenery
 from referee.simulation.lens import tilted
+from referee.simulation.moment import TICK, CardPose, Moment
 from referee.simulation.printing import back
-from referee.simulation.stage import TICK, Lying, Moment
-from referee.simulation.surfaces import clouds, surface, wood
+from referee.simulation.viewpoint import Viewpoint
 from referee.sources.frame import Frame
+from referee.table import shapes
 
 SHUTTER = 0.5  # the share of a frame's time for which it is open
+PAPER = np.array([0.93, 0.96, 0.97])  # the share of blue, green and red that a card gives back
+HALF_PLAY = (4.2, 3.9)  # half the width and depth of the part of the table that is played on, in card widths
+CARD_WIDTHS = (60, 85)  # pixels, in a shot drawn by lot
+STEEPEST, OVERHEAD = 40, 12  # degrees of tilt; past OVERHEAD a camera behind a player would see only their head
+BUMP_TAKES, BUMP_TURN, BUMP_SHIFT = 0.2, 2.5, (20, 35)  # seconds, degrees and pixels
+DIMMED = 0.55  # the share of the light that is left when a lamp goes out
+BAND = 12  # rows of pixels that a flickering lamp lights alike
+SPARE_NOISE = 64  # rows; each frame takes its noise from a different height
 
 
 @dataclass(frozen=True)
 class Shot:
-    """Where the camera is. Angles are in degrees; a roll of 90 seats the players left and right."""
+    """The camera and the room. Player 0 is at the bottom when bearing and roll add up to 0, and at the left at 90."""
 
     size: tuple[int, int] = (1280, 720)
-    card_width: float = 80
-    tilt: float = 12
-    roll: float = 0
+    card_width: float = 80  # pixels, in the middle of the table
+    viewpoint: Viewpoint = field(default_factory=Viewpoint)
+    roll: float = 0  # degrees by which the picture is turned clockwise
     light: float = 0.93
     flicker: float = 0.0  # the depth of the bands that a lamp rolls down the picture
     dimmed_at: float | None = None  # the second at which a lamp goes out
@@ -37,87 +50,109 @@ class Shot:
     drops: float = 0.0  # the share of frames that are lost
     any_table: bool = False  # or else wood
     mug: bool = False
+    noise: float = 0.0  # levels out of 255
+
+    @property
+    def to_picture(self) -> Array:
+        """The homography from the table to pixels, before any bump."""
+        (width, height), scale, view = self.size, self.card_width, self.viewpoint
+        facing = tilted(0, np.radians(view.bearing), view.distance)
+        lean = tilted(np.radians(view.tilt), np.radians(self.roll), view.distance)
+        return np.asarray(np.array([[scale, 0, width / 2], [0, scale, height / 2], [0, 0, 1]]) @ lean @ facing)
 
 
 def any_shot(rng: Generator) -> Shot:
-    dimmed, bumped = (rng.uniform(8, 30) if rng.random() < 0.3 else None for _ in range(2))
-    tilt, roll = rng.uniform(0, 35), rng.choice([0, 90], p=[0.7, 0.3]) + rng.normal(0, 4)
-    flicker, drops = rng.choice([0, 0.06], p=[0.7, 0.3]), rng.choice([0, 0.1], p=[0.7, 0.3])
-    return Shot(
-        (1280, 720), rng.uniform(70, 80), tilt, roll, rng.uniform(0.5, 1), flicker, dimmed, bumped, drops, True, True
+    """A home's camera that has all the play in view, with player 0 at the bottom or at the left."""
+    room = Shot(
+        light=rng.uniform(0.5, 1),
+        flicker=rng.choice([0, 0.06], p=[0.7, 0.3]),
+        dimmed_at=rng.uniform(8, 30) if rng.random() < 0.3 else None,
+        bumped_at=rng.uniform(8, 30) if rng.random() < 0.3 else None,
+        drops=rng.choice([0, 0.1], p=[0.7, 0.3]),
+        any_table=True,
+        mug=rng.random() < 0.5,
+        noise=rng.uniform(0, 4),
     )
+    while True:
+        tilt = rng.uniform(0, STEEPEST)
+        bearing = rng.uniform(0, 360) if tilt < OVERHEAD else rng.choice([90, 270]) + rng.uniform(-25, 25)
+        roll = rng.choice([0, 90]) - bearing + rng.normal(0, 4)
+        viewpoint = Viewpoint(tilt, bearing, rng.uniform(15, 21))
+        shot = replace(room, card_width=rng.uniform(*CARD_WIDTHS), viewpoint=viewpoint, roll=roll)
+        play = shapes.moved(shapes.upright(0j, *HALF_PLAY), shot.to_picture)
+        if (play > 0).all() and (play < shot.size).all():
+            return shot
 
 
 class Film:
+    """`to_picture` takes the table to the pixels of the latest picture, so a bump changes it."""
+
     def __init__(self, deck: Deck, shot: Shot, seed: int = 0) -> None:
         self._rng = rng = np.random.default_rng(seed)
-        self._shot = shot
-        (w, h), scale = shot.size, shot.card_width
-        lean = tilted(np.radians(shot.tilt), 0, 14) @ tilted(0, np.radians(shot.roll), 14)
-        self.to_picture: Array = np.array([[scale, 0, w / 2], [0, scale, h / 2], [0, 0, 1]]) @ lean
-        self._scale = scale
-        self._table = (surface if shot.any_table else wood)(rng, shot.size)
-        if shot.mug:
-            lay(
-                self._table,
-                _mug(),
-                self.to_picture @ placement(rng.choice([-3.6, 3.6]), -0.3, 0, 1.4, 1.4),
-                (6, 6, 0.4),
-            )
-        self._light = cv2.merge([shot.light * (1 + 0.03 * clouds(rng, shot.size, 3, 2))] * 3)
-        paper = np.array([0.93, 0.96, 0.97])
-        self._faces = [card_sprite(face, paper) for face in deck.faces]
-        self._back = card_sprite(back(rng), paper)
-        people = rng.integers(2**31, size=3)
-        self._arms = [[arm_sprite(int(person), spread) for spread in (0.0, 0.8)] for person in people]
-        self._dealt: tuple[tuple[Lying, ...], Picture] = ((), self._table)
+        self._shot, self._lamp, self._bumped = shot, any_lamp(rng), 0.0
+        self.to_picture = shot.to_picture
+        self._scenery = Scenery(rng, shot.size, shot.any_table)
+        self._scenery.aim(self.to_picture)
+        # Shrunk once, to a little more than the size at which they are seen.
+        shrink = min(1.4 * shot.card_width / WIDTH, 1)
+        sprites = [card_sprite(face, PAPER) for face in [*deck.faces, back(rng)]]
+        self._sprites = [cv2.resize(s, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA) for s in sprites]
+        *faces, reverse = (cv2.cvtColor(sprite, cv2.COLOR_BGRA2BGR) for sprite in self._sprites)
+        self._cast = Cast(rng, faces, reverse)
+        mug = mug_mesh(rng.choice([-1, 1]) * (HALF_PLAY[0] + 1.4), rng.uniform(-3, 3), rng.uniform(150, 245, 3))
+        self._things = [mug] if shot.mug else []
+        grain = rng.standard_normal((shot.size[1] + SPARE_NOISE, shot.size[0], 1), np.float32) * shot.noise
+        self._noise = np.repeat(np.clip(grain + 128.5, 0, 255).astype(np.uint8), 3, axis=2)
 
     def frames(self, moments: Iterable[Moment]) -> Iterator[Frame]:
         return (Frame(moment.t, self.picture(moment)) for moment in moments if self._rng.random() >= self._shot.drops)
 
     def picture(self, moment: Moment) -> Picture:
-        if moment.cards != self._dealt[0]:
-            self._dealt = (moment.cards, self._table.copy())
-            for card in moment.cards:
-                self._lay_card(self._dealt[1], card, (0, 0))
-        picture = self._dealt[1].copy()
-        for arm in moment.arms:
-            path = np.array([[arm.fingers, np.add(arm.fingers, arm.moved)]])
-            start, end = cv2.perspectiveTransform(path, self.to_picture)[0]
-            smear = tuple((end - start) * SHUTTER)
-            for card in arm.holds:
-                self._lay_card(picture, card, smear)
-            where = self.to_picture @ arm_placement(*arm.fingers, arm.turn, 0.9)
-            lay(picture, self._arms[arm.person][arm.flat], where, (self._scale / 12, self._scale / 12, 0.3), smear)
+        self._bump(moment.t)
+        lying = [card for card in moment.cards if card.height <= 0]
+        raised = [card for card in moment.cards if card.height > 0]
+        sprites = [self._sprites[card.card.number if np.cos(card.roll) > 0 else -1] for card in lying]
+        picture = self._scenery.picture(lying, sprites, SHUTTER)
+        if meshes := self._cast.meshes(moment, raised) + self._things:
+            picture = self._under(picture, meshes, moment, raised)
         return self._through_the_lens(picture, moment.t)
 
+    def _bump(self, t: float) -> None:
+        at = self._shot.bumped_at
+        done = 0.0 if at is None else float(np.clip((t - at) / BUMP_TAKES, 0, 1))
+        if done != self._bumped:
+            knock = np.vstack([cv2.getRotationMatrix2D((0, 0), BUMP_TURN * done, 1), (0, 0, 1)])
+            knock[:2, 2] = np.multiply(BUMP_SHIFT, done)
+            self._bumped, self.to_picture = done, knock @ self._shot.to_picture
+            self._scenery.aim(self.to_picture)
+
+    def _under(self, table: Picture, meshes: list[Mesh], moment: Moment, raised: Sequence[CardPose]) -> Picture:
+        """The table under these meshes and their shadows."""
+        shot, lamp = self._shot, self._lamp
+        layer = renderer().draw(meshes, self.to_picture, shot.viewpoint.lens, lamp, shot.size)
+        for middle, moved, reach in motions(moment.hands, raised):
+            path = shot.viewpoint.behind(np.array([middle, middle + np.append(moved, 0)]))
+            start, end = shapes.moved(path, self.to_picture)
+            smear_round(layer, start, reach * shot.card_width, (end - start) * SHUTTER)
+        shadows = renderer().shadows(meshes, self.to_picture, lamp, shot.size)
+        edge = 3 + 2 * int(lamp.softness * shot.card_width / SHADOW_SHRINK / 2)
+        light = cv2.resize(
+            cv2.convertScaleAbs(cv2.blur(shadows, (edge, edge)), alpha=-lamp.shadow, beta=255), shot.size
+        )
+        clear = cv2.bitwise_not(cv2.extractChannel(layer, 3))
+        kept = cv2.cvtColor(cv2.multiply(light, clear, scale=1 / 255), cv2.COLOR_GRAY2BGR)
+        return cv2.add(cv2.multiply(table, kept, scale=1 / 255), cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR))
+
     def _through_the_lens(self, picture: Picture, t: float) -> Picture:
+        """A new picture, with the lens's softness, the room's light and the sensor's noise."""
         shot = self._shot
-        lamp = 0.55 if shot.dimmed_at is not None and t > shot.dimmed_at else 1
-        picture = cv2.multiply(cv2.GaussianBlur(picture, (3, 3), 0.6), self._light, scale=lamp, dtype=cv2.CV_8U)
-        if shot.flicker:
-            for band in range(0, len(picture), 12):
-                picture[band : band + 12] = cv2.convertScaleAbs(
-                    picture[band : band + 12], alpha=1 + shot.flicker * np.sin(band / 40 + 63 * t)
-                )
-        if shot.bumped_at is not None and t > shot.bumped_at:
-            done = min((t - shot.bumped_at) / 0.2, 1)
-            knock = cv2.getRotationMatrix2D((0, 0), 2.5 * done, 1)
-            knock[:, 2] = 20 * done, 35 * done
-            picture = cv2.warpAffine(picture, knock, shot.size, borderMode=cv2.BORDER_REPLICATE)
+        picture = cv2.GaussianBlur(picture, (3, 3), 0.6)
+        light = shot.light * (DIMMED if shot.dimmed_at is not None and t > shot.dimmed_at else 1)
+        noise = self._noise[self._rng.integers(SPARE_NOISE) :][: len(picture)]
+        for top in range(0, len(picture), BAND):
+            band, flicker = picture[top : top + BAND], shot.flicker * np.sin(top / 40 + 63 * t)
+            cv2.addWeighted(band, light * (1 + flicker), noise[top : top + BAND], 1, -128, band)
         return picture
-
-    def _lay_card(self, picture: Picture, card: Lying, smear: tuple[float, float]) -> None:
-        sprite = self._back if card.card is None else self._faces[card.card.number]
-        lay(picture, sprite, self.to_picture @ placement(card.x, card.y, card.turn, 1, 1.42), smear=smear)
-
-
-def _mug() -> Picture:
-    mug = np.zeros((100, 100, 4), np.uint8)
-    cv2.rectangle(mug, (75, 44), (99, 56), (225, 228, 230, 255), -1)
-    cv2.circle(mug, (44, 50), 42, (235, 238, 240, 255), -1)
-    cv2.circle(mug, (44, 50), 35, (30, 55, 90, 255), -1)
-    return mug
 
 
 def write_video(frames: Iterable[Frame], path: Path, size: tuple[int, int], quality: int = 26) -> None:

@@ -21,6 +21,21 @@ def wood(rng: Generator, size: tuple[int, int]) -> Picture:
     return _bytes(base * (1 + grain[..., None] * rng.uniform(0.02, 0.14)))
 
 
+def checked(rng: Generator, size: tuple[int, int]) -> Picture:
+    """Gingham: bands of one dye on white, darker where they cross."""
+    step = int(rng.integers(14, 70))
+    dye = np.array([50.0, 40, 200]) if rng.random() < 0.4 else rng.uniform(20, 220, 3)
+    dyed = (np.indices(size[::-1]) % step < step / 2).mean(0)[..., None]
+    return _bytes(dye * dyed + rng.uniform(200, 245) * (1 - dyed))
+
+
+def flowered(rng: Generator, size: tuple[int, int]) -> Picture:
+    cloth = np.full((size[1], size[0], 3), rng.uniform(150, 245, 3) * rng.choice([0.3, 1, 1]), np.uint8)
+    for _ in range(1 + size[0] * size[1] // 80_000):
+        _flowers(rng, cloth)
+    return cloth
+
+
 def surface(rng: Generator, size: tuple[int, int], photos: Sequence[Picture] = ()) -> Picture:
     kind = rng.random()
     if kind < 0.33 and photos:
