@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from referee.errors import InputError
-from referee.rules.house import PRESETS, load_rules
+from referee.rules.explained import as_toml, explained
+from referee.rules.house import PRESETS, Rules, load_rules
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -20,6 +21,7 @@ def test_a_file_changes_its_preset(tmp_path, encoding):
         ('preset = "solitare"', "did you mean 'solitaire'"),
         ('wrap = "no"', "true or false"),
         ('claim = "grab"', '"slap" or "pick"'),
+        ('game = "snap"', '"spit" or "speed"'),
         ("first_deal = [20, 20]", "make 52"),
         ("max_rounds = true", "whole number"),
         ("race_window = nan", "seconds"),
@@ -39,3 +41,16 @@ def test_a_mistake_is_named_with_its_cure(tmp_path, text, words):
 def test_a_misspelt_preset_is_named():
     with pytest.raises(InputError, match="did you mean 'family'"):
         load_rules("famly")
+
+
+def test_play_from_stock_is_explained_and_written(tmp_path):
+    rules = Rules(play_from_stock=True)
+    (path := tmp_path / "ours.toml").write_text(as_toml(rules))
+    assert load_rules(path) == rules
+    assert "you may turn stock cards" in explained(rules)
+
+
+def test_speed_is_explained_without_the_switches_of_spit():
+    text = explained(PRESETS["speed"])
+    assert "laid all 20 cards" in text
+    assert "slap" not in text

@@ -55,6 +55,18 @@ def test_a_legal_game_replays_through_the_rules_to_the_same_end(preset, seed):
     assert round_ending(PRESETS[preset], replay.position).cleared == game.events[-1]["player"]
 
 
+def test_players_lay_stock_cards_where_the_rules_allow_it():
+    rules = replace(PRESETS["family"], play_from_stock=True)
+    game = play_game(1, rules, QUICK)
+    replay, spits = Replay(rules, game.deals[0]), [event for event in game.events if event["type"] == "spit"]
+    for event in game.events:
+        if "card" in event:
+            replay.follow(event, together=[spit for spit in spits if abs(spit["t"] - event["t"]) < 0.5])
+    stocks = {str(card) for side in game.deals[0].sides for card in side.stock}
+    assert sum(event["type"] == "play" and event["card"] in stocks for event in game.events) >= 3
+    assert all(len(moment.cards) == 52 for moment in game.moments)
+
+
 def test_speed_is_won_by_laying_twenty_cards():
     events = legal_game("speed", 4).events
     winner = Counter(event["type"] for event in events if event["player"] == events[-1]["player"])

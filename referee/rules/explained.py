@@ -28,6 +28,11 @@ SWITCHES = {
         "After the first spit, a turned stock card may go on your own piles where it fits.",
         "Stock cards go only to the centre.",
     ),
+    "play_from_stock": (
+        "May you turn stock cards during play, and lay one that fits in the centre?",
+        "During play you may turn stock cards, and lay one that fits in the centre.",
+        "Stock cards are turned only when you spit.",
+    ),
     "one_hand": (
         "Must you play with one hand?",
         "Play with one hand; using both is noted.",
@@ -55,7 +60,7 @@ _SPEED = (
     'On "spit", turn the two middle cards. Then, without turns, play one rank above or below either of them.',
     "When both are stuck, each turns a card from an outer pile. Whoever has laid all 20 cards wins.",
 )
-_SPEED_SWITCHES = ("wrap", "equal_ranks", "race_window")  # the others mean nothing in Speed
+SPEED_SWITCHES = ("wrap", "equal_ranks", "race_window")  # the others mean nothing in Speed
 
 
 def sentences(rules: Rules) -> dict[str, str]:
@@ -71,7 +76,7 @@ def sentences(rules: Rules) -> dict[str, str]:
 
 def explained(rules: Rules) -> str:
     speed = rules.game == "speed"
-    switches = [f"- {text}" for name, text in sentences(rules).items() if not speed or name in _SPEED_SWITCHES]
+    switches = [f"- {text}" for name, text in sentences(rules).items() if not speed or name in SPEED_SWITCHES]
     title = f"{rules.game.title()}, {preset_and_changes(rules)}"
     return "\n".join([title, "", *(_SPEED if speed else _GAME), "", *switches])
 

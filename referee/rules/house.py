@@ -29,6 +29,7 @@ class Rules:
     first_deal: tuple[int, int] = (26, 26)
     max_rounds: int = 50
     game: Literal["spit", "speed"] = "spit"
+    play_from_stock: bool = False
 
 
 PRESETS = {

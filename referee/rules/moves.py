@@ -38,6 +38,21 @@ class Draw:
 
 
 @dataclass(frozen=True)
+class PlayFromStock:
+    """Under `play_from_stock`, the top card of the stock goes on a centre pile."""
+
+    player: int
+    pile: int
+
+
+@dataclass(frozen=True)
+class TurnStock:
+    """Under `play_from_stock`, the top card of the stock is looked at and put underneath."""
+
+    player: int
+
+
+@dataclass(frozen=True)
 class Spit:
     """Everyone with a stock turns a card: onto their entry of `piles`, or of `places` where that is not None."""
 
@@ -45,7 +60,8 @@ class Spit:
     places: tuple[int | None, int | None] = (None, None)
 
 
-Move = Play | Shift | TurnUp | Draw | Spit
+SoloMove = Play | Shift | TurnUp | Draw | PlayFromStock | TurnStock
+Move = SoloMove | Spit
 
 
 class Refusal(StrEnum):
@@ -59,6 +75,7 @@ class Refusal(StrEnum):
     NOT_STUCK = "not_stuck"
     WRONG_PILE = "wrong_pile"  # two spits on one pile, or a lone spit that changes piles
     STOCK_TO_TABLEAU = "stock_to_tableau"
+    FROM_STOCK = "from_stock"  # the rules keep the stock for spitting
 
 
 class IllegalMove(ValueError):

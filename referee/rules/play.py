@@ -7,7 +7,19 @@ from itertools import product
 from referee.rules.endings import Counts, Ending, ending
 from referee.rules.fitting import builds, fits, moves_together
 from referee.rules.house import Rules
-from referee.rules.moves import Draw, IllegalMove, Move, Play, Refusal, Shift, Spit, TurnUp
+from referee.rules.moves import (
+    Draw,
+    IllegalMove,
+    Move,
+    Play,
+    PlayFromStock,
+    Refusal,
+    Shift,
+    SoloMove,
+    Spit,
+    TurnStock,
+    TurnUp,
+)
 from referee.rules.position import PLACES, Cards, Pile, Position
 from referee.rules.speed import turned_over
 
@@ -18,7 +30,11 @@ def check(rules: Rules, position: Position, move: Move) -> Refusal | None:
         return Refusal.ROUND_OVER
     if isinstance(move, Spit):
         return _check_spit(rules, position, move)
-    if move.player not in (0, 1) or move.place not in range(PLACES):
+    if move.player not in (0, 1):
+        return Refusal.NO_SUCH_PILE
+    if isinstance(move, PlayFromStock | TurnStock):
+        return _check_stock_move(rules, position, move)
+    if move.place not in range(PLACES):
         return Refusal.NO_SUCH_PILE
     tableau = position.sides[move.player].tableau
     source = tableau[move.place]
@@ -27,11 +43,7 @@ def check(rules: Rules, position: Position, move: Move) -> Refusal | None:
     if isinstance(move, TurnUp):
         return None if source.down and not source.up else Refusal.NO_CARD
     if isinstance(move, Play):
-        if move.pile not in (0, 1) or not position.centre[move.pile]:
-            return Refusal.NO_SUCH_PILE
-        if not source.up:
-            return Refusal.NO_CARD
-        return None if fits(rules, source.up[-1], position.centre[move.pile][-1]) else Refusal.RANK
+        return _check_play(rules, position, source.up, move.pile)
     if not 1 <= move.count <= len(source.up):
         return Refusal.NO_CARD
     if move.onto == move.place or rules.game == "speed":
@@ -68,6 +80,11 @@ def force(position: Position, move: Move) -> Position:
     elif isinstance(move, Draw):
         lay(move.player, move.place, stocks[move.player][-1:])
         stocks[move.player] = stocks[move.player][:-1]
+    elif isinstance(move, PlayFromStock):
+        centre[move.pile] += stocks[move.player][-1:]
+        stocks[move.player] = stocks[move.player][:-1]
+    elif isinstance(move, TurnStock):
+        stocks[move.player] = stocks[move.player][-1:] + stocks[move.player][:-1]
     else:
         source = tableaus[move.player][move.place]
         if isinstance(move, TurnUp):
@@ -82,17 +99,21 @@ def force(position: Position, move: Move) -> Position:
     return Position((first, second), (centre[0], centre[1]), lone_pile)
 
 
-def legal_moves(rules: Rules, position: Position, player: int) -> Iterator[Play | Shift | TurnUp | Draw]:
+def legal_moves(rules: Rules, position: Position, player: int) -> Iterator[SoloMove]:
     """All that one player may do on their own, which leaves out spitting."""
+    tries: list[SoloMove] = []
     for place, pile in enumerate(position.sides[player].tableau):
-        tries: list[Play | Shift | TurnUp | Draw] = [TurnUp(player, place), Draw(player, place)]
-        tries += [Play(player, place, 0), Play(player, place, 1)]
+        tries += [TurnUp(player, place), Draw(player, place), Play(player, place, 0), Play(player, place, 1)]
         tries += [Shift(player, place, onto, count + 1) for onto, count in product(range(PLACES), range(len(pile.up)))]
-        yield from (move for move in tries if check(rules, position, move) is None)
+    tries += [PlayFromStock(player, 0), PlayFromStock(player, 1), TurnStock(player)]
+    yield from (move for move in tries if check(rules, position, move) is None)
 
 
 def stuck(rules: Rules, position: Position) -> bool:
-    """Every top card is face up and none can be played. Tableau moves do not count."""
+    """Every top card is face up and none can be played.
+
+    Tableau moves do not count. Nor does a stock under `play_from_stock`: nobody has to search it.
+    """
     if rules.game == "speed" and any(side.stock and not all(side.tableau) for side in position.sides):
         return False  # someone has still to draw
     tops = [pile[-1] for pile in position.centre if pile]
@@ -135,10 +156,31 @@ def _spit_from_reserves(position: Position, spit: Spit) -> Position:
     return Position((first, second), (centre[0], centre[1]))
 
 
+def _check_play(rules: Rules, position: Position, source: Cards, pile: int) -> Refusal | None:
+    """For the top card of `source`."""
+    if pile not in (0, 1) or not position.centre[pile]:
+        return Refusal.NO_SUCH_PILE
+    if not source:
+        return Refusal.NO_CARD
+    return None if fits(rules, source[-1], position.centre[pile][-1]) else Refusal.RANK
+
+
+def _check_stock_move(rules: Rules, position: Position, move: PlayFromStock | TurnStock) -> Refusal | None:
+    play_has_begun = any(position.centre)
+    if not (rules.play_from_stock and rules.game == "spit" and play_has_begun):
+        return Refusal.FROM_STOCK
+    stock = position.sides[move.player].stock
+    if isinstance(move, TurnStock):
+        return None if stock else Refusal.NO_CARD
+    return _check_play(rules, position, stock, move.pile)
+
+
 def _check_spit(rules: Rules, position: Position, spit: Spit) -> Refusal | None:
     if not stuck(rules, position):
         return Refusal.NOT_STUCK
     if rules.game == "speed":
+        if spit.places != (None, None):
+            return Refusal.STOCK_TO_TABLEAU
         return None if sorted(spit.piles) == [0, 1] else Refusal.WRONG_PILE
     piles = []
     for player in _spitters(position):

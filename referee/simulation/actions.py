@@ -116,6 +116,20 @@ class Actions(OwnCardActions):
         self._land(cards[0], pile, foul="lone_spit" if foul else None, spat=True)
         yield from self._leave(cards[0])
 
+    def play_from_stock(self, pile: int) -> Script:
+        """Lays the stock's top card, which may be in the hand already. If it has been beaten, it may go back."""
+        card = self._stage.position.sides[self._player].stock[-1]
+        fitted = self._call(card, pile) == "play"
+        if not self.handling.cards:
+            yield from self.handling.take((card,))
+        yield from self.handling.carry(stowing.on_centre(self._stage, self._player, pile), roll=FACE_UP)
+        if self._holds_back(card, pile, fitted):
+            yield from self.put_under_stock()
+            return
+        self.handling.let_go()
+        self._land(card, pile)
+        yield from self._leave(card)
+
     def square(self, pile: int) -> Script:
         """Pushes a heap together."""
         stage = self._stage

@@ -4,11 +4,13 @@ from itertools import permutations
 
 from referee.rules.cards import Card
 from referee.rules.fitting import builds, fits, moves_together
-from referee.rules.moves import Draw, Play, Shift, TurnUp
+from referee.rules.moves import Draw, Play, Shift, TurnStock, TurnUp
+from referee.rules.play import check
 from referee.rules.position import Pile
 from referee.simulation.stage import Stage
 
-Option = Play | Shift | TurnUp | Draw
+Option = Play | Shift | TurnUp | Draw | TurnStock
+STOCK = -1  # stands for a place, when a hand is busy with the stock
 
 
 def free_piles(stage: Stage, player: int) -> dict[int, Pile]:
@@ -45,6 +47,12 @@ def good_moves(stage: Stage, player: int) -> list[Option]:
         for place, onto in permutations(piles, 2)
         if _worth_shifting(stage, piles[place], piles[onto])
     ]
+
+
+def may_turn_stock(stage: Stage, player: int) -> bool:
+    if not stage.rules.play_from_stock or (player, STOCK) in stage.in_use:
+        return False
+    return check(stage.rules, stage.position, TurnStock(player)) is None
 
 
 def wrong_plays(stage: Stage, player: int) -> list[Play]:

@@ -1,15 +1,19 @@
 """What a hand does among its player's own cards: the tableau, the stock, and Speed's fan."""
 
 from referee.rules.fitting import builds
+from referee.rules.moves import TurnStock
+from referee.rules.play import force
 from referee.rules.position import PLACES, Cards
 from referee.simulation import stowing
 from referee.simulation.bodies import Hand
 from referee.simulation.handling import Handling
 from referee.simulation.motion import Script, wait
+from referee.simulation.seating import Lie
 from referee.simulation.stage import FACE_DOWN, FACE_UP, Stage
 from referee.simulation.transfers import onto_place
 
 SIXTH_PILE_STAYS = 3.0  # seconds
+SHOWN_AHEAD, SHOWN_HEIGHT = 0.6, 1.1  # card widths, of a stock card that is being looked at
 
 
 class OwnCardActions:
@@ -25,6 +29,23 @@ class OwnCardActions:
     def draw(self, place: int) -> Script:
         """Puts the top card of the stock face up on a place: a refill in Speed, and in Spit a spit to the tableau."""
         yield from self._bring(self._stage.position.sides[self._player].stock[-1:], place)
+
+    def show_stock_card(self) -> Script:
+        """Turns the stock's top card up in the hand, and looks at it."""
+        cards = self._stage.position.sides[self._player].stock[-1:]
+        lie = self._stage.lie_of(cards[0])
+        ahead = Lie(lie.spot + SHOWN_AHEAD * self._hand.person.forwards, lie.turn)
+        yield from self.handling.take(cards)
+        yield from self.handling.carry(ahead, SHOWN_HEIGHT, roll=FACE_UP)
+        yield from wait(self._manner.thinking)
+
+    def put_under_stock(self) -> Script:
+        """For the card that `show_stock_card` left in the hand."""
+        stage = self._stage
+        yield from self._return_to_stock()
+        stage.position = force(stage.position, TurnStock(self._player))
+        stowing.put_in_stock(stage, stage.position.sides[self._player].stock, self._player)
+        yield from self.handling.withdraw()
 
     def shift(self, place: int, onto: int, count: int = 1) -> Script:
         stage, tableau = self._stage, self._stage.position.sides[self._player].tableau

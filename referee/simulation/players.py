@@ -4,19 +4,20 @@ import math
 
 from referee.rules.cards import Card
 from referee.rules.fitting import fits
-from referee.rules.moves import Draw, Play, Shift, TurnUp
+from referee.rules.moves import Draw, Play, Shift, TurnStock, TurnUp
 from referee.simulation.actions import Actions, Delivery
 from referee.simulation.bodies import Hand
 from referee.simulation.chance import pick
 from referee.simulation.mistakes import Mistakes
 from referee.simulation.motion import Script, together, wait
-from referee.simulation.options import Option, centre_tops, free_tops, good_moves, wrong_plays
+from referee.simulation.options import STOCK, Option, centre_tops, free_tops, good_moves, may_turn_stock, wrong_plays
 from referee.simulation.stage import Stage
 
 CALL_HEARD_AFTER = 0.8  # seconds from the hand leaving a foul card
 THINKING_SPREAD = 0.6  # of the logarithm of a pause
 DITHERING = (0.25, 1.6)  # seconds, at least and at most
 FEWEST_TO_TOSS = 3  # cards on each tableau: a card in flight cannot be held back when the round ends
+STOCK_TURNS = 3  # cards that a player tries between spits under `play_from_stock`, before giving up
 
 
 class Race:
@@ -26,6 +27,7 @@ class Race:
         self.stage = stage
         self.passing = False  # both have overlooked whatever can still be played
         self.on_their_way: list[dict[Card, int]] = [{}, {}]  # each player's cards, and the piles they are bound for
+        self.stock_turns_left = [STOCK_TURNS, STOCK_TURNS]
         self._busy: set[Hand] = set()
         self._looked_at: object = None
         self._options: list[list[Option]] = [[], []]
@@ -39,8 +41,11 @@ class Race:
     def options(self, player: int) -> list[Option]:
         table = (self.stage.position, frozenset(self.stage.in_use))
         if table != self._looked_at:
-            self._looked_at, self._options = table, [good_moves(self.stage, n) for n in (0, 1)]
+            self._looked_at, self._options = table, [good_moves(self.stage, n) or self._last_resort(n) for n in (0, 1)]
         return [move for move in self._options[player] if not self.passing or isinstance(move, TurnUp | Draw)]
+
+    def _last_resort(self, player: int) -> list[Option]:
+        return [TurnStock(player)] if self.stock_turns_left[player] and may_turn_stock(self.stage, player) else []
 
     def _keep_playing(self, hand: Hand) -> Script:
         stage, number, player = self.stage, hand.person.number, PlayingHand(self, hand)
@@ -98,6 +103,8 @@ class PlayingHand:
         elif isinstance(move, Shift):
             with stage.using(self._player, move.place, move.onto):
                 yield from self._do.shift(move.place, move.onto, move.count)
+        elif isinstance(move, TurnStock):
+            yield from self._try_stock()
         else:
             with stage.using(self._player, move.place):
                 yield from self._do.draw(move.place) if isinstance(move, Draw) else self._do.turn_up(move.place)
@@ -137,6 +144,20 @@ class PlayingHand:
             yield from self._do.play_two(move.place, second, move.pile)
             for place in (second, move.place):
                 yield from self._mistakes.put_right(tops[place], place, move.pile)
+
+    def _try_stock(self) -> Script:
+        stage = self._stage
+        card = stage.position.sides[self._player].stock[-1]
+        self._race.stock_turns_left[self._player] -= 1
+        with stage.using(self._player, STOCK):
+            yield from self._do.show_stock_card()
+            piles = [pile for pile, top in centre_tops(stage).items() if fits(stage.rules, card, top)]
+            if piles:
+                pile = pick(stage.rng, piles)
+                yield from self._do.play_from_stock(pile)
+                yield from self._mistakes.put_right(card, None, pile)
+            else:
+                yield from self._do.put_under_stock()
 
     def _hover(self) -> Script:
         stage = self._stage
