@@ -4,13 +4,9 @@ To make a test case of a recording and its corrected log: `python -m tools.store
 """
 
 import argparse
-import json
 import sys
 from collections.abc import Iterable
-from dataclasses import asdict
 from pathlib import Path
-
-import numpy as np
 
 from referee.errors import InputError
 from referee.judge.events import Event
@@ -21,66 +17,41 @@ from referee.players import SEATS
 from referee.record.files import unused
 from referee.record.logfile import read_story
 from referee.record.recording import recordings_in
-from referee.rules.house import Rules, rules_from
+from referee.rules.house import Rules
 from referee.sources.frame import Frame
 from referee.sources.video import Video
-from referee.table.layout import Layout
+from referee.table.layout import no_table
 from referee.vision.networks import Networks
-from referee.vision.sighting import SeenCard, Sighting
+from tools.sightings_file import StoredGame, Table, read_sightings, write_sightings
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "sightings"
 
 
 def record(path: Path, frames: Iterable[Frame], rules: Rules, truth: list[Event]) -> None:
     pipeline, watcher = Pipeline(rules, SEATS, Networks()), None
-    tables: list[tuple[Layout, bool, list[Sighting]]] = []
+    tables: list[Table] = []
     for frame in frames:
         pipeline.step(frame)
         if pipeline.watcher and pipeline.watcher is not watcher:
             watcher = pipeline.watcher
-            tables.append((watcher.layout, pipeline.search.in_play, []))
+            tables.append(Table(watcher.layout, pipeline.search.in_play, []))
         if pipeline.sighting and pipeline.sighting.t == frame.t:
-            tables[-1][2].append(pipeline.sighting)
-    cards = dict.fromkeys(card for _, _, seen in tables for sighting in seen for card in sighting.cards)
-    numbers = {card: n for n, card in enumerate(cards)}
-    index = {
-        "rules": asdict(rules),
-        "truth": truth,
-        "tables": [
-            {
-                "places": [places.tolist() for places in layout.places],
-                "in_play": in_play,
-                "sightings": [[s.t, [numbers[card] for card in s.cards], s.upper, s.joker] for s in seen],
-            }
-            for layout, in_play, seen in tables
-        ],
-    }
-    chances = np.array([np.zeros(52) if card.chances is None else card.chances for card in cards])
-    np.savez_compressed(
-        path,
-        index=json.dumps(index).encode(),
-        arms=np.concatenate([sighting.arms.ravel() for _, _, seen in tables for sighting in seen]),
-        grids=np.array([seen[0].arms.shape for _, _, seen in tables]),
-        outlines=np.array([[*card.corners.ravel(), card.score] for card in cards], np.float16),
-        chances=np.where(chances < 1e-4, 0, chances).astype(np.float16),
-    )
+            tables[-1].sightings.append(pipeline.sighting)
+    if not tables:
+        raise no_table("the video", rules.game)
+    write_sightings(path, StoredGame(rules, truth, tables))
 
 
 def replay(path: Path) -> tuple[list[Event], list[Event]]:
     """The true events, and the log of a referee that is shown the stored sightings."""
-    with np.load(path) as stored:
-        index, arms, grids = json.loads(stored["index"].item()), stored["arms"], stored["grids"]
-        rows = zip(stored["outlines"].astype(float), stored["chances"].astype(float), strict=True)
-        cards = [SeenCard(row[:8].reshape(4, 2), row[8], chances if chances.any() else None) for row, chances in rows]
-    referee = Referee(rules_from(index["rules"]), SEATS)
-    for table, grid in zip(index["tables"], grids, strict=True):
-        near, far = map(np.array, table["places"])
-        referee.table_found(table["sightings"][0][0], Layout(np.eye(3), (near, far)), table["in_play"])
-        for t, numbers, upper, joker in table["sightings"]:
-            cells, arms = np.split(arms, [grid.prod()])
-            referee.see(Sighting(t, [cards[n] for n in numbers], cells.reshape(grid), upper, joker))
+    game = read_sightings(path)
+    referee = Referee(game.rules, SEATS)
+    for table in game.tables:
+        referee.table_found(table.sightings[0].t, table.layout, table.in_play)
+        for sighting in table.sightings:
+            referee.see(sighting)
     referee.finish()
-    return index["truth"], referee.log.collect()
+    return game.truth, referee.log.collect()
 
 
 def main() -> None:
