@@ -5,8 +5,10 @@ import pytest
 from scene import TIDY, Scene
 
 from referee.rules import DECK
+from referee.simulation.noise import Reader, measured
+from referee.simulation.sight import WHOLE_CARD, Shown
 from referee.simulation.viewpoint import Viewpoint
-from referee.vision.sighting import FREE
+from referee.vision.sighting import CELLS, FREE
 
 ON_TABLE = "8H 9S 4D QC 6S 6D 8C 10H AS 4H 7C 2D".split()
 
@@ -27,7 +29,7 @@ def test_an_arm_hides_what_is_behind_it_from_where_the_camera_stands():
     scene.run(scene.reach(0, 1 - 1j, height=2.5)).wait(0.2)
     overhead, aside = (list(scene.sightings(viewpoint=Viewpoint(tilt, 270)))[-1] for tilt in (0, 40))
     assert "2D" not in named(overhead) and "2D" in named(aside)
-    assert set(np.unique(overhead.arms)) == {FREE, 0}
+    assert set(np.unique(overhead.arms[CELLS:])) == {FREE, 0}  # the other hand rests at the far edge
 
 
 def test_a_card_held_in_the_air_is_seen_enlarged():
@@ -53,6 +55,18 @@ def test_mistakes_come_in_runs():
     changes_if_independent = 2 * missed.mean() * (1 - missed.mean())
     assert 0.02 < missed.mean() < 0.98
     assert (missed[1:] != missed[:-1]).mean() < 0.2 * changes_if_independent
+
+
+@pytest.mark.parametrize("condition", ["alone 2", "moving 1"])
+def test_mistakes_are_drawn_at_the_measured_rates(condition):
+    rng, read = np.random.default_rng(0), []
+    in_view = [Shown(card, WHOLE_CARD, condition, complex(100 + card.number)) for card in DECK]
+    for _ in range(100):
+        reports = Reader(rng, "cards", mistakes=1).report(0, in_view)
+        read += [r.reading.chances.argmax() == r.middle.real - 100 for r in reports if r.middle.real >= 100]
+    rates, looks = measured()["cards"]["conditions"][condition], 100 * len(DECK)
+    assert 1 - len(read) / looks == pytest.approx(rates["missed"], abs=0.03)
+    assert read.count(False) / looks == pytest.approx(rates["misread"], abs=0.01)
 
 
 def test_a_slow_camera_gives_fewer_sightings():

@@ -6,25 +6,22 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from referee.arrays import Array
-from referee.rules.cards import DECK, Card
 from referee.simulation.game import Game
 from referee.simulation.moment import TICK, Grip, Moment
-from referee.simulation.noise import Reader, Reading, measured
-from referee.simulation.outlines import CORNERS
+from referee.simulation.noise import Reader
 from referee.simulation.seating import SPEED_ROW
-from referee.simulation.sight import Shown, Sight
+from referee.simulation.sight import Sight
 from referee.simulation.silhouette import HandKey, Lost
 from referee.simulation.viewpoint import Viewpoint
 from referee.table.layout import Layout
 from referee.vision.arms import ArmOwners
-from referee.vision.sighting import CELLS, SeenCard, SeenIndex, Sighting
+from referee.vision.sighting import CELLS, Sighting
 
 MOST_TILT = 40.0  # degrees
 MOST_BEHIND_A_PLAYER = 3.5  # card widths from the middle; any further and their head would fill the picture
 FOUR_INDEX_DECKS = 0.25  # their share of all decks
-JITTER = 0.02  # card widths, of where a card or an index is reported
-# The share of the time that each part of an arm goes unmarked, and how many seconds that lasts.
+# The share of the time that each part of an arm goes unmarked, and how many seconds that lasts. These are estimates:
+# the hand network is trained on renders, so its rates on them would flatter it.
 FINGERS_LOST, FINGERS_LOST_ON_A_CARD, HAND_LOST, LOSS_LASTS = 0.1, 0.3, 0.03, 0.35
 HANDS_TOLD_APART = 0.6  # the share of games in which the players' skins differ enough to see whose hand is on top
 
@@ -63,10 +60,6 @@ def grid_of(layout: Layout) -> tuple[int, int]:
     return rows, columns
 
 
-def _as_points(spots: Array) -> Array:
-    return spots.astype(np.complex64).view(np.float32).reshape(-1, 2)
-
-
 class _Vision:
     def __init__(self, rng: Generator, viewpoint: Viewpoint, layout: Layout, mistakes: float) -> None:
         self._rng, self._mistakes, grid = rng, mistakes, grid_of(layout)
@@ -76,54 +69,16 @@ class _Vision:
         self._tells_hands_apart = rng.random() < HANDS_TOLD_APART
         self._lost: dict[HandKey, Lost] = {}
         self._lost_until: dict[HandKey, float] = {}
-        self._cards: dict[Card, tuple[Reading, complex, SeenCard]] = {}  # each as it was last reported
-        self._indices: dict[tuple[Card, int], tuple[Reading, complex, SeenIndex]] = {}
-        self._ghost: list[SeenCard] = []
-        self._ghost_until = 0.0
         self._marked, self._last = b"", Sighting(0, [], np.zeros(grid, np.int8))
 
     def see(self, moment: Moment) -> Sighting:
         self._lose_hands(moment)
         view = self._sight.look(moment, self._lost)
-        cards = [card for shown in view.cards if (card := self._card(moment.t, shown))] + self._ghosts(moment.t)
-        indices = tuple(index for shown in view.indices if (index := self._index(moment.t, shown)))
+        cards = [report.as_card for report in self._card_reader.report(moment.t, view.cards)]
+        indices = tuple(report.as_index for report in self._index_reader.report(moment.t, view.indices))
         if (marked := view.arms.tobytes()) != self._marked:
             self._marked, self._last = marked, Sighting(moment.t, [], self._owners.assign(view.arms, self._whole_grid))
         return self._last.but(t=moment.t, cards=cards, indices=indices, upper=self._upper(moment))
-
-    def _card(self, t: float, view: Shown) -> SeenCard | None:
-        reading = self._card_reader.read(t, view)
-        if reading is None or view.corners is None:
-            return None
-        last = self._cards.get(view.card)
-        if last is None or last[0] is not reading or abs(last[1] - view.middle) > JITTER:
-            corners = _as_points(view.corners + self._jitter())
-            last = self._cards[view.card] = (reading, view.middle, SeenCard(corners, *reading))
-        return last[2]
-
-    def _index(self, t: float, view: Shown) -> SeenIndex | None:
-        reading = self._index_reader.read(t, view)
-        if reading is None or reading.chances is None:
-            return None
-        last = self._indices.get((view.card, view.corner))
-        if last is None or last[0] is not reading or abs(last[1] - view.middle) > JITTER:
-            seen = SeenIndex(view.middle + self._jitter(), reading.score, reading.chances)
-            last = self._indices[view.card, view.corner] = (reading, view.middle, seen)
-        return last[2]
-
-    def _jitter(self) -> complex:
-        return complex(self._rng.normal(0, JITTER), self._rng.normal(0, JITTER))
-
-    def _ghosts(self, t: float) -> list[SeenCard]:
-        """Now and then a weak card that is not there, somewhere about the centre."""
-        rng, ghosts = self._rng, measured()["ghosts"]
-        if t >= self._ghost_until:
-            self._ghost, self._ghost_until = [], t + rng.exponential(ghosts["lasts"])
-            if rng.random() < ghosts["share"] * self._mistakes:
-                outline = complex(*rng.normal(0, (1.5, 1.2))) + CORNERS * np.exp(1j * rng.normal(0, 0.6))
-                chances: Array = rng.dirichlet(np.full(len(DECK), 0.04)) + 1e-6
-                self._ghost = [SeenCard(_as_points(outline), float(rng.choice(ghosts["scores"])), chances)]
-        return self._ghost
 
     def _lose_hands(self, moment: Moment) -> None:
         for hand in moment.hands:

@@ -119,7 +119,7 @@ class Silhouette:
         beyond = self.reach.imag + width / 2
         if min(first.imag, last.imag) > beyond or max(first.imag, last.imag) < -beyond:
             return []
-        thickness = max(round(width * CELLS - 1), 1)  # OpenCV draws a line a cell wider than it is asked to
+        thickness = max(round(width * CELLS), 1)  # OpenCV adds about a cell, as do a thumb, a sleeve and blur
         return [_Stroke(height, self._fixed(first), self._fixed(last), shows, thickness)]
 
     def _enlargement(self, height: float) -> float:
