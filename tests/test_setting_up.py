@@ -1,18 +1,26 @@
 """Advice, calibrations, remembered settings, and the commands around them."""
 
 import json
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
-from conftest import PHOTOS, ROOT, log_of, of_type, referee, refused
+from conftest import PHOTOS, ROOT, log_of, of_type, plain_deck, referee, refused, running, until
+from playwright.sync_api import expect
 
 from referee.errors import InputError
 from referee.live.settings import Settings, remember, remembered
 from referee.rules.house import PRESETS, load_rules
+from referee.simulation.film import Film, Shot
+from referee.simulation.game import play_game
+from referee.simulation.habits import Habits
+from referee.simulation.stream import Stream, served
 from referee.sources.choice import DEMO
+from referee.sources.frame import Frame
 from referee.sources.video import Video
-from referee.table.calibration import load_calibration
+from referee.table.calibration import Calibration, load_calibration
+from referee.table.layout import no_table
 from referee.vision.advice import advise
 
 EXAMPLES = sorted((ROOT / "calibration").glob("*.json"))
@@ -21,6 +29,14 @@ EXAMPLES = sorted((ROOT / "calibration").glob("*.json"))
 @pytest.fixture(scope="module")
 def table():
     return next(Video(DEMO).frames()).picture
+
+
+@pytest.fixture(scope="module")
+def speed_table():
+    """Dealt, with the players out of the picture."""
+    moment = play_game(0, PRESETS["speed"], Habits().for_both(thinking=0.05, speed=20)).moments[0]
+    lying = tuple(pose for pose in moment.cards if not pose.height)
+    return Film(plain_deck(), Shot()).picture(replace(moment, cards=lying, hands=(), bodies=()))
 
 
 def glaring(picture):
@@ -68,6 +84,62 @@ def test_a_calibration_finds_a_table_that_clutter_hides(networks, table, tmp_pat
     )
     assert found is None or found.row > 3
     assert (told.row, [len(row) for row in told.places]) == (pytest.approx(2.3, abs=0.2), [5, 5])
+
+
+def test_the_advice_says_which_piles_it_looks_for(networks, table, speed_table):
+    def said(picture, game):
+        return advise(networks, picture, None, game=game)[0][0].text
+
+    assert said(speed_table, "speed") == said(speed_table, None) == "I see the four piles of Speed."
+    assert "This looks like Speed" in said(speed_table, "spit")
+    assert "not a row of four piles" in said(table, "speed")
+    assert "Lay out the row of four piles" in said(np.full_like(table, 120), "speed")
+    assert "a face-down pile at each end" in str(no_table("game.mp4", "speed"))
+
+
+def test_a_calibration_of_speed_finds_its_row_among_other_cards(networks, speed_table, tmp_path):
+    cv2.imwrite(str(tmp_path / "table.png"), speed_table)
+    assert "four piles of Speed" in referee("calibrate", "table.png", cwd=tmp_path).stdout
+    kept = load_calibration(tmp_path / "calibration.json")
+    layout = kept.layout((1280, 720))
+    assert (layout.centre_alone, layout.mirrored, layout.card_width) == (True, False, pytest.approx(80, abs=5))
+    assert np.array_equal(Calibration.parse(kept.as_settings()).square, kept.square)
+    cluttered = speed_table.copy()
+    cluttered[:140] = speed_table[290:430]  # a second row like the first
+    found, told = (advise(networks, cluttered, None, given, "speed")[1] for given in (None, kept))
+    assert found is None
+    assert told.to_picture[:2, 2] / told.to_picture[2, 2] == pytest.approx((640, 360), abs=10)
+
+
+def test_speed_is_chosen_and_its_table_found_on_the_page(browser, speed_table, home):
+    def rules():
+        return (settings := remembered()) and settings.rules
+
+    page, trouble = browser.new_page(), []
+    page.on("pageerror", trouble.append)
+    page.on("response", lambda reply: reply.status >= 500 and trouble.append(reply.url))
+    with served(Stream([Frame(0, speed_table)])) as stream, running("play", "--camera", stream.address) as (_, address):
+        page.goto(address)
+        expect(page.locator("#advice")).to_contain_text("This looks like Speed", timeout=90_000)
+        page.click("#choices summary")
+        page.check("[name=play_from_stock]")
+        until(lambda: rules() == replace(PRESETS["family"], play_from_stock=True))
+
+        page.get_by_role("button", name="speed", exact=True).click()
+        until(lambda: rules() == PRESETS["speed"])
+        page.uncheck("[name=wrap]")
+        until(lambda: rules() == replace(PRESETS["speed"], wrap=False))
+        expect(page.locator("#pile-help")).to_contain_text("inside the outline", timeout=90_000)
+        expect(page.locator("#handles span")).to_have_text(["Blue", "Red"])
+        expect(page.locator("#handles button, [name=claim]:visible, #place:visible")).to_have_count(0)
+        assert page.locator("#tag0").bounding_box()["y"] > page.locator("#tag1").bounding_box()["y"]
+
+        page.reload()
+        expect(page.locator("[name=game]")).to_have_value("speed")
+        page.select_option("[name=game]", "spit")
+        until(lambda: rules().game == "spit")
+        expect(page.locator("[name=claim]")).to_be_visible()
+    assert trouble == []
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)

@@ -107,7 +107,7 @@ def _packed(readings: Iterable[Array | None]) -> Array:
 
 
 def _unpacked(chances: Array) -> Array:
-    return np.maximum(chances.astype(float), LEAST_CHANCE)
+    return np.asarray(np.maximum(chances.astype(float), LEAST_CHANCE))
 
 
 def _cards(stored: Mapping[str, Array]) -> list[SeenCard]:

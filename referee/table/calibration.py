@@ -12,6 +12,7 @@ from referee.arrays import Array
 from referee.errors import InputError
 from referee.rules.position import PLACES
 from referee.table import shapes
+from referee.table.centre_row import CentreRow, find_centre_row
 from referee.table.layout import ROW_GAP, Layout, between_rows
 from referee.typed_files import read_settings
 
@@ -19,13 +20,18 @@ FORMAT = 1
 MOST_BYTES = 100_000
 SQUARE = shapes.upright(0j, 2, 2)  # four card widths across
 NEAR = 0.75  # card widths from its place, within which a pile is taken to lie there
+CENTRE_REACH = (4.0, 1.0)  # card widths across and along the table, within which a card lies in the centre row
 Size = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
     square: Array  # the corners of SQUARE, which give the plane, the scale and any mirroring
-    piles: tuple[Array, Array]
+    piles: tuple[Array, Array]  # both empty for a table that has no tableaus
+
+    @property
+    def centre_alone(self) -> bool:
+        return not len(self.piles[0]) + len(self.piles[1])
 
     @classmethod
     def of(cls, layout: Layout, size: Size) -> "Calibration":
@@ -38,7 +44,10 @@ class Calibration:
             raise InputError(f"the format is not {FORMAT}: update the referee, or run `referee calibrate` again.")
         try:
             square, near, far = (np.array(points, float) for points in (settings["square"], *settings["piles"]))
-            rows = all(row.shape[1:] == (2,) and 1 <= len(row) <= PLACES for row in (near, far))
+            if settings["piles"] == [[], []]:
+                near, far, rows = np.zeros((0, 2)), np.zeros((0, 2)), True
+            else:
+                rows = all(row.shape[1:] == (2,) and 1 <= len(row) <= PLACES for row in (near, far))
             if not (rows and square.shape == (4, 2) and abs(np.vstack([square, near, far]) - 0.5).max() < 2):
                 raise ValueError
         except (KeyError, TypeError, ValueError):
@@ -46,7 +55,7 @@ class Calibration:
                 'the points are incomplete: give a "square" of four and two rows of "piles", like [0.25, 0.8].'
             ) from None
         calibration = cls(square, (near, far))
-        if not cv2.isContourConvex(square.astype(np.float32)) or len(near) + len(far) < 3:
+        if not cv2.isContourConvex(square.astype(np.float32)) or 0 < len(near) + len(far) < 3:
             raise InputError("the points do not make a table: run `referee calibrate` again.")
         layout = calibration.layout((1, 1))
         if not ROW_GAP[0] < 2 * layout.row < ROW_GAP[1] or layout.reach[0] > 12:
@@ -63,11 +72,13 @@ class Calibration:
 
     def layout(self, size: Size) -> Layout:
         flat = cv2.getPerspectiveTransform((self.square * size).astype(np.float32), SQUARE.astype(np.float32))
+        if self.centre_alone:
+            return Layout(flat, self.piles)
         return between_rows(flat, *(row * size for row in self.piles))
 
     def dealt(self, size: Size, middles: Array) -> Layout | None:
         """The layout with its places moved onto the cards at `middles`, or None if they were dealt elsewhere."""
-        if not len(middles):
+        if self.centre_alone or not len(middles):
             return None
         layout, rows = self.layout(size), []
         cards = shapes.moved(middles, layout.to_table)
@@ -76,6 +87,13 @@ class Calibration:
             rows.append(cards[list(dict.fromkeys(apart.argmin(1)[apart.min(1) < NEAR]))])
         fewer, more = sorted(map(len, rows))
         return Layout(layout.to_table, (rows[0], rows[1])) if fewer >= 1 and more >= 3 else None
+
+    def centre_row(self, size: Size, outlines: Array, face_up: Array) -> CentreRow | None:
+        """The row of piles in the middle of this table, whatever other cards lie about."""
+        middles = shapes.moved(outlines.mean(1), self.layout(size).to_table)
+        inside = np.flatnonzero((abs(middles) < CENTRE_REACH).all(1))
+        row = find_centre_row(outlines[inside], face_up[inside])
+        return row and row._replace(piles=(int(inside[row.piles[0]]), int(inside[row.piles[1]])))
 
 
 def overhead(size: Size, card_width: float) -> Calibration:

@@ -15,7 +15,10 @@ from referee.rules.position import PLACES
 from referee.table import shapes
 from referee.table.plane import CARD_HEIGHT, flattening
 
-LOOKED_FOR = "two facing rows of up to five piles, with room for the spit piles between them"
+LOOKED_FOR = {
+    "spit": "two facing rows of up to five piles, or two centre piles in play, so film both tableaus from above",
+    "speed": "two centre piles side by side with a face-down pile at each end, so film that row from above",
+}
 ROW_GAP = (2.9, 10)  # between the middles of the two rows
 ROW_WOBBLE = 0.6
 PILE_GAP = 3.4  # the most between neighbours in a row, which allows for an empty place
@@ -69,8 +72,8 @@ class Layout:
         return None if abs(point.imag) < max(self.row * 0.58, self.row - 1.3) else int(point.imag < 0)
 
 
-def no_table(source: object) -> InputError:
-    return InputError(f"Found no Spit table in {source}: I looked for {LOOKED_FOR}, so film both tableaus from above.")
+def no_table(source: object, game: str = "spit") -> InputError:
+    return InputError(f"Found no {game.title()} table in {source}: I looked for {LOOKED_FOR[game]}.")
 
 
 def find_layout(outlines: Array, face_up: Array) -> Layout | None:

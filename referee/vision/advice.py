@@ -9,8 +9,10 @@ import numpy as np
 from referee.arrays import Array, Picture
 from referee.table import shapes
 from referee.table.calibration import Calibration
+from referee.table.centre_row import CentreRow, find_centre_row
 from referee.table.layout import Layout
 from referee.vision.networks import Networks
+from referee.vision.photos import FoundCard
 from referee.vision.search import right_way_round, table_in
 
 NARROWEST = 50  # pixels to a card's width
@@ -25,16 +27,35 @@ class Advice(NamedTuple):
     text: str
 
 
+OTHER_GAME = Advice("piles", False, "This looks like Speed. Choose that game, or deal two facing rows of piles.")
+
+
 def advise(
-    networks: Networks, picture: Picture, rate: float | None, calibration: Calibration | None = None
+    networks: Networks,
+    picture: Picture,
+    rate: float | None,
+    calibration: Calibration | None = None,
+    game: str | None = None,
 ) -> tuple[list[Advice], Layout | None]:
-    """The advice, and the table if one is dealt. `rate` is the frames a second, as measured."""
+    """The advice, and the table if one is dealt. `rate` is the frames a second, as measured.
+
+    `game` is "spit" or "speed", or None for whichever has been dealt.
+    """
     cards, layout = table_in(networks, picture, calibration)
+    row = _centre_row(picture, cards, calibration)
+    looks_like_speed = layout is None and row is not None and row.flanked
+    speed = game == "speed" or (game is None and looks_like_speed)
+    if speed:
+        layout = row.layout if row else None
     layout = layout and right_way_round(networks, picture, cards, layout)
     faces = np.array([card.corners for card in cards if card.card != "back"]).reshape(-1, 4, 2)
     greys = [shapes.straightened(picture, outline, (48, 68), 0.85).min(2) for outline in faces]
     ink, paper = np.array([np.percentile(grey, (1, 85)) for grey in greys]).reshape(-1, 2).T
-    advice = [_piles(picture, faces, layout), _light(picture, paper)]
+    if speed:
+        piles = _speed_piles(row, len(cards))
+    else:
+        piles = OTHER_GAME if looks_like_speed else _spit_piles(picture, faces, layout)
+    advice = [piles, _light(picture, paper)]
     if len(faces):
         advice += [_size(faces), _focus(greys, paper - ink), *_glare(ink, paper)]
     if rate:
@@ -47,7 +68,24 @@ def advise(
     return advice, layout
 
 
-def _piles(picture: Picture, faces: Array, layout: Layout | None) -> Advice:
+def _centre_row(picture: Picture, cards: list[FoundCard], calibration: Calibration | None) -> CentreRow | None:
+    outlines = np.array([card.corners for card in cards]).reshape(-1, 4, 2)
+    face_up = np.array([card.card != "back" for card in cards], bool)
+    kept = calibration and calibration.centre_row((picture.shape[1], picture.shape[0]), outlines, face_up)
+    return kept or find_centre_row(outlines, face_up)
+
+
+def _speed_piles(row: CentreRow | None, cards_seen: int) -> Advice:
+    if row and row.flanked:
+        return Advice("piles", True, "I see the four piles of Speed.")
+    if row:
+        return Advice("piles", False, "I see two centre piles, but no face-down pile at each end. Are both in view?")
+    if cards_seen:
+        return Advice("piles", False, "I see cards, but not a row of four piles. Lay them between you, a little apart.")
+    return Advice("piles", False, "I see no cards yet. Lay out the row of four piles; if you have, check the aim.")
+
+
+def _spit_piles(picture: Picture, faces: Array, layout: Layout | None) -> Advice:
     size = picture.shape[1::-1]
     if not len(faces):
         return Advice("piles", False, "I see no cards yet. Deal both tableaus; if you have, check the aim and focus.")

@@ -10,21 +10,24 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from referee.arrays import Array
 from referee.errors import InputError
 from referee.live.evening import Evening
 from referee.record.marking import as_jpeg, shrunk
-from referee.rules.explained import SWITCHES
+from referee.rules.explained import SPEED_SWITCHES, SWITCHES
 from referee.rules.house import PRESETS
 from referee.sources.camera import Camera
 from referee.sources.devices import Device, device_for, devices, holds_secrets, is_camera, unnamed
 from referee.table import shapes
-from referee.table.calibration import Calibration, overhead
+from referee.table.calibration import Calibration, Size, overhead
+from referee.table.layout import Layout
 from referee.vision.advice import Advice, advise
 from referee.voice import engine
 from referee.voice.lines import COUNT, Line
 from referee.web.actions import Body, action
 
 PREVIEW_SIDE = 320
+PILE_OUTLINE, CENTRE_OUTLINE = (0.56, 0.79), (1.45, 1.0)  # half the width and height, in card widths
 
 
 def routes(evening: Evening, set_up_first: bool) -> list[Route]:
@@ -45,6 +48,7 @@ def routes(evening: Evening, set_up_first: bool) -> list[Route]:
                 ],
                 "presets": {name: asdict(rules) for name, rules in PRESETS.items()},
                 "questions": {name: words[0] for name, words in SWITCHES.items()},
+                "speed_switches": SPEED_SWITCHES,
             }
         )
 
@@ -112,26 +116,37 @@ def _advice(evening: Evening) -> dict[str, Any]:
     if frame is None or evening.camera_lost:
         lost = Advice("camera", False, f"No picture from {evening.source.device.name}. Plug it in, or pick another.")
         return {"advice": [lost._asdict()], "table": None}
-    advice, layout = advise(evening.networks, frame.picture, evening.source.rate, dragged)
+    game = evening.settings.rules.game
+    advice, layout = advise(evening.networks, frame.picture, evening.source.rate, dragged, game)
     if pipeline.watcher and evening.match.state.in_round and not evening.match.state.blind:
         layout = pipeline.watcher.layout  # what the referee is going by
         if evening.match.state.phase != "dealt":  # piles come and go in a round
             advice = [Advice("piles", True, "I am following this round.") if a.topic == "piles" else a for a in advice]
+    tips = [tip._asdict() for tip in advice]
     if layout:
         table = Calibration.of(layout, frame.size)
+    elif game == "speed":  # which has no tableaus to place by hand
+        return {"advice": tips, "table": None}
+    elif dragged and not dragged.centre_alone:
+        table = dragged
     else:
         widths = [float(shapes.width(card.corners)) for card in pipeline.search.cards]
         table = overhead(frame.size, min(float(np.median(widths or [np.inf])), frame.size[1] / 7))
-        table = dragged or table
-    drawn = table.layout(frame.size)
-    outlines = [
-        [shapes.moved(shapes.upright(complex(*middle), 0.56, 0.79), drawn.to_picture) / frame.size for middle in places]
-        for places in drawn.places
-    ]
-    return {
-        "advice": [tip._asdict() for tip in advice],
-        "found": layout is not None,
-        "mirrored": drawn.mirrored,
-        "table": Calibration.of(drawn, frame.size).as_settings(),
-        "outlines": [[outline.round(4).tolist() for outline in row] for row in outlines],
+    return {"advice": tips, "found": layout is not None} | _drawing(table.layout(frame.size), frame.size)
+
+
+def _drawing(layout: Layout, size: Size) -> dict[str, Any]:
+    """What the page draws over the picture, in shares of its width and height."""
+
+    def shares(points: Array) -> Any:
+        return (shapes.moved(points, layout.to_picture) / size).round(4).tolist()
+
+    drawing = {
+        "mirrored": layout.mirrored,
+        "table": Calibration.of(layout, size).as_settings(),
+        "outlines": [[shares(shapes.upright(complex(*at), *PILE_OUTLINE)) for at in row] for row in layout.places],
     }
+    if layout.centre_alone:
+        drawing["centre"] = shares(shapes.upright(0j, *CENTRE_OUTLINE))
+        drawing["seats"] = shares(np.array([(0, layout.row), (0, -layout.row)]))
+    return drawing

@@ -1,6 +1,6 @@
 // The set-up picture: advice, and pile outlines that can be dragged or moved with the arrow keys.
 import { $, act, element, fill, get, sleep, write } from "./common.js";
-import { draw } from "./picture.js";
+import { GOLD, draw } from "./picture.js";
 
 const COLOURS = ["#7dbcff", "#ff9087"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -15,6 +15,7 @@ const across = (x) => (seen.mirrored ? 1 - x : x);
 
 export function showAim(image, marks) {
   const outlines = visible() ? seen.outlines.flatMap((row, player) => row.map((corners) => ({ corners, colour: COLOURS[player] }))) : [];
+  if (seen.centre) outlines.push({ corners: seen.centre, colour: GOLD });
   draw($("aim"), image, { marks, outlines, mirrored: seen.mirrored });
 }
 
@@ -36,17 +37,22 @@ export async function followAdvice(wanted) {
   }
 }
 
+function pileHelp() {
+  if (!visible()) return "The piles are outlined here once you have dealt.";
+  return seen.centre ? "Play on the two piles inside the outline." : "If an outline is not on its pile, drag its number there.";
+}
+
 function showHandles() {
   const piles = visible() ? seen.table.piles : [];
   $("place").hidden = !seen.table || visible();
   $("find").hidden = !visible();
-  write($("pile-help"), visible() ? "If an outline is not on its pile, drag its number there." : "The piles are outlined here once you have dealt.");
+  write($("pile-help"), pileHelp());
   fill($("handles"), piles.map((row) => row.length), (rows) => rows.flatMap((length, player) => [
     ...Array.from({ length }, (_, place) => handle(player, place)),
     element("span", { className: player ? "red" : "blue", id: `tag${player}` }),
   ]));
   const put = (node, [x, y]) => Object.assign(node.style, { left: `${100 * across(x)}%`, top: `${100 * y}%` });
-  const middles = piles.map((row) => [0, 1].map((axis) => row.reduce((sum, point) => sum + point[axis], 0) / row.length));
+  const middles = seen.seats ?? piles.map((row) => [0, 1].map((axis) => row.reduce((sum, point) => sum + point[axis], 0) / row.length));
   piles.forEach((row, player) => {
     const [[x, y], [otherX, otherY]] = [middles[player], middles[1 - player]];
     row.forEach((point, place) => put($(`pile${player}${place}`), point));

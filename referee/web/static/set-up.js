@@ -26,7 +26,15 @@ export async function openSetUp() {
 function showRules(rules) {
   choices.settings.rules = rules;
   for (const name of Object.keys(choices.questions)) form[name].checked = rules[name];
-  [form.claim.value, form.first_deal.value] = [rules.claim, rules.first_deal[0]];
+  [form.game.value, form.claim.value, form.first_deal.value] = [rules.game, rules.claim, rules.first_deal[0]];
+  hideIdleRules();
+}
+
+// Most of Spit's rules mean nothing in Speed.
+function hideIdleRules() {
+  for (const name of [...Object.keys(choices.questions), "claim", "first_deal"]) {
+    form[name].closest("label").hidden = form.game.value === "speed" && !choices.speed_switches.includes(name);
+  }
 }
 
 function showVoices(voices) {
@@ -54,7 +62,7 @@ async function useCamera(source) {
 function save() {
   const first = form.first_deal.valueAsNumber;
   const switches = Object.fromEntries(Object.keys(choices.questions).map((name) => [name, form[name].checked]));
-  const rules = { ...choices.settings.rules, ...switches, claim: form.claim.value, first_deal: [first, 52 - first] };
+  const rules = { ...choices.settings.rules, ...switches, game: form.game.value, claim: form.claim.value, first_deal: [first, 52 - first] };
   const players = [form.player0.value, form.player1.value];
   nameSeats(players);
   choices.settings.voice = form.voice.value;
@@ -62,6 +70,7 @@ function save() {
 }
 
 $("choices").onchange = () => $("choices").checkValidity() && form.player0.value !== form.player1.value && save();
+form.game.onchange = hideIdleRules;
 $("choices").onsubmit = async (event) => {
   event.preventDefault();
   if ((await save()) && (await act("set-up/done"))) location.hash = "play";
