@@ -17,7 +17,8 @@ class Viewpoint:
     def lens(self) -> Array:
         """Its x, y and height."""
         tilt, bearing = np.radians([self.tilt, self.bearing])
-        return np.asarray(self.distance * np.array([np.sin(tilt) * np.sin(bearing), np.sin(tilt) * np.cos(bearing), np.cos(tilt)]))
+        direction = [np.sin(tilt) * np.sin(bearing), np.sin(tilt) * np.cos(bearing), np.cos(tilt)]
+        return np.asarray(self.distance * np.array(direction))
 
     def behind(self, points: Array) -> Array:
         """The x and y of the spots on the table that these points hide."""
