@@ -1,7 +1,5 @@
 """The table finds itself, in rendered pictures read by the real networks."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from conftest import plain_deck
@@ -9,6 +7,7 @@ from conftest import plain_deck
 from referee.rules.house import PRESETS
 from referee.simulation.film import Film, Shot
 from referee.simulation.game import play_game
+from referee.simulation.moment import Moment
 from referee.simulation.viewpoint import Viewpoint
 from referee.sources.frame import Frame
 from referee.table import shapes
@@ -25,7 +24,8 @@ def game():
 @pytest.mark.parametrize(("tilt", "roll"), [(0, 0), (20, 8), (40, 0), (0, 90), (40, 90), (25, 180), (25, 270)])
 def test_the_piles_are_found_from_any_side(egl, networks, game, tilt, roll):
     film = Film(plain_deck(), Shot(viewpoint=Viewpoint(tilt, bearing=roll)))
-    dealt = replace(game.moments[0], hands=(), bodies=())  # from behind a player, they would be in the way
+    # From behind a player, they and the stock in their hand would be in the way.
+    dealt = Moment(0, tuple(card for card in game.moments[0].cards if card.height == 0), (), ())
     layout = TableSearch(networks).look(Frame(0, film.picture(dealt)), fresh_deal=True, rules=PRESETS["family"])
     # Turned half round, the simulator's player 1 is the one at the bottom or the left.
     facing = -1 if roll >= 180 else 1
