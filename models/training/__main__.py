@@ -1,7 +1,7 @@
 """The training command."""
 
 import argparse
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import cv2
@@ -13,7 +13,9 @@ from models.training.arms import ArmFinder
 from models.training.export import export
 from models.training.finders import CardFinder, Finder, IndexFinder
 from models.training.fitter import CardFitter
+from models.training.hands.stock import make_stock, stocked
 from models.training.loop import fit
+from models.training.muon import Muon
 from models.training.props import gather
 from models.training.readers import CardReader, IndexReader, Reader
 from models.training.real import add_photos
@@ -29,6 +31,7 @@ NETWORKS: dict[str, tuple[type[Finder | Reader | ArmFinder | CardFitter], float]
     "index-finder": (IndexFinder, 26),
     "index-reader": (IndexReader, 31),
 }
+SCENES_TO_A_CUTOUT = 3  # the arm finder needs fewer, because it lays each over many tables
 
 
 def main() -> None:
@@ -43,21 +46,30 @@ def main() -> None:
     parser.add_argument(
         "--photos", type=Path, nargs="*", default=[], help="labelled photos, as `referee eval` takes them"
     )
+    parser.add_argument("--hands", type=Path, help="photos of games with masks of the hands, as EgoHands has them")
+    parser.add_argument("--green-hands", type=Path, help="photos of hands on green, with the wrist at the right")
     parser.add_argument("--further", action="store_true", help="start from the shipped weights, at a gentler rate")
     args = parser.parse_args()
     torch.set_num_threads(1)  # two networks on a core each train faster than one on both
     cv2.setNumThreads(0)
-    scenes = args.work / "scenes"
-    if not dataset.rendered(scenes, args.scenes):
-        dataset.render(scenes, gather(args.scans, args.photos, printed=max(4, args.scenes // 75)), args.scenes)
-    add_photos(args.work / "photos", args.photos)
+    scenes, hands = args.work / "scenes", args.work / "hands"
+    props = cache(partial(gather, args.scans, args.photos, printed=max(4, args.scenes // 75)))
+    if set(args.only) - {"arm-finder"}:
+        if not dataset.rendered(scenes, args.scenes):
+            dataset.render(scenes, props(), args.scenes)
+        add_photos(args.work / "photos", args.photos)
+    if "arm-finder" in args.only and not stocked(hands):
+        make_stock(hands, props(), args.scenes // SCENES_TO_A_CUTOUT, args.hands, args.green_hands, args.photos)
     for name in args.only:
         kind, minutes = NETWORKS[name]
-        job = kind(scenes)
+        job = kind(hands if kind is ArmFinder else scenes)
         if args.further:
             restore(job.net, job.example, partial(job.loss, np.random.default_rng(0)), SHIPPED / f"{name}.onnx")
         minutes = minutes if args.minutes is None else args.minutes
-        fit(job.net, job.loss, args.work / f"{name}.pt", minutes, job.rate * (0.35 if args.further else 1))
+        rate = job.rate * (0.35 if args.further else 1)
+        fit(
+            job.net, job.loss, args.work / f"{name}.pt", minutes, rate, Muon if kind is ArmFinder else torch.optim.AdamW
+        )
         export(job.for_export(), job.example, args.work / f"{name}.onnx", any_size=name.endswith("finder"))
 
 

@@ -1,4 +1,4 @@
-"""The network that marks arms and hands, sleeves included."""
+"""The network that marks people: hands, arms and sleeves, and a head or a body that leans over the table."""
 
 from pathlib import Path
 
@@ -9,54 +9,65 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, interpolate
 
-from models.training.dataset import SIDE, Scenes
+from models.training.hands.samples import any_part, composed
+from models.training.hands.stock import CUTOUTS, TABLES, Stock
 from models.training.layers import conv
-from models.training.loop import DEVICE, as_batch, recoloured
+from models.training.loop import DEVICE, as_batch
 from referee.arrays import Array, Picture
-from referee.vision.formats import ARM_CARD_WIDTH, ARM_STRIDE
+from referee.vision.formats import ARM_STRIDE
+
+PEOPLE_IN_A_SAMPLE = (0, 1, 1, 1, 1, 1, 2, 2, 2)
+MISS_COST = 1.5  # a missed hand costs so many times what table taken for a hand does
 
 
 class _Net(nn.Module):
+    """A small U-Net. Most of its weights work at a sixteenth of the size, where they are cheap and see a whole arm."""
+
     def __init__(self) -> None:
         super().__init__()
         self.fine = nn.Sequential(conv(3, 16, 2), conv(16, 24, 2))
-        self.coarse = nn.Sequential(conv(24, 32, 2), conv(32, 32), conv(32, 32, 1, 2), conv(32, 32, 1, 3), conv(32, 24))
+        self.middle = nn.Sequential(conv(24, 40, 2), conv(40, 40))
+        self.coarse = conv(40, 64, 2)
+        self.context = nn.ModuleList([conv(64, 64), conv(64, 64, 1, 2), conv(64, 64)])
+        self.from_coarse = nn.Conv2d(64, 40, 1)
+        self.from_middle = nn.Sequential(conv(40, 40), nn.Conv2d(40, 24, 1))
         self.head = nn.Sequential(conv(24, 16), nn.Conv2d(16, 1, 1))
 
     def forward(self, pictures: Tensor) -> Tensor:
         # In logarithms a dim room is only an offset.
         fine = self.fine(torch.log(pictures + 0.06) + 0.8)
-        logits: Tensor = self.head(fine + interpolate(self.coarse(fine), scale_factor=2.0))
+        middle = self.middle(fine)
+        coarse = self.coarse(middle)
+        for layer in self.context:
+            coarse = coarse + layer(coarse)
+        # An odd number of rows or columns was rounded up on the way down.
+        context = interpolate(self.from_coarse(coarse), scale_factor=2.0)[..., : middle.shape[2], : middle.shape[3]]
+        logits: Tensor = self.head(fine + interpolate(self.from_middle(middle + context), scale_factor=2.0))
         return logits
 
 
 class ArmFinder:
-    rate, batch, side = 0.005, 32, 96
+    rate, batch, side = 0.005, 16, 112
 
     def __init__(self, folder: Path) -> None:
-        self.scenes = Scenes(folder, "cards")
-        self.wide = np.flatnonzero(np.array(self.scenes.card_widths) < 110)
+        self.cutouts, self.tables = Stock(folder, CUTOUTS), Stock(folder, TABLES)
         self.net = _Net()
         self.example = torch.rand(1, 3, self.side, self.side)
 
     def sample(self, rng: Generator) -> tuple[Picture, Array]:
-        number = rng.choice(self.wide)
-        zoom = ARM_CARD_WIDTH * rng.uniform(0.85, 1.2) / self.scenes.card_widths[number]
-        span = int(min(SIDE, self.side / zoom)) // 4
-        y, x = rng.integers(SIDE // 4 - span + 1, size=2)
-        half = cv2.resize(self.scenes.pictures[number], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        picture = cv2.resize(half[2 * y : 2 * (y + span), 2 * x : 2 * (x + span)], (self.side,) * 2)
-        arms = self.scenes.arms[number][y : y + span, x : x + span].astype(np.float32)
-        arms = cv2.resize(arms, (self.side // ARM_STRIDE,) * 2, interpolation=cv2.INTER_AREA)
-        if rng.random() < 0.15:  # coloured light, gloves and paint: the shape must be enough
-            picture = picture[..., rng.permutation(3)]
-        turns = int(rng.integers(4))
-        return np.rot90(picture, turns), np.rot90(arms, turns)
+        """A picture, and for each of its cells the share that is a person and the share that is known."""
+        table = any_part(rng, self.tables.any(rng), self.side)
+        count = rng.integers(2) if table[..., 3].any() else rng.choice(PEOPLE_IN_A_SAMPLE)
+        picture, *truth = composed(rng, table, [any_part(rng, self.cutouts.any(rng), self.side) for _ in range(count)])
+        cells = (self.side // ARM_STRIDE,) * 2
+        return picture, np.stack([cv2.resize(part, cells, interpolation=cv2.INTER_AREA) for part in truth])
 
     def loss(self, rng: Generator) -> Tensor:
-        pictures, arms = zip(*(self.sample(rng) for _ in range(self.batch)), strict=True)
-        logits = self.net(recoloured(rng, as_batch(list(pictures))))
-        return binary_cross_entropy_with_logits(logits[:, 0], torch.from_numpy(np.stack(arms)).to(DEVICE)) * 10
+        pictures, truths = zip(*(self.sample(rng) for _ in range(self.batch)), strict=True)
+        people, known = torch.from_numpy(np.stack(truths)).to(DEVICE).clamp(0, 1).unbind(1)
+        logits = self.net(as_batch(list(pictures)))[:, 0]
+        miss_cost = logits.new_tensor(MISS_COST)
+        return binary_cross_entropy_with_logits(logits, people, (known > 0.9).float(), pos_weight=miss_cost) * 10
 
     def for_export(self) -> nn.Module:
         return self.net

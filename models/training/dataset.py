@@ -45,8 +45,7 @@ def write_shard(folder: Path, first: int, made: list[Scene], widths: Array) -> N
     truths = folder / f"{first:06}.npz"
     np.save(truths.with_suffix(".npy"), np.stack([s.picture for s in made]))
     cards, indices = _table([s.cards for s in made]), _table([s.indices for s in made])
-    arms = np.stack([s.arms[2::4, 2::4] for s in made])
-    np.savez(truths, cards=cards, indices=indices, arms=arms, widths=widths)
+    np.savez(truths, cards=cards, indices=indices, widths=widths)
 
 
 def _table(scenes: list[list[Truth]]) -> Array:
@@ -55,16 +54,14 @@ def _table(scenes: list[list[Truth]]) -> Array:
 
 
 class Scenes:
-    """The pictures, their arms at a quarter of the size, and one table of either their `cards` or their `indices`."""
+    """The pictures, and one table of either their `cards` or their `indices`."""
 
     def __init__(self, folder: Path, what: str) -> None:
         self.pictures: list[Array] = []
-        self.arms: list[Array] = []
         self.card_widths: list[float] = []
         tables = []
         for path in sorted(folder.glob("*.npz")):
             shard = np.load(path)
-            self.arms += list(shard["arms"])
             self.card_widths += list(shard["widths"])
             tables.append(shard[what])
             tables[-1]["scene"] += len(self.pictures)

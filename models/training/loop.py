@@ -36,14 +36,21 @@ def recoloured(rng: Generator, batch: Tensor) -> Tensor:
     return batch
 
 
-def fit(net: nn.Module, loss: Callable[[Generator], Tensor], checkpoint: Path, minutes: float, rate: float) -> None:
+def fit(
+    net: nn.Module,
+    loss: Callable[[Generator], Tensor],
+    checkpoint: Path,
+    minutes: float,
+    rate: float,
+    method: type[torch.optim.AdamW],
+) -> None:
     """Trains until the checkpoint has had `minutes` of computing in all."""
     net.to(DEVICE, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     groups = [
         {"params": [p for p in net.parameters() if p.ndim > 1], "weight_decay": 0.05},
         {"params": [p for p in net.parameters() if p.ndim <= 1], "weight_decay": 0.0},
     ]
-    optimiser = torch.optim.AdamW(groups, rate, betas=(0.9, 0.99), fused=True)
+    optimiser = method(groups, rate, betas=(0.9, 0.99), fused=True)
     spent, steps = 0.0, 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, DEVICE, weights_only=True)

@@ -52,4 +52,4 @@ def _close_up(photo: Picture, corners: Array, number: int) -> Scene:
     small = cv2.resize(photo, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     shift = (dataset.SIDE / 2 - corners.mean(0) * scale).round()
     picture = cv2.warpAffine(small, np.column_stack([np.eye(2), shift]), (dataset.SIDE,) * 2, borderValue=(114,) * 3)
-    return Scene(picture, [Truth(number, corners * scale + shift, 1, 0)], [], np.zeros(picture.shape[:2], bool))
+    return Scene(picture, [Truth(number, corners * scale + shift, 1, 0)], [])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.arrays import Array, Picture
-from referee.simulation.arms import arm_placement, camouflaged, weathered
+from referee.simulation.arms import arm_placement
 from referee.simulation.canvas import card_sprite, lay, placement
 from referee.simulation.chance import pick
 from referee.simulation.decks import Deck
@@ -44,12 +44,13 @@ class Scene:
     picture: Picture
     cards: list[Truth]
     indices: list[Truth]
-    arms: Array  # true where an arm shows
 
 
-def scene(rng: Generator, props: Props, side: int, card_width: float, fanned: bool = False) -> Scene:
+def scene(
+    rng: Generator, props: Props, side: int, card_width: float, fanned: bool = False, table: Picture | None = None
+) -> Scene:
     """A `fanned` scene is all long, tight runs and fans, where little but the indices shows."""
-    picture = surface(rng, (side, side), props.photos)
+    picture = surface(rng, (side, side), props.photos) if table is None else table.copy()
     view = tilted(rng.uniform(0, 0.75) * (rng.random() < 0.55), rng.uniform(0, 2 * np.pi), side / card_width * 2.5)
     view = np.array([[card_width, 0, side / 2], [0, card_width, side / 2], [0, 0, 1]]) @ view
     reach = side / card_width / 2
@@ -62,8 +63,6 @@ def scene(rng: Generator, props: Props, side: int, card_width: float, fanned: bo
         grain = picture / (picture.mean((0, 1)) + 1) - 1
         picture = np.clip(paper * rng.uniform(225, 260) * (1 + grain * rng.uniform(0, 0.2)), 0, 255).astype(np.uint8)
         shadow = (dx, dy, rng.uniform(0.03, 0.25))
-
-    table = picture[::8, ::8].mean((0, 1))
 
     def anything() -> tuple[Picture, Array]:
         x, y = rng.uniform(-reach, reach, 2)
@@ -89,27 +88,23 @@ def scene(rng: Generator, props: Props, side: int, card_width: float, fanned: bo
             owner[window][hides] = len(laid)
     hidden = np.zeros((side, side), bool)
     for x, y in middles:
-        if rng.random() < (0.1 if fanned else 0.3):
+        if props.arms and rng.random() < (0.1 if fanned else 0.3):
             near = rng.normal((x, y), 0.45)
             where = view @ arm_placement(near[0], near[1], rng.uniform(0, 7), rng.uniform(0.72, 1.2))
             sx, sy = rng.normal(0, card_width / 14, 2)
             mx, my = rng.normal(0, card_width / (3.5 if rng.random() < 0.3 else 14), 2)
-            arm = weathered(rng, pick(rng, props.arms))
-            if rng.random() < 0.3:
-                arm = camouflaged(rng, arm, table)
+            arm = pick(rng, props.arms)
             window, hides = lay(picture, arm, where, (sx, sy, rng.uniform(0.1, 0.45)), (mx, my))
             hidden[window] |= hides
-    arms = hidden.copy()
     if rng.random() < 0.15:
         window, hides = lay(picture, *anything(), shadow)
         hidden[window] |= hides
-        arms[window] &= ~hides
     cards, indices = [], []
     for mark, (number, where) in enumerate(laid, 1):
         cards.append(_truth(number, where, mark, owner, hidden))
         if number < BACK:
             indices += [_truth(number, where @ box, mark, owner, hidden) for box in _index_boxes(deck, height)]
-    return Scene(photographed(rng, picture, card_width), cards, [i for i in indices if i.seen > 0.3], arms)
+    return Scene(photographed(rng, picture, card_width), cards, [i for i in indices if i.seen > 0.3])
 
 
 def _apart(rng: Generator, reach: float) -> list[tuple[float, float]]:
