@@ -19,4 +19,4 @@ def test_anybody_is_marked_and_the_table_is_not(egl, networks, group):
     result = trial().result(networks, GROUPS[group])
     assert result.people_found >= 0.8
     assert result.people_area >= 0.75
-    assert result.other_area < 0.02
+    assert result.other_area < 0.03

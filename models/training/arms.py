@@ -9,14 +9,18 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, interpolate
 
-from models.training.hands.samples import any_part, composed
+from models.training.hands.samples import any_part, composed, run_out_of_view
 from models.training.hands.stock import CUTOUTS, TABLES, Stock
 from models.training.layers import conv
 from models.training.loop import DEVICE, as_batch
 from referee.arrays import Array, Picture
+from referee.simulation.chance import pick
 from referee.vision.formats import ARM_STRIDE
 
 PEOPLE_IN_A_SAMPLE = (0, 1, 1, 1, 1, 1, 2, 2, 2)
+# The side of a batch's pictures and their number. Small ones are more varied; large ones have cells far from any edge.
+BATCHES = ((96, 22), (112, 16), (112, 16), (160, 8))
+PAST_THE_EDGE = 0.15  # the share of samples that run out of the camera's view
 MISS_COST = 1.5  # a missed hand costs so many times what table taken for a hand does
 
 
@@ -47,23 +51,27 @@ class _Net(nn.Module):
 
 
 class ArmFinder:
-    rate, batch, side = 0.005, 16, 112
+    rate = 0.004
 
     def __init__(self, folder: Path) -> None:
         self.cutouts, self.tables = Stock(folder, CUTOUTS), Stock(folder, TABLES)
         self.net = _Net()
-        self.example = torch.rand(1, 3, self.side, self.side)
+        self.example = torch.rand(1, 3, 112, 112)
 
-    def sample(self, rng: Generator) -> tuple[Picture, Array]:
+    def sample(self, rng: Generator, side: int) -> tuple[Picture, Array]:
         """A picture, and for each of its cells the share that is a person and the share that is known."""
-        table = any_part(rng, self.tables.any(rng), self.side)
+        table = any_part(rng, self.tables.any(rng), side)
         count = rng.integers(2) if table[..., 3].any() else rng.choice(PEOPLE_IN_A_SAMPLE)
-        picture, *truth = composed(rng, table, [any_part(rng, self.cutouts.any(rng), self.side) for _ in range(count)])
-        cells = (self.side // ARM_STRIDE,) * 2
-        return picture, np.stack([cv2.resize(part, cells, interpolation=cv2.INTER_AREA) for part in truth])
+        cutouts = [any_part(rng, self.cutouts.any(rng), side) for _ in range(count)]
+        picture, people, known = composed(rng, table, cutouts)
+        if rng.random() < PAST_THE_EDGE:
+            run_out_of_view(rng, picture, known)
+        cells = (side // ARM_STRIDE,) * 2
+        return picture, np.stack([cv2.resize(part, cells, interpolation=cv2.INTER_AREA) for part in (people, known)])
 
     def loss(self, rng: Generator) -> Tensor:
-        pictures, truths = zip(*(self.sample(rng) for _ in range(self.batch)), strict=True)
+        side, count = pick(rng, BATCHES)
+        pictures, truths = zip(*(self.sample(rng, side) for _ in range(count)), strict=True)
         people, known = torch.from_numpy(np.stack(truths)).to(DEVICE).clamp(0, 1).unbind(1)
         logits = self.net(as_batch(list(pictures)))[:, 0]
         miss_cost = logits.new_tensor(MISS_COST)

@@ -19,7 +19,7 @@ class Muon(torch.optim.AdamW):
                     weights.mul_(1 - group["lr"] * group["weight_decay"])
                     weights.sub_(self._direction(weights), alpha=group["lr"] * STEP_SIZE)
                     weights.grad = None  # so that AdamW passes over it
-        super().step()  # type: ignore[no-untyped-call]
+        super().step()
 
     def _direction(self, weights: Tensor) -> Tensor:
         assert weights.grad is not None
@@ -27,7 +27,7 @@ class Muon(torch.optim.AdamW):
         state.setdefault("step", torch.zeros(()))  # AdamW looks for it when it resumes
         average = state.setdefault("exp_avg", torch.zeros_like(weights)).lerp_(weights.grad, 1 - MOMENTUM)
         ahead = weights.grad.lerp(average, MOMENTUM).flatten(1)
-        return (_orthogonalised(ahead) * max(ahead.shape) ** 0.5).reshape(weights.shape)
+        return _orthogonalised(ahead).mul_(max(ahead.shape) ** 0.5).reshape(weights.shape)
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:

@@ -13,6 +13,7 @@ from referee.simulation.canvas import smeared
 from referee.simulation.surfaces import clouds
 from referee.vision.exposure import gain_for
 
+BRIGHTEST = 215  # levels; a camera's own exposure keeps the mean of each colour below this
 _GREY = np.tile([0.114, 0.587, 0.299], (3, 1))
 
 
@@ -44,6 +45,13 @@ def composed(rng: Generator, table: Picture, cutouts: Sequence[Picture]) -> tupl
     return _spoiled(rng, picture), people, known
 
 
+def run_out_of_view(rng: Generator, picture: Picture, known: Array) -> None:
+    """Streaks one side of the picture, as the referee does where the table goes on past what the camera sees."""
+    turns, depth = int(rng.integers(4)), int(rng.integers(2, len(picture) // 4))
+    picture, known = np.rot90(picture, turns), np.rot90(known, turns)
+    picture[:depth], known[:depth] = picture[depth], 0
+
+
 def _relit(rng: Generator, layer: Picture, person: Array, table: Picture) -> Picture:
     """A hand is nearer the lamp than the table is, and may be in another's shadow."""
     gain = np.exp(rng.normal(0, 0.22) + rng.normal(0, 0.045, 3))
@@ -60,6 +68,7 @@ def _spoiled(rng: Generator, picture: Picture) -> Picture:
     warmth = rng.laplace(0, 0.1)
     gain = np.exp(rng.normal(0, 0.18) + np.array([-warmth, -0.2 * warmth, 0.6 * warmth]) + rng.normal(0, 0.04, 3))
     saturation = 0 if rng.random() < 0.03 else np.exp(rng.normal(0, 0.3))
+    gain /= max(gain.mean() * max(cv2.mean(picture)) / BRIGHTEST, 1)
     picture = cv2.transform(picture, np.diag(gain) @ (_GREY + saturation * (np.eye(3) - _GREY)))
     black = rng.normal(0, 0.05)  # above zero the shadows are crushed, and below it they are veiled
     curve = np.clip((np.linspace(0, 1, 256) - black) / (1 - black), 0, 1) ** np.exp(rng.normal(0, 0.2))
