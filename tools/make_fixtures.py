@@ -1,5 +1,9 @@
-"""Renders the demo and the fixtures from decks that no model was trained on: `python -m tools.make_fixtures`."""
+"""Renders the demo and the fixtures from decks that no model was trained on.
 
+python -m tools.make_fixtures [photos] [demo] [sightings]
+"""
+
+import argparse
 import json
 from pathlib import Path
 
@@ -12,20 +16,20 @@ from referee.simulation import decks
 from referee.simulation.arms import random_arm
 from referee.simulation.film import Film, Shot, any_shot, write_video
 from referee.simulation.game import play_game
-from referee.simulation.habits import Habits, any_habits
+from referee.simulation.habits import any_habits
 from referee.simulation.moment import TICK
 from referee.simulation.printing import back
 from referee.simulation.scenes import BACK, Props, scene
+from tools.demo_round import demo_round
 from tools.stored_sightings import record
 
 ROOT = Path(__file__).parents[1]
-DEMO_SEED = 31  # a short round with a jam, a lost race, a foul and a contested slap
-DEMO_HABITS = Habits().for_both(thinking=0.35, takes_back=1, pulls_out=0.2)
+QUICK = {"thinking": 0.15, "speed": 17.0, "retreat": 0.4}  # so that the stored games are short
 
 
 def demo() -> None:
-    game, shot = play_game(DEMO_SEED, habits=DEMO_HABITS), Shot()
-    frames = Film(decks.from_sheet("tigullio"), shot, seed=3).frames(game.moments)
+    game, shot = demo_round(), Shot()
+    frames = Film(decks.from_sheet("tigullio"), shot).frames(game.moments)
     write_video(frames, ROOT / "referee" / "demo" / "round.mp4", shot.size, quality=27)
     events = ",\n".join(map(json.dumps, game.events))
     truth = f'{{"rules": "family", "seconds": {len(game.moments) * TICK:.2f}, "events": [\n{events}\n]}}\n'
@@ -36,7 +40,7 @@ def stored_sightings() -> None:
     (folder := ROOT / "fixtures" / "sightings").mkdir(exist_ok=True)
     for seed, preset in enumerate(PRESETS, 100):
         rng = np.random.default_rng(seed)
-        game = play_game(seed, PRESETS[preset], any_habits(rng))
+        game = play_game(seed, PRESETS[preset], any_habits(rng).for_both(**QUICK))
         frames = Film(decks.from_sheet("tigullio"), any_shot(rng), seed).frames(game.moments)
         record(folder / f"{preset}.npz", frames, PRESETS[preset], game.events)
 
@@ -59,7 +63,16 @@ def photos() -> None:
     (folder / "labels.json").write_text(f'{{"compare": "card", "tops_only": false, "photos": {{\n{rows}\n}}}}\n')
 
 
+def main() -> None:
+    makers = {"photos": photos, "demo": demo, "sightings": stored_sightings}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help="all of them, if none is named")
+    parts = parser.parse_args().parts or list(makers)
+    if unknown := set(parts) - set(makers):
+        parser.error(f"there is no part called {min(unknown)}: choose from {', '.join(makers)}")
+    for part in parts:
+        makers[part]()
+
+
 if __name__ == "__main__":
-    photos()
-    demo()
-    stored_sightings()
+    main()
