@@ -27,11 +27,11 @@ NETWORKS: dict[str, tuple[type[Finder | Reader | ArmFinder | CardFitter], float]
     "card-finder": (CardFinder, 64),
     "card-fitter": (CardFitter, 18),
     "card-reader": (CardReader, 70),
-    "arm-finder": (ArmFinder, 28),
+    "arm-finder": (ArmFinder, 49),
     "index-finder": (IndexFinder, 26),
     "index-reader": (IndexReader, 31),
 }
-SCENES_TO_A_CUTOUT = 3  # the arm finder needs fewer, because it lays each over many tables
+SCENES_TO_A_CUTOUT = 7  # the arm finder needs fewer, because it lays each over many tables
 
 
 def main() -> None:

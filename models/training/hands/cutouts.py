@@ -25,6 +25,8 @@ from referee.vision.formats import ARM_CARD_WIDTH
 SIDE = 176  # pixels of a cut-out or a table
 LARGE, LARGE_CARD = 2 * SIDE, 2 * ARM_CARD_WIDTH  # both are drawn at twice the size, then shrunk
 COVER, PEOPLE, SHADOW = 3, 4, 5  # channels
+ANY_SIZE, CHILD_SIZES = (0.6, 1.0, 1.25), (0.55, 0.8)  # where an adult is 1
+CHILDREN = 0.27  # a share that is set aside for them, because thin arms are the hardest to learn
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Who:
 def rendered_cutout(rng: Generator, props: Props, who: Who) -> Picture:
     """One person reaching to about the middle, as the referee sees them once it has straightened the table."""
     look = any_look(rng, who.tone, who.sleeved)
-    size = who.size or rng.triangular(0.6, 1.0, 1.25)
+    size = who.size or (rng.uniform(*CHILD_SIZES) if rng.random() < CHILDREN else rng.triangular(*ANY_SIZE))
     heading = rng.uniform(0, 2 * np.pi)
     fingers = (rng.normal(np.sin(heading), 0.7), rng.normal(-np.cos(heading), 0.7), rng.exponential(0.6))
     hand = reaching(rng, fingers, heading, size, pick(rng, list(Grip)), right=rng.random() < 0.5)

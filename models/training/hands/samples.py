@@ -7,12 +7,14 @@ import numpy as np
 from numpy.random import Generator
 
 from models.training.hands.cutouts import COVER, PEOPLE, SHADOW
+from models.training.hands.decoys import with_glow, with_thing
 from models.training.hands.photos import UNKNOWN
 from referee.arrays import Array, Picture
 from referee.simulation.canvas import smeared
 from referee.simulation.surfaces import clouds
 from referee.vision.exposure import gain_for
 
+DECOYS = 0.18  # the share of tables that get each kind
 BRIGHTEST = 215  # levels; a camera's own exposure keeps the mean of each colour below this
 _GREY = np.tile([0.114, 0.587, 0.299], (3, 1))
 
@@ -29,6 +31,9 @@ def composed(rng: Generator, table: Picture, cutouts: Sequence[Picture]) -> tupl
     """The picture, the share of each pixel that is a person, and how far that share is known."""
     picture = cv2.cvtColor(table, cv2.COLOR_BGRA2BGR)
     people, known = (table[..., 3] == 255).astype(np.float32), (table[..., 3] != UNKNOWN).astype(np.float32)
+    for decoy in (with_thing, with_glow):
+        if rng.random() < DECOYS and not people.any():
+            picture = decoy(rng, picture)
     for cutout in cutouts:
         layer, person = np.ascontiguousarray(cutout[..., : COVER + 1]), np.ascontiguousarray(cutout[..., PEOPLE])
         shadow = cv2.blur(np.ascontiguousarray(cutout[..., SHADOW]), (int(rng.integers(1, 12)),) * 2)
