@@ -1,9 +1,15 @@
-"""The shipped arm finder, on rendered people that it was not trained on."""
+"""The shipped arm finder on people that it was not trained on, and the labels that it learns from."""
 
+import re
+import subprocess
+import sys
 from functools import cache
 
+import numpy as np
 import pytest
+from conftest import ROOT, SHARED
 
+from models.training.hands.photos import FAR_HANDS, NEAR_HANDS, UNKNOWN, label
 from models.training.hands.trial import GROUPS, Trial
 
 PICTURES = 30
@@ -17,6 +23,25 @@ def trial():
 @pytest.mark.parametrize("group", GROUPS)
 def test_anybody_is_marked_and_the_table_is_not(egl, networks, group):
     result = trial().result(networks, GROUPS[group])
-    assert result.people_found >= 0.8
-    assert result.people_area >= 0.75
-    assert result.other_area < 0.03
+    assert result.people_found >= 0.85
+    assert result.people_area >= 0.8
+    assert result.other_area < 0.02
+
+
+@pytest.mark.skipif(not SHARED.is_dir(), reason="the measuring data in ../shared is not here")
+def test_real_hands_are_marked_and_their_cards_are_not():
+    command = [sys.executable, "-m", "tools.score_hands", "photos", SHARED / "footage" / "hands"]
+    report = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    hands, table, cards = map(float, re.findall(r"([\d.]+)%", report))
+    assert hands >= 85
+    assert table < 2
+    assert cards < 2
+
+
+def test_a_forearm_that_a_mask_leaves_out_is_not_taught_as_table():
+    mask = np.zeros((360, 640), np.uint8)
+    mask[90:130, 300:340], mask[240:280, 300:340] = FAR_HANDS[0], NEAR_HANDS[0]
+    far_forearm, far_hand, between, near_hand, near_forearm = label(mask)[[75, 110, 185, 260, 320], 320]
+    assert (far_hand, near_hand) == (255, 255)
+    assert (far_forearm, near_forearm) == (UNKNOWN, UNKNOWN)
+    assert between == 0

@@ -4,15 +4,18 @@ import importlib.util
 import subprocess
 import sys
 
+import cv2
 import numpy as np
 import pytest
 from conftest import PHOTOS, ROOT, lines_of, need, referee, refused
 
+from models.training.hands.photos import FAR_HANDS
+from models.training.hands.stock import CUTOUTS, TABLES
 from referee.rules.cards import DECK
 from referee.simulation.decks import SHEETS
 from referee.sources.photo import read_photo
 from referee.vision.foreign import Detector
-from referee.vision.networks import NAMES
+from referee.vision.networks import NAMES, Networks
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +23,7 @@ def training_extra():
     need(importlib.util.find_spec("ultralytics"), 'training is not installed: pip install -e ".[train]"')
 
 
-def test_training_renders_trains_exports_and_resumes(tmp_path):
+def test_training_renders_trains_exports_and_resumes(egl, tmp_path):
     need(SHEETS.is_dir(), "no card art: install gnome-cards-data")
 
     def train(minutes, *more):
@@ -39,7 +42,7 @@ def test_training_renders_trains_exports_and_resumes(tmp_path):
     assert run.returncode == 0
 
 
-def test_training_can_start_from_the_shipped_weights(tmp_path):
+def test_training_can_start_from_the_shipped_weights(egl, tmp_path):
     need(SHEETS.is_dir(), "no card art: install gnome-cards-data")
     command = [sys.executable, "-m", "models.training", tmp_path, "--scenes", "24", "--minutes", "0", "--further"]
     subprocess.run(command, cwd=ROOT, check=True)
@@ -51,11 +54,26 @@ def test_training_can_start_from_the_shipped_weights(tmp_path):
     ]
 
 
+def test_the_arm_finder_learns_from_masked_photos_and_hands_on_green(egl, tmp_path):
+    need(SHEETS.is_dir(), "no card art: install gnome-cards-data")
+    masked, green = tmp_path / "masked", tmp_path / "green"
+    mask = cv2.ellipse(np.zeros((200, 300), np.uint8), ((240, 100), (200, 70), 0), FAR_HANDS[0], -1)
+    photo = np.where(mask[..., None] > 0, (130, 160, 210), (60, 150, 40)).astype(np.uint8)
+    for folder in (masked, green):
+        folder.mkdir()
+        cv2.imwrite(str(folder / "hand.jpg"), photo)
+    cv2.imwrite(str(masked / "hand.png"), mask)
+    options = ["--only", "arm-finder", "--scenes", "24", "--minutes", "0.02", "--hands", masked, "--green-hands", green]
+    subprocess.run([sys.executable, "-m", "models.training", tmp_path, *options], cwd=ROOT, check=True)
+    assert {path.stem for path in (tmp_path / "hands").iterdir()} == set(CUTOUTS | TABLES) - {"card-photos"}
+    assert Networks(tmp_path).paths["arm-finder"] == tmp_path / "arm-finder.onnx"
+    assert Networks(tmp_path).find_arms(photo[:, :280]).shape == (50, 70)
+
+
 @pytest.mark.parametrize("design", ["yolov8n.yaml", "yolo26n.yaml", "yolo11n-obb.yaml", "yolo26n-obb.yaml"])
 def test_a_52_class_detector_gives_what_ultralytics_itself_gets_from_it(tmp_path, design):
-    import models.training  # noqa: F401, I001 (keeps Ultralytics offline)
     import torch
-    from ultralytics import YOLO
+    from ultralytics import YOLO  # offline, because models.training is imported above
     from ultralytics.data.augment import LetterBox
 
     torch.manual_seed(0)
