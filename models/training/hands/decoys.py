@@ -26,7 +26,7 @@ def with_thing(rng: Generator, table: Picture) -> Picture:
     colour = rng.uniform(0, 255, 3) if rng.random() < 0.5 else rng.choice([20, 45, 120, 220]) * rng.uniform(0.9, 1.1, 3)
     shading = cover * (1 - rng.uniform(0, 0.5) * np.minimum(distances, 1) ** 3)
     picture = table * ((1 - cover) * (1 - shadow))[..., None] + shading[..., None] * colour.astype(np.float32)
-    return cv2.convertScaleAbs(picture)
+    return np.asarray(cv2.convertScaleAbs(picture))
 
 
 def _distances(rng: Generator, side: int, radii: tuple[float, float], squareness: float) -> Array:
