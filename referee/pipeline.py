@@ -126,10 +126,7 @@ class Pipeline:
         tracker = self.referee.tracker
         if "frames" not in event or tracker is None or self.watcher is None:
             return event
-        spots = [card.middle for card in tracker.cards if str(card.card) == event.get("card")]
-        if event.get("pile") is not None:
-            spots = [tracker.centre.piles[event["pile"]].middle]
-        for spot in spots[:1]:
+        if (spot := tracker.where(event.get("card"), event.get("pile"))) is not None:
             outline = shapes.moved(shapes.upright(spot, 0.9, 1.05), self.watcher.layout.to_picture)
             event["outline"] = (outline / self._size).round(4).tolist()
         return event

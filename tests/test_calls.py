@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scene import Scene, calls
+from scene import TIDY, Scene, calls
+from spoiling import misread, without
 
 from referee.judge.state import fold
-from referee.rules.cards import Card
 from referee.rules.house import PRESETS
-from referee.simulation.stage import facing
 from referee.vision.sighting import FREE
 
 JAM = ("9S 4D QC 10C 5S", "10H 4H 5H JD JS")
@@ -51,7 +50,7 @@ def test_a_card_that_only_hovers_was_never_played(scene):
     assert calls(scene.run(scene.blue.hover(1, 0)).log()) == []
 
 
-@pytest.mark.parametrize("behind", [0.15, 0.3, 0.6])
+@pytest.mark.parametrize("behind", [0.1, 0.25, 0.4])
 def test_the_loser_of_a_race_is_late_even_when_the_winning_card_is_never_seen(scene, behind):
     scene.run(scene.blue.play(0, 0), scene.after(behind + 0.2, scene.red.play(1, 0)))
     assert calls(scene.run(scene.red.take_back(1, 0)).log()) == ["play 0 8H", "late 1 8C", "take_back 1 8C"]
@@ -66,32 +65,9 @@ def test_after_the_race_window_a_beaten_card_is_a_foul(scene):
     assert calls(scene.run(scene.blue.play(0, 0)).run(scene.red.play(1, 0)).log()) == ["play 0 8H", "foul 1 8C rank"]
 
 
-def without(name):
-    """Vision never reports this card in the centre."""
-
-    def spoil(seen):
-        faces = [card for card in seen.cards if card.chances is not None and abs(card.middle.imag) < 1]
-        missed = [card for card in faces if card.chances.argmax() == Card.parse(name).number]
-        return replace(seen, cards=[card for card in seen.cards if card not in missed])
-
-    return spoil
-
-
 def test_a_card_that_the_camera_missed_does_not_make_the_next_one_a_foul(scene):
     log = scene.run(scene.blue.play(0, 0)).run(scene.blue.play(1, 0)).log(spoil=without("8H"))
     assert calls(log) == ["play 0 8H", "play 0 9S"]
-
-
-def misread(name, wrong, chance):
-    """Vision always takes this card for another."""
-
-    def spoil(seen):
-        chances = np.zeros(52)
-        chances[[Card.parse(wrong).number, Card.parse(name).number]] = chance, 1 - chance
-        alike = [c for c in seen.cards if c.chances is not None and c.chances.argmax() == Card.parse(name).number]
-        return replace(seen, cards=[replace(card, chances=chances) if card in alike else card for card in seen.cards])
-
-    return spoil
 
 
 def test_a_misfit_is_a_doubt_if_its_second_best_reading_would_fit(scene):
@@ -105,13 +81,13 @@ def test_a_misfit_is_a_foul_if_no_likely_reading_would_fit(scene):
 
 
 def test_one_misread_card_does_not_accuse_the_next_player_too(scene):
-    log = scene.run(scene.blue.play(0, 0)).wait(1).run(scene.blue.play(1, 0)).log(spoil=misread("8H", "JH", 0.999))
+    log = scene.run(scene.blue.play(0, 0)).wait(1).run(scene.blue.play(1, 0)).log(spoil=misread("8H", "JH", 0.98))
     assert calls(log, "foul", "doubt") == ["foul 0 JH rank", "doubt may_not_fit"]
 
 
 def test_a_misfit_that_was_never_seen_on_the_pile_is_a_doubt(scene):
-    log = scene.run(scene.blue.play(1, 0)).log(spoil=without("9S"))
-    assert calls(log, "foul", "doubt") == ["doubt may_not_fit"]
+    log = scene.run(scene.blue.play(1, 0)).log(wait=5, spoil=without("9S"))
+    assert calls(log, "foul", "doubt") == ["doubt 0 9S lost_card"]
 
 
 @pytest.mark.parametrize(("preset", "call"), [("family", "move 0 8H"), ("pairs", "foul 0 8H tableau")])
@@ -138,7 +114,7 @@ def test_the_opponents_card(scene):
 
 
 def test_several_cards_at_once(scene):
-    log = scene.run(scene.blue.shift(0, 1)).wait(1).run(scene.blue.play(1, 0, count=2)).log()
+    log = scene.run(scene.blue.shift(0, 1)).wait(1).run(scene.blue.play(1, 0, count=2)).log(wait=4)
     assert calls(log, "foul") == ["foul 0 8H several_cards"]
 
 
@@ -152,9 +128,8 @@ def test_spitting_past_a_play_is_only_noted(scene):
 
 @pytest.mark.parametrize(("pause", "heard", "expected"), [(0, True, ["false_start"]), (0, False, []), (0.9, True, [])])
 def test_a_false_start_is_ruled_only_against_a_count_that_was_heard(pause, heard, expected):
-    scene = Scene(*JAM)
-    scene.stage.habits = replace(scene.stage.habits, speed=16)
-    log = scene.wait(pause).run(scene.spit()).log(heard=heard)
+    scene = Scene(*JAM, habits=TIDY.for_both(speed=16))
+    log = scene.wait(1.8 + pause).run(scene.spit()).log(heard=heard)
     assert [call.split()[0] for call in calls(log, "false_start")] == expected
 
 
@@ -178,8 +153,8 @@ def test_a_second_hand_is_noted_under_the_one_hand_rule(scene, preset, expected)
 
 
 def test_a_card_twice_pauses_the_calls():
-    scene = Scene(red="6D 8C 10H AS 8H")
-    log = scene.wait(1).run(scene.blue.play(1, 0)).log()
+    scene = Scene()
+    log = scene.wait(2.5).run(scene.blue.play(1, 0)).log(spoil=misread("4H", "8H", 0.999))
     assert [event["reason"] for event in log if event["type"] in ("check", "foul")] == ["duplicate"]
 
 
@@ -217,7 +192,7 @@ def nearly_out(last="QS"):
 @pytest.mark.parametrize("same_pile", [True, False])
 def test_the_first_hand_wins_the_slap(first, same_pile):
     scene = nearly_out()
-    scene.run(scene.blue.play(4, 0)).run(*(scene.stage.reach(p, np.array([0, 3.5 * facing(p)])) for p in (0, 1)))
+    scene.run(scene.blue.play(4, 0)).run(*(scene.reach(p, spot) for p, spot in enumerate((3.5j, -3.5j))))
     log = scene.run(scene.slap(first, 1), scene.slap(1 - first, int(same_pile), 0.2)).log()
     (slap,) = (event for event in log if event["type"] == "slap")
     assert (slap["player"], slap["pile"], slap["contested"]) == (first, 1, same_pile)
@@ -239,8 +214,10 @@ def test_no_winner_is_named_if_the_other_pile_was_covered_first_by_a_hand_that_w
 
 def test_a_dead_heat_is_slapped_again():
     scene = nearly_out()
-    scene.run(scene.blue.play(4, 0)).run(*(scene.stage.reach(p, np.array([1, 3.5 * facing(p)])) for p in (0, 1)))
-    log = scene.run(scene.slap(0, 1), scene.slap(1, 1)).wait(1).run(scene.slap(1, 1), scene.slap(0, 1, 0.3)).log()
+    scene.run(scene.blue.play(4, 0)).run(*(scene.reach(p, spot) for p, spot in enumerate((1 + 3.5j, 1 - 3.5j))))
+    log = (
+        scene.run(scene.slap(0, 1), scene.slap(1, 1)).wait(2.5).run(scene.slap(1, 1), scene.slap(0, 1, 0.3)).log(wait=3)
+    )
     assert calls(log, "too_close", "slap") == ["too_close None", "slap 1"]
 
 

@@ -134,7 +134,7 @@ def test_the_next_card_is_judged_against_the_corrected_one():
     assert [(e["type"], e["card"], e["on"]) for e in of_type(judge.log.story, "play", "foul")] == [
         ("play", "JS", "10C")
     ]
-    assert str(judge.tracker.centre.piles[0].cards[0].card) == "10C"
+    assert str(judge.tracker.beam.best.position.centre[0][0]) == "10C"
 
 
 def test_a_match_resumes_from_its_log_cut_at_every_byte(tmp_path):

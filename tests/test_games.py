@@ -10,7 +10,8 @@ from referee.judge.state import fold
 from referee.rules.house import PRESETS
 from referee.simulation.game import play_game
 from referee.simulation.habits import Habits
-from referee.simulation.sightings import refereed, sightings
+from referee.simulation.refereeing import refereed
+from referee.simulation.sightings import sightings
 from tools.score_simulated import one_game
 from tools.stored_sightings import FOLDER, replay
 

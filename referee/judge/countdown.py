@@ -4,13 +4,17 @@ from dataclasses import dataclass, replace
 
 from referee.judge.events import evidence
 from referee.judge.log import Log
+from referee.rules.landings import Verdict
 from referee.tracking.moves import Landed, Move, Shifted
-from referee.tracking.tracker import Tracker
+from referee.tracking.update import Update
 
 BEAT = 0.6  # seconds between the words
 EARLY = 0.3  # before the word; the sound is always heard later than this reckons, so that too favours the player
-HANDS_OFF = 1.0
-STILLNESS = 8.0
+# Seconds in which no card has moved, before a count.
+READY = 1.0
+READY_WHILE_THINKING = 3.0  # a tableau move would uncover a card
+READY_IN_CENTRE_ALONE = 4.0  # nobody can be seen to be stuck
+STILLNESS = 8.0  # a play is there, so a count is only offered
 REPEATS = 2  # for players who let a count go by; after that they have probably left
 
 
@@ -35,7 +39,7 @@ class Countdown:
     def count(self, reason: str) -> None:
         state = self._log.state
         stocks = (state if state.in_round else replace(state, centre=((), ()))).counts().stocks
-        known = state.exact and state.phase != "over"
+        known = state.exact and state.phase != "over" and state.rules.game == "spit"
         alone = stocks.index(max(stocks)) if min(stocks) == 0 < max(stocks) and known else None
         self._log.write("count", reason=reason, alone=alone)
         self._counted, self._times = self._log.now, self._times + 1
@@ -43,7 +47,7 @@ class Countdown:
     def card_moved(self, move: Move) -> None:
         if not isinstance(move, Landed | Shifted):
             return
-        log, counted, spat = self._log, self._counted, isinstance(move, Landed) and move.from_stock
+        log, counted, spat = self._log, self._counted, isinstance(move, Landed) and move.verdict == Verdict.SPIT
         beat, seen_and_heard = self._room.beat, bool(move.frames) and self._room.heard
         if counted is not None and spat and seen_and_heard and counted + beat < move.t < counted + 3 * beat - EARLY:
             why = f"The card landed {counted + 3 * beat - move.t:.1f} s before the word."
@@ -56,17 +60,23 @@ class Countdown:
         self._could_play = self._could_play if spat else -9.0
         self._counted, self._times, self._offered = None, 0, False
 
-    def tick(self, tracker: Tracker) -> None:
-        quiet, state = self._log.now - tracker.touched, self._log.state
-        if self._room.busy or tracker.busy or quiet < HANDS_OFF / 2:
+    def tick(self, update: Update) -> None:
+        quiet, state = self._log.now - update.moved_at, self._log.state
+        if self._room.busy or update.busy:
             return
-        if tracker.playable:
-            self._could_play = self._log.now
-        if not tracker.stuck:
+        if not any(update.tableaus):
+            if quiet > (READY if state.phase == "dealt" else READY_IN_CENTRE_ALONE):
+                self._count_if_due()
+        elif not update.stuck:
+            self._could_play = self._log.now if update.playable and quiet > READY / 2 else self._could_play
             if quiet > STILLNESS and not self._offered:
                 self._offered = True
                 self._log.write("offer")
-        elif quiet < HANDS_OFF or (state.exact and state.counts().stocks == (0, 0)):
+        elif state.exact and state.counts().stocks == (0, 0):
             return  # with nothing left to spit, the round is about to end
-        elif self._counted is None or (self._log.now - self._counted > STILLNESS and self._times <= REPEATS):
-            self.count("ready" if state.phase == "dealt" else "jam")
+        elif quiet > (READY_WHILE_THINKING if update.thinking and state.phase != "dealt" else READY):
+            self._count_if_due()
+
+    def _count_if_due(self) -> None:
+        if self._counted is None or (self._log.now - self._counted > STILLNESS and self._times <= REPEATS):
+            self.count("ready" if self._log.state.phase == "dealt" else "jam")

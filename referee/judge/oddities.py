@@ -5,11 +5,12 @@ from collections import Counter
 from referee.judge.log import Log
 from referee.rules.house import Rules
 from referee.rules.position import FULL_TABLEAU, PLACES
-from referee.tracking.tracker import Tracker
+from referee.tracking.update import Update
 from referee.vision.sighting import Sighting
 
 LASTS = 2.0  # seconds, which a misread seldom does
 BOTH_HANDS = 0.25
+DEAL_SETTLES = 1.0  # seconds
 
 
 class Oddities:
@@ -19,9 +20,9 @@ class Oddities:
         self._odd: tuple[str | None, float] = (None, 0.0)
         self._one_hand = [0.0, 0.0]  # when each player last had no more than one hand in play
 
-    def tick(self, sighting: Sighting, tracker: Tracker, row: float) -> None:
+    def tick(self, sighting: Sighting, update: Update, row: float) -> None:
         log = self._log
-        if (reason := self._reason(sighting, tracker)) != self._odd[0]:
+        if (reason := self._reason(sighting, update)) != self._odd[0]:
             self._odd = (reason, log.now)
         elif log.now - self._odd[1] > LASTS and bool(reason) != log.state.checking:
             log.write("check", self._odd[1], reason=reason) if reason else log.write("checked")
@@ -33,7 +34,7 @@ class Oddities:
                     log.write("note", self._one_hand[player], reason="both_hands", player=player)
                     self._one_hand[player] = float("inf")
 
-    def _reason(self, sighting: Sighting, tracker: Tracker) -> str | None:
+    def _reason(self, sighting: Sighting, update: Update) -> str | None:
         state = self._log.state
         plain = (card.chances for card in sighting.cards if card.score > 0.7 and card.chances is not None)
         names = Counter(int(chances.argmax()) for chances in plain if chances.max() > 0.98)
@@ -41,9 +42,10 @@ class Oddities:
             return "joker"
         if max(names.values(), default=0) > 1 and "duplicate" not in self.passed:
             return "duplicate"
-        if state.phase == "dealt" and self._log.now - tracker.touched > 1 and "piles" not in self.passed:
-            for held, tableau in zip(state.held, tracker.tableaus, strict=True):
-                too_few = len(tableau.places) < PLACES and held - state.slack >= FULL_TABLEAU
-                if too_few or sum(not place.empty for place in tableau.places) > PLACES:
+        dealt = state.phase == "dealt" and any(update.tableaus) and self._log.now - update.moved_at > DEAL_SETTLES
+        if dealt and "piles" not in self.passed:
+            for held, tableau in zip(state.held, update.tableaus, strict=True):
+                too_few = len(tableau) < PLACES and held - state.slack >= FULL_TABLEAU
+                if too_few or sum(map(bool, tableau)) > PLACES:
                     return "piles"
         return None

@@ -12,14 +12,17 @@ from referee.judge.log import Log
 from referee.judge.oddities import Oddities
 from referee.judge.results import what_follows
 from referee.judge.rounds import Rounds
-from referee.judge.spits import Spits
+from referee.judge.state import UNKNOWN_DEPTH
 from referee.rules.house import Rules
+from referee.rules.position import Pile
+from referee.rules.speed import CARDS_TO_LAY
 from referee.table.layout import Layout
-from referee.tracking.tableau import Tableau
 from referee.tracking.tracker import Tracker
+from referee.tracking.update import FACE_DOWN, UNREAD, Update
 from referee.vision.sighting import Sighting
 
 BLIND_AFTER = 2.0  # seconds with no card in sight
+TABLEAU_SETTLES = 0.3  # seconds in which no card has moved, before the tableaus are logged
 
 
 class Referee:
@@ -28,6 +31,7 @@ class Referee:
         self.log, self.room = Log(history), Room()
         self._watching: tuple[Layout, Tracker] | None = None
         self._last_card = 0.0
+        self._update: Update | None = None  # the tracker's latest
         if not history:
             self.log.write("start", format=FORMAT, rules=asdict(rules), players=list(players))
         self._new_round()
@@ -54,10 +58,15 @@ class Referee:
     @property
     def slap_near(self) -> bool:
         """Whether the next card could end the round."""
-        if self.needs_table or self.tracker is None:
+        if self.needs_table or self._update is None or not any(self._update.tableaus):
             return False
-        left = min(sum(not place.empty for place in tableau.places) for tableau in self.tracker.tableaus)
+        left = min(sum(map(bool, tableau)) for tableau in self._update.tableaus)
         return left <= 1 or self.log.state.phase == "claiming"
+
+    @property
+    def _owing(self) -> list[int]:
+        """The players who have a late or foul card still to take back."""
+        return [event["player"] for event in self._calls.outstanding]
 
     def table_found(self, t: float, layout: Layout, in_play: bool) -> None:
         """`in_play` says that cards lie in the centre, so this is no fresh deal."""
@@ -71,12 +80,17 @@ class Referee:
             self._new_round()
             rematch = log.state.phase == "over"
             held = log.state.rules.first_deal if rematch else log.state.held
+            held = (CARDS_TO_LAY, CARDS_TO_LAY) if log.state.rules.game == "speed" else held
             log.write("deal", round=1 if rematch else log.state.rounds + 1, cards=list(held))
+            if layout.centre_alone and log.state.rules.game == "spit":
+                log.write("note", reason="centre_alone")
         elif log.state.blind:
             log.write("sighted", after=log.state.blind, unchanged=False)
             self._calls.outstanding.clear()
-            self._spits = Spits(log.state.rules, log)
-        self._watching = (layout, Tracker(log.state.rules, layout, t))
+        state = log.state
+        uncertainty = state.slack + (UNKNOWN_DEPTH if in_play and not any(state.centre) else 0)
+        tracker = Tracker(state.rules, layout, t, in_play, state.counts().stocks, uncertainty)
+        self._watching, self._update = (layout, tracker), None
 
     def takes_up(self, sighting: Sighting) -> bool:
         """Blind, it sees that nothing has moved, and goes on knowing all that it knew."""
@@ -91,20 +105,13 @@ class Referee:
         log.now = sighting.t
         if self._watching is None or not log.state.in_round or not self._can_see(sighting):
             return
-        tracker = self._watching[1]
-        for move, alone in self._spits.release(tracker.update(sighting), tracker):
-            self._calls.judge(move, alone)
-            self._countdown.card_moved(move)
-        for tableau in tracker.tableaus:
-            if (piles := _piles(tableau)) != log.state.tableaus[tableau.player]:
-                log.write("tableau", player=tableau.player, piles=[list(pile) for pile in piles])
-        self._oddities.tick(sighting, tracker, self._watching[0].row)
-        if self._spits.waiting:
-            return
-        self._calls.tick(tracker.cleared)
-        self._rounds.tick(tracker, [event["player"] for event in self._calls.outstanding])
+        layout, tracker = self._watching
+        update = self._judge(tracker.update(sighting))
+        self._oddities.tick(sighting, update, layout.row)
+        self._calls.tick(update)
+        self._rounds.tick(update, tracker.visits, self._owing)
         if log.state.phase in ("dealt", "playing") and not self._calls.outstanding and not log.state.checking:
-            self._countdown.tick(tracker)
+            self._countdown.tick(update)
 
     def count(self) -> None:
         """The players have asked for a count."""
@@ -136,16 +143,28 @@ class Referee:
 
     def finish(self, reason: str = "finished") -> None:
         """There are no more frames."""
+        if self.tracker and not self.needs_table:
+            self._rounds.tick(self._judge(self.tracker.finish()), self.tracker.visits, self._owing)
         if self.log.state.phase == "claiming":
             self._rounds.close()
         self.log.write("end", reason=reason)
+
+    def _judge(self, update: Update) -> Update:
+        log, self._update = self.log, update
+        for move in update.moves:
+            self._calls.judge(move)
+            self._countdown.card_moved(move)
+        for player, tableau in enumerate(update.tableaus):
+            piles = tuple(map(_shown, tableau))
+            if piles != log.state.tableaus[player] and log.now - update.moved_at >= TABLEAU_SETTLES:
+                log.write("tableau", player=player, piles=[list(pile) for pile in piles])
+        return update
 
     def _new_round(self) -> None:
         rules = self.log.state.rules
         self._calls = Calls(rules, self.log)
         self._rounds = Rounds(rules, self.log)
         self._countdown = Countdown(self.log, self.room)
-        self._spits = Spits(rules, self.log)
         self._oddities = Oddities(rules, self.log)
 
     def _can_see(self, sighting: Sighting) -> bool:
@@ -153,11 +172,13 @@ class Referee:
         assert self._watching is not None
         layout, state = self._watching[0], self.log.state
         faces = [layout.owner(card.middle) for card in sighting.cards if card.score > 0.6 and card.chances is not None]
+        if layout.centre_alone:
+            faces = [owner for owner in faces if owner is None]
         if state.blind:
             # With the centre bare they are dealing afresh, and the table must be looked for.
-            if len(faces) >= 3 and (None in faces or state.phase == "dealt"):
+            if len(faces) >= (2 if layout.centre_alone else 3) and (None in faces or state.phase == "dealt"):
                 self.table_found(sighting.t, layout, in_play=True)
-        elif faces or state.phase == "claiming":
+        elif faces or state.phase == "claiming" or (layout.centre_alone and state.phase == "dealt" and sighting.cards):
             self._last_card = sighting.t
         elif sighting.t - self._last_card > BLIND_AFTER:
             self.log.write("blind", self._last_card)
@@ -165,7 +186,6 @@ class Referee:
         return not self.log.state.blind and self._last_card == sighting.t
 
 
-def _piles(tableau: Tableau) -> tuple[tuple[str, ...], ...]:
-    """What shows at each place, from the bottom up."""
-    hidden = {"back": ("back",), "unknown": ("unknown",), "nothing": ()}
-    return tuple(tuple(str(card.card) for card in place.cards) or hidden[place.beneath] for place in tableau.places)
+def _shown(pile: Pile) -> tuple[str, ...]:
+    """What shows at a place, from the bottom up."""
+    return {FACE_DOWN: ("back",), UNREAD: ("unknown",)}.get(pile, tuple(map(str, pile.up)))

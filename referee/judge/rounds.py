@@ -8,8 +8,9 @@ from referee.judge.results import round_result, what_follows
 from referee.judge.slap import Slap, first_slap, is_slap
 from referee.rules.endings import Claim, Ending, ending
 from referee.rules.house import Rules
-from referee.tracking.tracker import Tracker
-from referee.tracking.visits import FLAT, Visit
+from referee.rules.speed import CARDS_TO_LAY
+from referee.tracking.update import Update
+from referee.tracking.visits import FLAT, Visit, Visits
 
 JAMMED = 1.2  # seconds of stillness before a jam ends the round
 SLAP_WAIT = 9.0
@@ -22,12 +23,15 @@ class Rounds:
         self._since = 0.0  # slaps before this are void
         self._too_close: Slap | None = None
 
-    def tick(self, tracker: Tracker, owing: list[int]) -> None:
+    def tick(self, update: Update, visits: Visits, owing: list[int]) -> None:
         """`owing` are the players with a late or foul card still to take back: nobody goes out on one."""
         log = self._log
-        cleared = [player for player in (0, 1) if tracker.cleared(player) and player not in owing]
+        if not any(update.tableaus):
+            self._watch_the_tally(owing)
+            return
+        cleared = [player for player in (0, 1) if update.cleared[player] and player not in owing]
         if log.state.phase == "playing":
-            self._watch_for_the_end(tracker, cleared)
+            self._watch_for_the_end(update, visits, cleared)
         if log.state.phase != "claiming":
             return
         if self._ending is None:  # the rules were changed at this very moment
@@ -35,13 +39,13 @@ class Rounds:
             return
         out = self._ending.cleared
         landed_since = any(event["t"] > self._since for pile in log.state.centre for event in pile)
-        if landed_since if out is None else not all(place.empty for place in tracker.tableaus[out].places):
+        if landed_since if out is None else any(update.tableaus[out]):
             log.write("resume")
         elif self._ending.claim in (Claim.TAKE, Claim.MATCH):
             if log.now - self._since > 1.5:  # long enough for a card that was missed to show itself
                 self.close()
-        elif slap := first_slap(tracker.visits, self._since, log.now, only=self._ending.player):
-            if self._covered_unseen(tracker, slap):
+        elif slap := first_slap(visits, self._since, log.now, only=self._ending.player):
+            if self._covered_unseen(update, visits, slap):
                 self.close()
             elif slap.player is None and self._too_close is None:
                 self._too_close, self._since = slap, log.now
@@ -54,6 +58,9 @@ class Rounds:
     def close(self, slap: Slap | None = None) -> None:
         """Ends the round with what is known."""
         log = self._log
+        if self._rules.game == "speed":
+            self._close_speed()
+            return
         claim = log.state.claim["claim"] if log.state.claim else None
         if slap := slap or self._too_close:
             log.write("slap", slap.t, **slap.fields(), picked=claim == Claim.PICK)
@@ -64,33 +71,48 @@ class Rounds:
         log.write(kind, **fields)
         self._ending = self._too_close = None
 
-    def _covered_unseen(self, tracker: Tracker, slap: Slap) -> bool:
-        """The other pile went out of sight first, so a hand that could not be made out may have won."""
-        other = tracker.centre.piles[1 - slap.pile]
-        visited = any(visit.pile == other.number and visit.ended > other.seen for visit in tracker.visits.all)
-        return self._since < other.seen < slap.t - 0.1 and not visited and not slap.contested
+    def _close_speed(self) -> None:
+        """A game that ends short of the tally went partly unseen, so whoever was ahead is named, but not for sure."""
+        state = self._log.state
+        first, second = state.tally
+        winner = state.claim["player"] if state.claim else None if first == second else int(second > first)
+        self._log.write("match_end", player=winner, sure=state.exact and bool(state.claim), laid=[first, second])
 
-    def _watch_for_the_end(self, tracker: Tracker, cleared: list[int]) -> None:
+    def _watch_the_tally(self, owing: list[int]) -> None:
+        """Speed is won by whoever has laid all their cards. With the centre alone, Spit's end cannot be seen."""
+        state = self._log.state
+        out = [player for player in (0, 1) if state.tally[player] >= CARDS_TO_LAY and player not in owing]
+        if out and self._rules.game == "speed":
+            self._log.write("claim", cleared=out[0], claim=Claim.MATCH.value, player=out[0])
+            self.close()
+
+    def _covered_unseen(self, update: Update, visits: Visits, slap: Slap) -> bool:
+        """The other pile went out of sight first, so a hand that could not be made out may have won."""
+        read = update.piles_read_at[1 - slap.pile]
+        visited = any(visit.ended > read for visit in visits.at(1 - slap.pile, None))
+        return self._since < read < slap.t - 0.1 and not visited and not slap.contested
+
+    def _watch_for_the_end(self, update: Update, visits: Visits, cleared: list[int]) -> None:
         log = self._log
-        flat = [visit for visit in tracker.visits.all if visit.reach > FLAT and is_slap(visit)]
+        flat = [visit for visit in visits.all if visit.reach > FLAT and is_slap(visit)]
         # Stocks cannot be seen, so only counts with no gaps in them may say that both are empty.
-        jammed = log.state.exact and log.now - tracker.touched > JAMMED and not tracker.busy and tracker.stuck
+        jammed = log.state.exact and log.now - update.moved_at > JAMMED and not update.busy and update.stuck
         if not cleared and not jammed and not flat:
             return
         landings = [event for pile in log.state.centre for event in pile]
         last = [max((e["t"] for e in landings if e.get("owner", e.get("player")) == p), default=0.0) for p in (0, 1)]
-        last = [max(t, tableau.lost) for t, tableau in zip(last, tracker.tableaus, strict=True)]
+        last = [max(t, lost) for t, lost in zip(last, log.state.lost_at, strict=True)]
         out = min(cleared, key=lambda player: last[player], default=None)
         counts = log.state.counts(out)
         if out is not None and not log.state.exact and counts.stocks[out] == 0 and 0 not in counts.centre:
             counts = replace(counts, stocks=(1, 1))  # nobody wins outright on a guess
-        if out is None and flat and tracker.stuck and max(counts.stocks) <= log.state.slack:
+        if out is None and flat and update.stuck and max(counts.stocks) <= log.state.slack:
             # The players know that their stocks are empty, and have begun to slap.
             counts, jammed = replace(counts, stocks=(0, 0)), True
         self._ending = ending(self._rules, counts, jammed)
         if self._ending is None:
             for visit in flat:
-                if log.now - visit.ended > 3 and not tracker.busy and visit.rivalled < 0.15:
+                if log.now - visit.ended > 3 and not update.busy and visit.rivalled < 0.15:
                     self._early(visit, void=True)
             return
         self._since = max(last) + 0.3 if out is None else last[out] + 0.1

@@ -30,6 +30,7 @@ class State:
     slack: int = 0  # how many cards the counts may be out by, after what went unseen
     tableaus: tuple[Piles, Piles] = ((), ())
     centre: tuple[tuple[Event, ...], ...] = ((), ())  # the landings that still lie there
+    lost_at: tuple[float, float] = (0.0, 0.0)  # when each player's last card that was lost from sight left
     claim: Event | None = None  # how this round ended
     slap: Event | None = None
     winner: int | None = None
@@ -46,6 +47,12 @@ class State:
     @property
     def exact(self) -> bool:
         return self.slack == 0
+
+    @property
+    def tally(self) -> Pair:
+        """How many cards each player has laid in the centre, apart from spits."""
+        players = [event.get("player") for pile in self.centre for event in pile if event["type"] != "spit"]
+        return players.count(0), players.count(1)
 
     def counts(self, cleared: int | None = None) -> Counts:
         """The best estimate. A cleared tableau is known to be empty, which reveals any plays that were missed."""
@@ -97,8 +104,9 @@ def after(state: State, event: Event) -> State:
             )
             phase = "playing" if state.phase == "dealt" else state.phase
             return replace(_stacked(state, event, (event,)), phase=phase, slack=state.slack + unseen)
-        case "doubt":
-            return replace(state, slack=state.slack + (event["reason"] == "lost_card"))
+        case "doubt" if event["reason"] == "lost_card":
+            first, second = (event["t"] if player == event["player"] else state.lost_at[player] for player in (0, 1))
+            return replace(state, slack=state.slack + 1, lost_at=(first, second))
         case "note" if event["reason"] == "small_cards":
             return replace(state, small_cards=True, slack=state.slack + 2)
         case "check" | "checked":

@@ -25,14 +25,17 @@ def watch(referee: Referee, seen: Iterable[Sighting]) -> None:
     for sighting in seen:
         if referee.needs_table:
             in_play = any(abs(card.middle.imag) < 1 and card.chances is not None for card in sighting.cards)
-            if not (in_play and referee.between_rounds) and (layout := _layout(sighting)):
+            if not (in_play and referee.between_rounds) and (layout := _layout(sighting, referee.log.state.rules)):
                 referee.table_found(sighting.t, layout, in_play)
         referee.see(sighting)
 
 
-def _layout(sighting: Sighting) -> Layout | None:
+def _layout(sighting: Sighting, rules: Rules) -> Layout | None:
     """With its places where they truly are, since these sightings are not straightened through it."""
     outlines = np.array([card.corners for card in sighting.cards])
+    if rules.game == "speed":
+        in_the_middle = sum(abs(card.middle.imag) < 1 for card in sighting.cards)
+        return Layout(np.eye(3), (np.zeros((0, 2)), np.zeros((0, 2)))) if in_the_middle >= 2 else None
     layout = find_layout(outlines, np.array([card.chances is not None for card in sighting.cards]))
     if layout is None:
         return None

@@ -1,8 +1,9 @@
-"""What physically happened. Whether it was allowed is for the judge."""
+"""What physically happened. What is said about it is for the judge."""
 
 from dataclasses import dataclass
 
 from referee.rules.cards import Card
+from referee.rules.landings import Verdict
 
 
 @dataclass(frozen=True)
@@ -11,16 +12,28 @@ class Landed:
 
     t: float
     player: int | None
-    card: Card
+    card: Card  # its suit is "?" when only its rank is known
     pile: int
-    from_stock: bool = False
-    confidence: float = 0  # that this is the card, and that it lies directly on the one logged before it
-    frames: tuple[float, ...] = ()  # that show the pile before and after; none when the card was only inferred
-    under: int = 0  # how many cards, already reported, lie on top of it
-    owner: int | None = None  # whose tableau it came from, when that is plainly not the player's
-    guessed: bool = False  # only the card's rank is known
-    hidden_for: float = 0  # how much sooner it may have landed: its hand was at the pile for so long before
-    carried: int = 1  # how many cards the hand plainly brought at once
+    verdict: Verdict
+    on: Card | None
+    inferred: bool = False  # it was never read there
+    understood: bool = True  # False when it is simply there, and no story explains it
+    owner: int | None = None  # whose tableau it came from, when that is not the player's
+    several: bool = False  # it was laid together with the card beneath
+    alone: bool = False  # a spit with no partner, though the other player had a stock
+    confidence: float = 0  # that all of this is so
+    frames: tuple[float, ...] = ()  # that show the pile before and after
+
+    @property
+    def reason(self) -> str | None:
+        """Why it is a foul, if it is one."""
+        faults = {
+            "lone_spit": self.alone,
+            "opponents_card": self.owner is not None,
+            "several_cards": self.several,
+            "rank": self.verdict == Verdict.FOUL,
+        }
+        return next((reason for reason, made in faults.items() if made), None)
 
 
 @dataclass(frozen=True)
@@ -38,7 +51,6 @@ class TakenBack:
     player: int | None
     card: Card
     pile: int
-    under: int
 
 
 @dataclass(frozen=True)
@@ -48,10 +60,11 @@ class Shifted:
     t: float
     player: int
     card: Card
+    place: int
     onto: Card | None
+    reason: str | None = None  # why it is a foul, if it is one: "tableau" or "sixth_pile"
     confidence: float = 0
     frames: tuple[float, ...] = ()
-    sixth: bool = False  # it has made a pile too many, which has stayed
 
 
 @dataclass(frozen=True)
@@ -64,3 +77,20 @@ class Lost:
 
 
 Move = Landed | Found | TakenBack | Shifted | Lost
+
+
+def gist(move: Move) -> tuple[object, ...]:
+    """What two explanations must share to agree on a move. Its time is left out."""
+    match move:
+        case Landed():
+            return "landed", move.card, move.pile, move.player, move.verdict, move.reason, move.understood
+        case Shifted():
+            return "shifted", move.card, move.place, move.player, move.onto
+        case Found() | TakenBack():
+            return type(move).__name__, move.card, move.pile
+        case Lost():
+            return "lost", move.card
+
+
+def pile_of(move: Move) -> int | None:
+    return move.pile if isinstance(move, Landed | Found | TakenBack) else None

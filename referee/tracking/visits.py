@@ -83,12 +83,19 @@ class Visits:
         """When the player's hand first came over LINE in that time."""
         return next((t for who, t in self._crossings if who == player and since <= t <= until), None)
 
-    def unexplained(
-        self, since: float, until: float, *, pile: int | None = None, player: int | None = None
-    ) -> list[Visit]:
-        """In the order they ended."""
-        chosen = (v for v in self.all if not v.explained and pile in (None, v.pile) and player in (None, v.player))
-        return sorted((v for v in chosen if v.ended >= since and v.began <= until), key=lambda visit: visit.ended)
+    def at(self, pile: int, player: int | None) -> list[Visit]:
+        """In the order they began. With no player, anyone's."""
+        return [visit for visit in self.all if visit.pile == pile and player in (None, visit.player)]
+
+    def explain(self, pile: int, player: int | None, t: float, within: float) -> None:
+        """The trip nearest to this time moved a card, and so was no slap."""
+
+        def seconds_off(visit: Visit) -> float:
+            return max(visit.began - t, t - visit.ended, 0)
+
+        nearest = min(self.at(pile, player), key=seconds_off, default=None)
+        if nearest and seconds_off(nearest) < within:
+            nearest.explained = True
 
     def _is_flat(self, player: int, pile: int) -> bool:
         return (player, pile) in self._open and self._open[player, pile].reach > 2 * FLAT

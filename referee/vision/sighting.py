@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+import cv2
 import numpy as np
 
 from referee.arrays import Array
@@ -89,6 +90,17 @@ class Sighting:
 
     def hidden(self, corners: Array) -> float:
         return self.cover(corners).hidden
+
+    def gaps(self, corners: Array) -> tuple[float, float, float]:
+        """Card widths from an outline to each player's nearest arm, and to any that is nobody's."""
+        cells = _cells_under(corners.tobytes(), corners.dtype, self.arms.shape)
+        near, far, other = (self._cells_to_arms[:, cells].min(1) / CELLS).tolist()
+        return near, far, other
+
+    @cached_property
+    def _cells_to_arms(self) -> Array:
+        elsewhere = ((self.arms != owner).view(np.uint8) for owner in (0, 1, UNKNOWN))
+        return np.stack([cv2.distanceTransform(cells, cv2.DIST_L2, 3).ravel() for cells in elsewhere])
 
     def arms_across(self, player: int, y: float) -> int:
         """How many of the player's arms cross a line so far from the middle of the table."""

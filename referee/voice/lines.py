@@ -100,6 +100,8 @@ def line_for(event: Event, mode: str = "normal") -> Line | None:
             return Line(() if event["alone"] is None else (event["alone"], say["alone"]), count=COUNT)
         case {"type": "count_dropped"}:
             return Line((say["play_on"],), urgent=True)
+        case {"type": "foul", "player": int(player), "reason": "rank", "on": None}:
+            return Line((say["stop"], player, say["tableau"]), urgent=True)
         case {"type": "foul", "player": int(player), "reason": "rank"}:
             card, top = (RANK_WORDS[RANKS.index(event[key][:-1])] for key in ("card", "on"))
             return Line((say["stop"], player, card, _on(top)), urgent=True)

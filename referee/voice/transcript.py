@@ -12,6 +12,7 @@ REMARKS = {
     "mutual_pass": "Both spat although a play was there.",
     "both_hands": "{player} played with both hands.",
     "small_cards": "The cards are too small to read safely, so I call no fouls: film from closer, or more sharply.",
+    "centre_alone": "I can't see the tableaus, so I am following the centre piles alone.",
     "overruled": "A call was overruled.",
 }
 _MOVES = {

@@ -1,0 +1,66 @@
+"""The explanations that are still in the running, best first."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+
+from referee.tracking.hypothesis import Hypothesis
+
+WIDTH = 40
+FURTHEST_BEHIND = 10.0  # in cost
+MOST_VARIANTS = 3  # of one story
+VARIANTS_BEHIND = 6.5  # in cost, behind the best with the same story
+
+
+class Beam:
+    def __init__(self, first: Hypothesis) -> None:
+        self.hypotheses = [first]
+
+    def __iter__(self) -> Iterator[Hypothesis]:
+        return iter(self.hypotheses)
+
+    @property
+    def best(self) -> Hypothesis:
+        return self.hypotheses[0]
+
+    @property
+    def shares(self) -> list[float]:
+        """Each explanation's probability."""
+        odds = [math.exp(self.best.cost - hypothesis.cost) for hypothesis in self]
+        total = sum(odds)
+        return [odd / total for odd in odds]
+
+    def share(self, holds: Callable[[Hypothesis], bool]) -> float:
+        return sum(share for hypothesis, share in zip(self, self.shares, strict=True) if holds(hypothesis))
+
+    def admits(self, hypothesis: Hypothesis) -> bool:
+        return hypothesis.cost < self.best.cost + FURTHEST_BEHIND
+
+    def add(self, hypotheses: Iterable[Hypothesis]) -> None:
+        if new := list(filter(self.admits, hypotheses)):
+            self.keep([*self, *new])
+
+    def charge(self, charged: Callable[[Hypothesis], Hypothesis]) -> None:
+        self.hypotheses = sorted(map(charged, self), key=lambda hypothesis: hypothesis.cost)
+        self.hypotheses = list(filter(self.admits, self))
+
+    def keep(self, hypotheses: Iterable[Hypothesis]) -> None:
+        """Keeps the cheapest of these, and only one of those that differ in nothing but timing."""
+        ranked = sorted(hypotheses, key=lambda hypothesis: hypothesis.cost)
+        stories: dict[tuple[object, ...], list[Hypothesis]] = defaultdict(list)
+        self.hypotheses = []
+        for hypothesis in ranked:
+            if len(self.hypotheses) == WIDTH or hypothesis.cost > ranked[0].cost + FURTHEST_BEHIND:
+                break
+            if _adds_to(stories[hypothesis.story], hypothesis):
+                stories[hypothesis.story].append(hypothesis)
+                self.hypotheses.append(hypothesis)
+
+
+def _adds_to(alike: list[Hypothesis], hypothesis: Hypothesis) -> bool:
+    """Whether a card has been lifted or turned up is cheap to mend later, so it must not crowd out other stories."""
+    if not alike:
+        return True
+    if len(alike) == MOST_VARIANTS or hypothesis.cost > alike[0].cost + VARIANTS_BEHIND:
+        return False
+    return all(other.details != hypothesis.details for other in alike)

@@ -1,0 +1,144 @@
+"""What one frame costs an explanation that disagrees with it."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
+
+from referee.rules.cards import Card
+from referee.rules.landings import UNKNOWN
+from referee.rules.position import Cards
+from referee.tracking.costs import Costs
+from referee.tracking.readings import Readings
+from referee.tracking.spots import Spot, Spots
+from referee.tracking.tracks import Hold, Track
+
+LONGEST_LOOK = 0.15  # seconds that one frame counts for, however few there are
+FIRST_LOOK = 1 / 30  # likewise for the first after a break, when the card may still be moving
+PLAUSIBLE_MISREAD = 7.5  # the most that it costs; a dearer one is no excuse for a card that goes on being read
+TOP_INDEX_SHOWS = 0.2  # how much a buried card counts while the index of the one on top is in view
+BLINK = 0.1  # seconds for which a card can vanish as another passes over it
+LONG_STILL = 1.0  # seconds
+WORTH_EXPLAINING = 1.5  # evidence, since explanations were last sought for a track
+LONG_BARE = 1.5  # seconds
+
+
+@dataclass(frozen=True)
+class Cue:
+    """Something that a spot shows in this frame: a face, a back, an index or, with no track, the bare table."""
+
+    spot: Spot
+    track: Track | None
+    gained: float  # the evidence that this frame adds
+    before: float  # and that earlier frames gave
+    buried: float  # what it costs instead, if the explanation has the card there but not on top
+    due: bool  # whether to seek new explanations for it
+    costs: dict[Cards, float] = field(default_factory=dict)  # those worked out so far
+
+    @property
+    def card(self) -> Card | None:
+        return self.track.card if self.track else None
+
+    @property
+    def subject(self) -> Track | Spot:
+        return self.track or self.spot
+
+
+@dataclass
+class _Account:
+    """The evidence that a track has given at one spot."""
+
+    spot: Spot
+    total: float = 0.0
+    held: float = 0.0  # the part of it given from a hand
+    explained: float = -WORTH_EXPLAINING  # the total when explanations were last sought
+
+
+class Evidence:
+    def __init__(self, costs: Costs, spots: Spots, readings: Readings) -> None:
+        self._costs, self._spots, self._readings = costs, spots, readings
+        self.for_card: dict[Card, float] = defaultdict(float)  # all that has been given for each face being there
+        self._accounts: WeakKeyDictionary[Track, _Account] = WeakKeyDictionary()
+
+    def cues(self, placed: list[tuple[Spot, Track]]) -> list[Cue]:
+        """In the order in which a card travels: tableaus first, and in the centre indices before whole cards."""
+        whole = {track.card for _, track in placed if not track.is_index}
+        cues = [self._bare(spot) for spot in self._spots.all if spot.bare_for]
+        cues += [self._read(spot, track) for spot, track in placed if not (track.is_index and track.card in whole)]
+        return sorted((cue for cue in cues if cue.gained), key=_order)
+
+    def cost(self, cue: Cue, cards: Cards) -> float:
+        """For an explanation that has these cards face up at the cue's spot."""
+        if (cost := cue.costs.get(cards)) is None:
+            cost = cue.costs[cards] = self._cost(cue, cards)
+        return cost
+
+    def _cost(self, cue: Cue, cards: Cards) -> float:
+        if cue.track is None or cue.card is None:
+            heap = cue.spot.player is None and (len(cards) > 1 or UNKNOWN in cards)  # the finder misses those
+            return cue.gained if cards and not heap and cards[-1] not in cue.spot.in_view else 0.0
+        if cue.track.is_index:
+            return 0.0 if cue.card in cards else self._misread(cue, cards)
+        if cue.card not in cards:
+            return self._misread(cue, cards[-1:])
+        if cards[-1] in cue.spot.in_view:
+            return 0.0
+        return cue.buried * (TOP_INDEX_SHOWS if cards[-1] in cue.spot.indices else 1)
+
+    def _misread(self, cue: Cue, cards: Cards) -> float:
+        """A track that may be one of these cards, misread, costs no more in all than that misreading."""
+        assert cue.track
+        most = min((self._readings.misread_cost(cue.track, card) for card in cards), default=PLAUSIBLE_MISREAD)
+        if most >= PLAUSIBLE_MISREAD:
+            return cue.gained
+        return min(cue.before + cue.gained, most) - min(cue.before, most)
+
+    def _bare(self, spot: Spot) -> Cue:
+        rate = self._costs.bare_place if spot.bare_for < LONG_BARE else self._costs.long_bare_place
+        rate = rate if spot.touched else self._costs.untouched_bare_place
+        return Cue(spot, None, rate * min(self._spots.step, LONGEST_LOOK), 0.0, 0.0, due=spot.bare_for > BLINK)
+
+    def _read(self, spot: Spot, track: Track) -> Cue:
+        account = self._accounts.get(track)
+        if account is None or account.spot is not spot:
+            account = self._accounts[track] = _Account(spot)
+        seconds = min(self._spots.step, LONGEST_LOOK if track.in_view_for else FIRST_LOOK)
+        in_hand = track.hold == Hold.HELD and not (track.still and spot.player is not None)
+        gained = self._rate(spot, track) * seconds + (0.0 if account.total else self._costs.first_look)
+        gained *= track.clarity
+        if in_hand:
+            gained = min(gained, self._most_held(spot, track) - account.held)
+            account.held += gained
+            gained += self._costs.still_in_centre * seconds * track.clarity * (track.last - track.rested > LONG_STILL)
+        if track.is_index:
+            gained = min(gained, self._costs.one_index - account.total)
+        buried = min(
+            gained, (self._costs.buried_card if spot.in_plain_view else self._costs.buried_in_part_view) * seconds
+        )
+        before, account.total = account.total, account.total + gained
+        if track.card:
+            self.for_card[track.card] += gained
+        if due := account.total - account.explained >= WORTH_EXPLAINING:
+            account.explained = account.total
+        return Cue(spot, track, gained, before, buried, due)
+
+    def _rate(self, spot: Spot, track: Track) -> float:
+        """Evidence a second."""
+        if track.hold != Hold.LET_GO and track.still and spot.player is not None:
+            return self._costs.still_on_tableau
+        if track.hold == Hold.HELD:
+            return self._costs.held_card
+        if track.hold == Hold.HANDLESS:
+            return self._costs.handless_card
+        if track.is_index:
+            return self._costs.index
+        return self._costs.let_go_card if track.well_away else self._costs.barely_let_go_card
+
+    def _most_held(self, spot: Spot, track: Track) -> float:
+        if track.is_index:
+            return self._costs.held_index
+        return self._costs.held_in_centre if spot.player is None else self._costs.held_on_tableau
+
+
+def _order(cue: Cue) -> tuple[bool, bool, float]:
+    whole = cue.track is not None and not cue.track.is_index
+    return cue.spot.player is None, whole, cue.track.first if cue.track else 0.0

@@ -1,0 +1,161 @@
+"""Decides when the explanations agree on a move well enough to report it. A report is never taken back."""
+
+from dataclasses import replace
+
+from referee.rules.position import PLACES
+from referee.tracking.beam import Beam
+from referee.tracking.blame import OurGame, read_rightly
+from referee.tracking.context import Context
+from referee.tracking.costs import Curve, along
+from referee.tracking.hypothesis import Hypothesis, Step
+from referee.tracking.moves import Landed, Move, Shifted, TakenBack, pile_of
+from referee.tracking.spits import is_waiting
+from referee.tracking.spots import Shows, Spot
+from referee.tracking.tracks import Hold
+
+SURE = 0.9  # the confidence at which a foul is called
+# By a move's age in seconds, the share of probability that it needs. In the end the best explanation is enough.
+SHARE_NEEDED: Curve = ((0.4, 0.998), (1.0, 0.98), (2.0, 0.9), (3.9, 0.9), (4.0, 0.0))
+YOUNGEST = 0.3  # seconds
+OLDEST = 7.0  # seconds; an explanation with an unreported move so old has lost
+RACE_SETTLED = 3.0  # seconds for which a card in the air may yet turn out to lie beneath another
+FOUL_WEIGHED_FOR = 3.5  # seconds, after which one that is still not sure is reported as it is
+STILL_IN_HAND = 0.3  # seconds since a held card was read, for which it may yet be taken away
+SIXTH_PILE_RESTS = 2.0  # seconds
+ONE_TRIP = 1.0  # seconds from a move, within which a hand's trip to the pile made it
+
+
+class Reporter:
+    def __init__(self, context: Context, beam: Beam, our_game: OurGame) -> None:
+        self._context, self._beam, self._our_game = context, beam, our_game
+
+    def due(self, finishing: bool = False) -> list[Move]:
+        """The moves to report now. Explanations that disagree with them are dropped."""
+        moves = []
+        while step := self._next(finishing):
+            moves.append(self._report(step))
+        now, best = self._context.spots.t, self._beam.best
+        current = [h for h in self._beam if h is best or all(now - step.move.t < OLDEST for step in h.steps)]
+        if moves or len(current) < len(self._beam.hypotheses):
+            self._beam.keep(current)
+        return moves
+
+    def _next(self, finishing: bool) -> Step | None:
+        steps = self._beam.best.steps
+        for step in steps:
+            earlier = _before(steps, step)
+            if finishing or self._is_sure_foul(step) or (not earlier and self._is_ripe(step)):
+                while earlier:
+                    step, earlier = earlier[0], _before(steps, earlier[0])
+                return step
+        return None
+
+    def _is_sure_foul(self, step: Step) -> bool:
+        move = self._with_sixth_pile(step.move)
+        return isinstance(move, Landed | Shifted) and bool(move.reason) and self._confidence(step, move) >= SURE
+
+    def _is_ripe(self, step: Step) -> bool:
+        context, best, move = self._context, self._beam.best, step.move
+        age = context.spots.t - move.t
+        if age < YOUNGEST:
+            return False
+        if age < OLDEST - 1 and self._is_in_hand(move):
+            return False
+        if isinstance(move, Landed | Shifted) and move.reason and age < FOUL_WEIGHED_FOR:
+            return False
+        if isinstance(move, Shifted) and self._others_full(move) and age < SIXTH_PILE_RESTS + 1:
+            return False
+        if isinstance(move, Landed):
+            racing = any(not lifted.lost and context.spots.seen_at(lifted.card) < move.t for lifted in best.air)
+            if is_waiting(context, best, move) or (racing and age < RACE_SETTLED):
+                return False
+        return self._beam.share(lambda h: _makes_next(h, step)) >= along(SHARE_NEEDED, age)
+
+    def _is_in_hand(self, move: Move) -> bool:
+        spot = self._spot(move)
+        track = spot.tracks.get(move.card) if spot and not isinstance(move, TakenBack) else None
+        return track is not None and track.hold == Hold.HELD and self._context.spots.t - track.last < STILL_IN_HAND
+
+    def _report(self, step: Step) -> Move:
+        move = self._with_sixth_pile(step.move)
+        if isinstance(move, Landed | Shifted):
+            move = self._with_grounds(move, self._confidence(step, move))
+        if isinstance(move, Landed):
+            self._our_game.learn(move)
+        if isinstance(move, Landed | TakenBack):
+            self._context.visits.explain(move.pile, move.player, move.t, ONE_TRIP)
+        agreeing = [hypothesis for hypothesis in self._beam if _makes_next(hypothesis, step)]
+        self._beam.hypotheses = [h._replace(steps=_without_first(h.steps, step)) for h in agreeing]
+        return move
+
+    def _confidence(self, step: Step, move: Landed | Shifted) -> float:
+        if not move.reason:
+            return self._beam.share(lambda hypothesis: any(other.gist == step.gist for other in hypothesis.steps))
+        share = self._beam.share(lambda hypothesis: any(_same_foul(step, other) for other in hypothesis.steps))
+        return share * read_rightly(self._context, self._beam.best, move) * self._our_game.chance_after_a_misfit
+
+    def _with_grounds(self, move: Landed | Shifted, confidence: float) -> Landed | Shifted:
+        """Timed by when the card came to rest, and with the frames that show it."""
+        spot = self._spot(move)
+        assert spot
+        track = spot.put_down(move.card, move.t)
+        if track is None:
+            return replace(move, confidence=confidence)
+        beneath = move.on if isinstance(move, Landed) else move.onto
+        before = [spot.read_before(beneath, move.t)] if beneath and beneath in spot.read_at else []
+        t = move.t
+        if isinstance(move, Landed) and not move.inferred:  # it may have been held there first
+            later = [step.move.t for step in self._beam.best.steps if pile_of(step.move) == move.pile]
+            t = max(min([track.put_down, *later[1:]]), move.t)
+        move = replace(move, inferred=False) if isinstance(move, Landed) else move
+        return replace(move, t=t, confidence=confidence, frames=(*before, track.last))
+
+    def _with_sixth_pile(self, move: Move) -> Move:
+        """A move to an empty place is a foul once it has lain beside five other piles for long enough."""
+        if not isinstance(move, Shifted) or not self._others_full(move):
+            return move
+        place = self._context.spots.places[move.player][move.place]
+        track = place.tracks.get(move.card)
+        if track is None or track.hold != Hold.LET_GO or track.last - track.rested < SIXTH_PILE_RESTS:
+            return move
+        return replace(move, reason="sixth_pile") if self._others_full(move, seen_since=track.rested) else move
+
+    def _others_full(self, move: Shifted, seen_since: float = 0.0) -> bool:
+        others = [place for place in self._context.spots.places[move.player] if place.number != move.place]
+        full = [place for place in others if place.shows in (Shows.FACE, Shows.BACK) and place.shown_at >= seen_since]
+        return move.onto is None and len(full) >= PLACES
+
+    def _spot(self, move: Move) -> Spot | None:
+        spots, pile = self._context.spots, pile_of(move)
+        if isinstance(move, Shifted):
+            return spots.places[move.player][move.place]
+        return None if pile is None else spots.centre[pile]
+
+
+def _before(steps: tuple[Step, ...], step: Step) -> list[Step]:
+    """The steps that must be reported before this one: those of its card, and those on its centre pile."""
+    pile, earlier = pile_of(step.move), []
+    for other in steps:
+        if other.gist == step.gist:
+            break
+        if other.move.card == step.move.card or (pile is not None and pile_of(other.move) == pile):
+            earlier.append(other)
+    return earlier
+
+
+def _same_foul(step: Step, other: Step) -> bool:
+    """Explanations may differ over a card's suit and still agree that its player fouled."""
+    first, second = step.move, other.move
+    if not isinstance(first, Landed) or not isinstance(second, Landed):
+        return step.gist == other.gist
+    alike = (first.player, first.pile, first.card.rank) == (second.player, second.pile, second.card.rank)
+    return alike and second.reason is not None and abs(first.t - second.t) < ONE_TRIP
+
+
+def _makes_next(hypothesis: Hypothesis, step: Step) -> bool:
+    return any(other.gist == step.gist for other in hypothesis.steps) and not _before(hypothesis.steps, step)
+
+
+def _without_first(steps: tuple[Step, ...], step: Step) -> tuple[Step, ...]:
+    first = [other.gist for other in steps].index(step.gist)
+    return steps[:first] + steps[first + 1 :]

@@ -1,0 +1,182 @@
+"""Joins detections into tracks, and tells whether a tracked card is in a hand or has been let go."""
+
+import math
+from collections.abc import Iterator
+from enum import StrEnum
+
+import numpy as np
+
+from referee.rules.cards import DECK, Card
+from referee.table import shapes
+from referee.vision.sighting import SeenCard, SeenIndex, Sighting
+
+FACE_KEPT, BACK_KEPT = 2.0, 0.5  # seconds for which a track may go unread
+SAME_CARD_WITHIN = 0.7  # card widths from where a face was first read
+SAME_BACK_WITHIN = 0.4  # likewise for backs, which all look alike
+AT_REST_WITHIN = 0.07  # card widths
+NUDGE = 0.15  # card widths by which fingers may push a card that has been put down
+STILL_AFTER = 0.2  # seconds at rest
+LEAST_SCORE, FULL_SCORE = 0.3, 0.75  # of a detection: between these, it counts for more and more
+LEAST_CHANCE, FULL_CHANCE = 0.4, 0.9  # likewise of its likeliest card
+NEAR = 1.5  # card widths from a card, within which a hand may have brought it
+DRAWN_BACK = 0.3  # card widths from its nearest, by which a hand shows that it has let go
+OUT_OF_REACH = 1.0  # card widths from a card, beyond which no hand holds it
+LET_GO_FOR_GOOD = 0.3  # seconds out of reach; the arm network seldom loses a hand for so long
+BARELY_OFF = 0.35  # how much a second counts towards that when the hand is within reach: it loses fingers for longer
+CARD_BEYOND_INDEX = 0.9  # card widths: a hand so far from an index may be holding its card
+SHARPENING = 1.5  # the readers leave a fiftieth of their chances spread over every card, however plain it is
+TINY = 1e-7
+INDEX_SIZE = 0.1  # half the width of an index, in card widths
+
+
+class Hold(StrEnum):
+    HELD = "held"
+    LET_GO = "let go"
+    HANDLESS = "no hand seen"
+
+
+class Track:
+    """One face, back or corner index, for as long as it is read about the same spot."""
+
+    def __init__(self, t: float, seen: SeenCard | SeenIndex) -> None:
+        self.first = self.last = self.rested = t  # `rested` is since when it has lain where it is
+        self.seen = seen
+        self.is_index = isinstance(seen, SeenIndex)
+        self.card = likeliest(seen)
+        self.chances = np.zeros(len(DECK))  # of each card in DECK, over all its looks
+        self.looks = 0.0  # how many, each counted by its clarity
+        self.clarity = 0.0  # of the latest look, from 0 to 1
+        self.in_view_for = 0.0  # seconds without a break; 0 on the first look after one
+        self.hold = Hold.HANDLESS
+        self.well_away = False  # whether every hand is, or has been for good
+        self.gaps = (math.inf,) * 3  # card widths to each player's arm, and to anyone else's
+        self.first_gaps = self.gaps
+        self.held_until = t
+        self.put_down = t  # when it came to rest where it was first let go
+        self.began_at = self._resting_at = self._put_down_at = seen.middle
+        self._let_go_for = 0.0  # seconds in all
+        self._nearest = [math.inf] * 3  # that each arm has been since it came to rest
+        self._off_for = [0.0] * 3  # seconds for which each arm has been off it
+        self._hand_seen = False
+        self._log_chances = np.zeros(len(DECK))
+        self._breaks: list[tuple[float, float]] = []  # from when and until when it went unread
+
+    @property
+    def middle(self) -> complex:
+        return self.seen.middle
+
+    @property
+    def still(self) -> bool:
+        return self.last - self.rested > STILL_AFTER
+
+    @property
+    def was_let_go(self) -> bool:
+        return self._let_go_for >= LET_GO_FOR_GOOD
+
+    def last_before(self, t: float) -> float:
+        return next((start for start, end in reversed(self._breaks) if start < t <= end), min(self.last, t))
+
+    def first_after(self, t: float) -> float:
+        return next((end for _, end in self._breaks if end > t), t) if t > self.first else self.first
+
+    def could_be(self, seen: SeenCard | SeenIndex) -> bool:
+        alike = self.is_index == isinstance(seen, SeenIndex) and self.card == likeliest(seen)
+        return alike and abs(seen.middle - self.began_at) < (SAME_CARD_WITHIN if self.card else SAME_BACK_WITHIN)
+
+    def follow(self, sighting: Sighting, seen: SeenCard | SeenIndex, previous_t: float) -> None:
+        step = sighting.t - previous_t
+        self.in_view_for = self.in_view_for + step if self.looks and self.last == previous_t else 0.0
+        if self.looks and not self.in_view_for:
+            self._breaks.append((self.last, sighting.t))
+        if seen is not self.seen or not self.looks:
+            self._read(seen)
+        self.seen, self.last = seen, sighting.t
+        if abs(seen.middle - self._resting_at) > AT_REST_WITHIN:
+            self.rested, self._resting_at = sighting.t, seen.middle
+            self._nearest, self._off_for = [math.inf] * 3, [0.0] * 3
+        if not self._hand_seen or min(self._off_for) < LET_GO_FOR_GOOD:
+            self._watch_hands(sighting, step if self.in_view_for else 0.0)
+        if sighting.t == self.first:
+            self.first_gaps = self.gaps
+        if not self.was_let_go:
+            if abs(seen.middle - self._put_down_at) > NUDGE and (self.still or self.hold == Hold.LET_GO):
+                self.put_down, self._put_down_at = self.rested, seen.middle
+            self.held_until = self.held_until if self.hold == Hold.LET_GO else sighting.t
+            self._let_go_for += step if self.hold == Hold.LET_GO else 0.0
+
+    def _read(self, seen: SeenCard | SeenIndex) -> None:
+        self.clarity = clarity(seen)
+        self.looks += self.clarity
+        if seen.chances is not None:
+            self._log_chances += np.log(seen.chances + TINY) * self.clarity
+            likelihoods = np.exp(SHARPENING * self._log_chances / self.looks)
+            self.chances = likelihoods / likelihoods.sum()
+
+    def _watch_hands(self, sighting: Sighting, step: float) -> None:
+        if isinstance(self.seen, SeenCard):
+            self.gaps = sighting.gaps(self.seen.corners)
+        else:
+            near, far, other = sighting.gaps(shapes.upright(self.middle, INDEX_SIZE, INDEX_SIZE))
+            self.gaps = (near - CARD_BEYOND_INDEX, far - CARD_BEYOND_INDEX, other - CARD_BEYOND_INDEX)
+        self._hand_seen |= min(self.gaps) < NEAR
+        held = False
+        for arm, gap in enumerate(self.gaps):
+            self._nearest[arm] = min(self._nearest[arm], max(gap, 0))
+            if gap >= min(self._nearest[arm] + DRAWN_BACK, OUT_OF_REACH):
+                self._off_for[arm] += step * (1 if gap >= OUT_OF_REACH else BARELY_OFF)
+            elif self._off_for[arm] < LET_GO_FOR_GOOD:
+                self._off_for[arm], held = 0.0, True
+        self.well_away = all(
+            gap >= OUT_OF_REACH or t >= LET_GO_FOR_GOOD for gap, t in zip(self.gaps, self._off_for, strict=True)
+        )
+        self.hold = Hold.HELD if held else Hold.LET_GO if self._hand_seen else Hold.HANDLESS
+
+
+def likeliest(seen: SeenCard | SeenIndex) -> Card | None:
+    """None for a back."""
+    return None if seen.chances is None else DECK[int(seen.chances.argmax())]
+
+
+def clarity(seen: SeenCard | SeenIndex) -> float:
+    found = (seen.score - LEAST_SCORE) / (FULL_SCORE - LEAST_SCORE)
+    read = 1.0 if seen.chances is None else (float(seen.chances.max()) - LEAST_CHANCE) / (FULL_CHANCE - LEAST_CHANCE)
+    return min(max(found, 0.0), 1.0) * min(max(read, 0.0), 1.0)
+
+
+class Tracks:
+    def __init__(self, began: float) -> None:
+        self._tracks: list[Track] = []
+        self._t = began
+
+    def update(self, sighting: Sighting) -> list[Track]:
+        """Those that are in view."""
+        self._tracks = [
+            track for track in self._tracks if self._t - track.last < (FACE_KEPT if track.card else BACK_KEPT)
+        ]
+        in_view = []
+        for track, seen in self._matched(sighting):
+            track.follow(sighting, seen, self._t)
+            in_view.append(track)
+        self._t = sighting.t
+        return in_view
+
+    def _matched(self, sighting: Sighting) -> Iterator[tuple[Track, SeenCard | SeenIndex]]:
+        # Vision hands over the same object for as long as nothing has changed.
+        free = {id(track.seen): track for track in self._tracks}
+        fresh: list[SeenCard | SeenIndex] = []
+        detections: list[SeenCard | SeenIndex] = [*sighting.cards, *sighting.indices]
+        for seen in detections:
+            if id(seen) in free:
+                yield free.pop(id(seen)), seen
+            elif clarity(seen):
+                fresh.append(seen)
+        for seen in fresh:
+            alike = (track for track in free.values() if track.could_be(seen))
+            if track := min(alike, key=lambda track: abs(track.middle - seen.middle), default=None):
+                del free[id(track.seen)]
+            else:
+                track = Track(sighting.t, seen)
+                # A card that is read somewhere new has left wherever it was.
+                left = [old for old in free.values() if old.card and old.card == track.card and not track.is_index]
+                self._tracks = [*(old for old in self._tracks if old not in left or old.is_index), track]
+            yield track, seen
