@@ -1,4 +1,4 @@
-"""The shipped arm finder on people that it was not trained on, and the labels that it learns from."""
+"""The shipped arm finder on people it never saw, the labels that it learns from, and whose arm is whose."""
 
 import re
 import subprocess
@@ -11,6 +11,8 @@ from conftest import ROOT, SHARED
 
 from models.training.hands.photos import FAR_HANDS, NEAR_HANDS, UNKNOWN, label
 from models.training.hands.trial import GROUPS, Trial
+from referee.vision import sighting
+from referee.vision.arms import ArmOwners
 
 PICTURES = 30
 
@@ -45,3 +47,26 @@ def test_a_forearm_that_a_mask_leaves_out_is_not_taught_as_table():
     assert (far_hand, near_hand) == (255, 255)
     assert (far_forearm, near_forearm) == (UNKNOWN, UNKNOWN)
     assert between == 0
+
+
+def owners_after(*frames):
+    """Each frame lists the blocks of cells that arms cover. Player 0 sits at the bottom, by row 39."""
+    owners = ArmOwners((40, 40), row=2.1)
+    for blocks in frames:
+        arms = np.zeros((40, 40), bool)
+        for block in blocks:
+            arms[block] = True
+        grid = owners.assign(arms, np.ones_like(arms))
+    return grid
+
+
+def test_an_arm_that_brushes_the_end_of_the_view_is_still_its_players():
+    grid = owners_after([np.s_[18:, 30:36]], [np.s_[18:, 34:]])
+    assert (grid[18:, 34:] == 0).all()
+
+
+def test_an_arm_from_the_end_of_the_table_stays_nobodys_when_it_touches_a_players():
+    player = np.s_[18:, 20:26]
+    grid = owners_after([player, np.s_[18:23, 30:]], [player, np.s_[18:23, 26:]])
+    assert (grid[player] == 0).all()
+    assert (grid[18:23, 30:] == sighting.UNKNOWN).all()

@@ -62,6 +62,9 @@ class ArmOwners:
             # A hand whose sleeve looks like the table is whose it was a moment ago.
             held = np.bincount(self._before[blob] + 1, minlength=4)[1:4]
             seated = [who for who, seat in enumerate(seats) if (blob & seat).any()]
+            # A player's own arm may brush the end of the view. Somebody else's was there before the two touched.
+            if UNKNOWN in seated and len(seated) > 1 and held[UNKNOWN] < SMALLEST:
+                seated.remove(UNKNOWN)
             loose = [p for p in (0, 1) if p not in seated and held[p] > max(10, 0.2 * size) and self._cut_off(p, blob)]
             if len(claims := seated + loose) > 1:
                 self._share(blob, {who: seats[who] for who in claims}, owners)
