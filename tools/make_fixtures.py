@@ -24,6 +24,7 @@ from tools.demo_round import demo_round
 from tools.stored_sightings import record
 
 ROOT = Path(__file__).parents[1]
+STORED_GAMES = {"family": 100, "pairs": 102, "speed": 103}  # each preset, and its seed
 QUICK = {"thinking": 0.15, "speed": 17.0, "retreat": 0.4}  # so that the stored games are short
 
 
@@ -38,7 +39,7 @@ def demo() -> None:
 
 def stored_sightings() -> None:
     (folder := ROOT / "fixtures" / "sightings").mkdir(exist_ok=True)
-    for seed, preset in enumerate(PRESETS, 100):
+    for preset, seed in STORED_GAMES.items():
         rng = np.random.default_rng(seed)
         game = play_game(seed, PRESETS[preset], any_habits(rng).for_both(**QUICK))
         frames = Film(decks.from_sheet("tigullio"), any_shot(rng), seed).frames(game.moments)
