@@ -37,6 +37,8 @@ def record(path: Path, frames: Iterable[Frame], rules: Rules, truth: list[Event]
             tables.append(Table(watcher.layout, pipeline.search.in_play, []))
         if pipeline.sighting and pipeline.sighting.t == frame.t:
             tables[-1].sightings.append(pipeline.sighting)
+        elif watcher and not pipeline.referee.log.state.in_round:  # the referee may be wrong that the round is over
+            tables[-1].sightings.append(watcher.look(frame))
     if not tables:
         raise no_table("the video", rules.game)
     write_sightings(path, StoredGame(rules, truth, tables))
