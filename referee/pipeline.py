@@ -11,6 +11,7 @@ from referee.rules.house import Rules
 from referee.sources.frame import Frame
 from referee.table import shapes
 from referee.table.calibration import Calibration
+from referee.tracking.weighing import Weighing
 from referee.vision.networks import Networks
 from referee.vision.search import TableSearch
 from referee.vision.sighting import Sighting
@@ -100,6 +101,11 @@ class Pipeline:
             for card in self.sighting.cards
             if card.chances is not None and card.score * card.chances.max() > 0.6
         ]
+
+    def weighing(self) -> Weighing | None:
+        """What the tracker saw and weighed in the latest frame, if it looked at that one."""
+        tracker = self.referee.tracker
+        return tracker.weighing() if tracker and tracker.spots.t == self.referee.log.now else None
 
     def _is_due(self, t: float) -> bool:
         due = t if self._due is None else self._due

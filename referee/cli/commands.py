@@ -17,6 +17,7 @@ from referee.cli.options import (
     Players,
     Port,
     Rules,
+    Trace,
     seconds,
 )
 from referee.players import SEATS
@@ -30,6 +31,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 Log = Annotated[Path, Argument(help="An events.jsonl, or its folder.")]
+EventId = Annotated[int, Argument(help="The event's id, from the report or events.csv.")]
 
 
 def _version(wanted: bool) -> None:
@@ -65,6 +67,7 @@ def play(
     voice: Annotated[str | None, Option(metavar="NAME", help="One of those that `referee voices` lists.")] = None,
     pace: Annotated[Literal["slow", "normal", "fast"] | None, Option(help="How fast it speaks and counts.")] = None,
     record: Annotated[bool, Option("--record", help="Keep the video beside the log.")] = False,
+    trace: Trace = False,
     new: Annotated[bool, Option("--new", help="Start a new match, even if the last one was broken off.")] = False,
     out: Annotated[Path | None, Option(metavar="DIR", help="Where to keep the match.")] = None,
     no_browser: NoBrowser = False,
@@ -82,7 +85,7 @@ def play(
     kept = load_calibration(calibration) if calibration else None
     given = {"rules": house, "players": players, "calibration": kept, "mode": mode, "voice": voice, "pace": pace}
     named = {key: value for key, value in given.items() if value}
-    run_play(camera, named, Eyes(models, deck), out, record, new, None if no_page else port, not no_browser)
+    run_play(camera, named, Eyes(models, deck), out, record, trace, new, None if no_page else port, not no_browser)
 
 
 @app.command()
@@ -99,6 +102,7 @@ def review(
     calibration: Calibration = None,
     annotate: Annotated[bool, Option("--annotate", help="Write an MP4 with the cards and calls drawn in.")] = False,
     clips: Clips = False,
+    trace: Trace = False,
     log_only: Annotated[bool, Option("--log-only", help="Write events.jsonl and nothing else.")] = False,
     deck: Deck = None,
     models: Models = None,
@@ -117,7 +121,7 @@ def review(
     from referee.vision.eyes import Eyes
 
     kept, eyes = load_calibration(calibration) if calibration else None, Eyes(models, deck, threads=2)
-    wanted = Wanted(start or 0, stop, speed, log_only, annotate, clips)
+    wanted = Wanted(start or 0, stop, speed, log_only, annotate, clips, trace)
     raise typer.Exit(
         0 if review_videos(lambda: Pipeline(house, players or SEATS, eyes, kept), videos, out, wanted) else 1
     )
@@ -136,9 +140,17 @@ def report(
 
 
 @app.command()
+def explain(log: Log, event: EventId) -> None:
+    """Say what was seen of an event, which explanations competed, and why one won."""
+    from referee.cli.explain import explain
+
+    explain(log, event)
+
+
+@app.command()
 def correct(
     log: Log,
-    event: Annotated[int, Argument(help="The event's id, from the report or events.csv.")],
+    event: EventId,
     overrule: Annotated[bool, Option("--overrule", help="The call was wrong.")] = False,
     reinstate: Annotated[bool, Option("--reinstate", help="An overruled call was right after all.")] = False,
     card: Annotated[str | None, Option(metavar="QH", help="The card that was really laid.")] = None,

@@ -27,7 +27,8 @@ def seconds(text: str) -> float:
 
 _NAMES = "Names; the first sits at the bottom or the left of the picture."
 Rules = Annotated[
-    str | None, Option("--rules", metavar="PRESET_OR_TOML", help="family, solitaire, pairs, or a house-rules file.")
+    str | None,
+    Option("--rules", metavar="PRESET_OR_TOML", help="family, solitaire, pairs, speed, or a house-rules file."),
 ]
 Players = Annotated[tuple[str, str] | None, Option(metavar="A B", callback=_names, help=_NAMES)]
 Camera = Annotated[str | None, Option(metavar="INDEX|URL|FILE", help="A webcam's number, a stream, or a video file.")]
@@ -36,5 +37,6 @@ NoBrowser = Annotated[bool, Option("--no-browser", help="Print the page's addres
 NoPage = Annotated[bool, Option("--no-page", help="Serve no page: print the calls, and say them on any speakers.")]
 Port = Annotated[int, Option(min=0, max=65535, show_default=False, help="The page's port; any free one by default.")]
 Clips = Annotated[bool, Option("--clips", help="Cut a short MP4 of each foul and slap.")]
+Trace = Annotated[bool, Option("--trace", help="Keep what was seen and weighed, for `referee explain`.")]
 Deck = Annotated[str | None, Option(metavar="NAME", help="A deck that `referee learn-deck` has learned.")]
 Models = Annotated[Path | None, Option(metavar="DIR", help="Other ONNX weights, or an Ultralytics card detector.")]

@@ -47,6 +47,7 @@ def run_play(
     networks: Networks,
     out: Path | None,
     record: bool,
+    trace: bool,
     new: bool,
     port: int | None,
     open_browser: bool,
@@ -66,7 +67,7 @@ def run_play(
         settings = replace(settings, players=past.state.players, rules=past.state.rules)
     else:
         past = None
-    keeping = Keeping(archive, record, past.folder if past else None, tidy=out is None)
+    keeping = Keeping(archive, record, past.folder if past else None, tidy=out is None, trace=trace)
     page = None if port is None else Page(port, open_browser, live and stored is None and past is None)
     _referee(settings, networks, source, keeping, page)
 

@@ -15,10 +15,11 @@ from referee.cli.interrupts import interruptible
 from referee.errors import InputError
 from referee.judge.events import Event
 from referee.pipeline import Pipeline
-from referee.record import logfile, recording
+from referee.record import logfile, recording, trace
 from referee.record.files import unused
 from referee.record.logfile import LogFile, sole_writer
 from referee.record.recording import Recording
+from referee.record.trace import TraceFile
 from referee.report import annotation, files
 from referee.report.story import outcome, result, warnings
 from referee.reviewing import reviewed
@@ -27,7 +28,7 @@ from referee.table.layout import no_table
 from referee.voice.transcript import clock, described
 
 MOST_LISTED = 12
-_OURS = (logfile.NAME, recording.NAME, annotation.NAME, files.PAGE, files.SPREADSHEET, files.CLIPS)
+_OURS = (logfile.NAME, trace.NAME, recording.NAME, annotation.NAME, files.PAGE, files.SPREADSHEET, files.CLIPS)
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Wanted:
     log_only: bool
     annotate: bool
     clips: bool
+    trace: bool
 
 
 def review_videos(new_pipeline: Callable[[], Pipeline], paths: list[Path], out: Path | None, wanted: Wanted) -> bool:
@@ -92,9 +94,12 @@ def _watch(pipeline: Pipeline, video: Video, folder: Path, name: str, wanted: Wa
         players, drawn = pipeline.referee.log.state.players, None
         if wanted.annotate:
             drawn = stack.enter_context(closing(annotation.Annotation(folder / annotation.NAME, players)))
+        traced = TraceFile(folder) if wanted.trace else None
         for frame, events in reviewed(pipeline, video, stop):
             log.write(events)
             story += events
+            if traced:
+                traced.add(frame.t if frame else story[-1]["decided"], pipeline.weighing())
             if frame:
                 bar.update(task, completed=frame.t - wanted.start)
                 if copy:

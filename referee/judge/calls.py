@@ -11,7 +11,6 @@ from referee.rules.house import Rules
 from referee.rules.landings import UNKNOWN, Verdict
 from referee.rules.position import PLACES, Pile
 from referee.tracking.moves import Found, Landed, Lost, Move, Shifted, TakenBack
-from referee.tracking.reporting import SURE
 from referee.tracking.update import Update
 
 LATE_STAYS = 2.5  # the rule's two seconds, and time for a card on its way back to reach its tableau
@@ -30,9 +29,9 @@ _WHY = {
 
 
 class Calls:
-    def __init__(self, rules: Rules, log: Log) -> None:
+    def __init__(self, rules: Rules, log: Log, sure: float) -> None:
         self.outstanding: list[Event] = []  # late and foul cards that should still go back
-        self._rules, self._log = rules, log
+        self._rules, self._log, self._sure_at = rules, log, sure
         self._reminded = -1
 
     def judge(self, move: Move) -> None:
@@ -56,6 +55,8 @@ class Calls:
             if event["pile"] is None and _put_right(event, update.tableaus[event["player"]]):
                 self.outstanding.remove(event)
                 self._log.write("play_on", target=event["id"])
+            elif event["pile"] is not None and update.busy and _name(update.tops[event["pile"]]) != event["card"]:
+                continue  # it seems to have gone back or been covered, which will soon be reported
             elif waited > FOUL_STANDS:
                 self.outstanding.remove(event)
                 last_card = event["player"] is not None and update.cleared[event["player"]]
@@ -115,7 +116,7 @@ class Calls:
         """Before the first spit the players may still be dealing, and during a check the deck itself is in doubt."""
         state = self._log.state
         able = state.phase != "dealt" and not state.checking and not state.small_cards
-        return able and move.confidence >= SURE and move.player is not None
+        return able and move.confidence >= self._sure_at and move.player is not None
 
     def _grounds(self, move: Landed | Shifted, reason: str, fields: Event) -> Event:
         if reason == "rank" and "on" not in fields:

@@ -17,6 +17,7 @@ from referee.rules.house import Rules
 from referee.rules.position import Pile
 from referee.rules.speed import CARDS_TO_LAY
 from referee.table.layout import Layout
+from referee.tracking.reporting import SURE
 from referee.tracking.tracker import Tracker
 from referee.tracking.update import FACE_DOWN, UNREAD, Update
 from referee.vision.sighting import Sighting
@@ -26,8 +27,14 @@ TABLEAU_SETTLES = 0.3  # seconds in which no card has moved, before the tableaus
 
 
 class Referee:
-    def __init__(self, rules: Rules, players: tuple[str, str], history: Sequence[Event] = ()) -> None:
-        """Given the `history` of a match, it takes that match up again, with the rules and players it had."""
+    def __init__(
+        self, rules: Rules, players: tuple[str, str], history: Sequence[Event] = (), sure: float = SURE
+    ) -> None:
+        """Given the `history` of a match, it takes that match up again, with the rules and players it had.
+
+        `sure` is the confidence at which a foul is called.
+        """
+        self._sure = sure
         self.log, self.room = Log(history), Room()
         self._watching: tuple[Layout, Tracker] | None = None
         self._last_card = 0.0
@@ -89,7 +96,7 @@ class Referee:
             self._calls.outstanding.clear()
         state = log.state
         uncertainty = state.slack + (UNKNOWN_DEPTH if in_play and not any(state.centre) else 0)
-        tracker = Tracker(state.rules, layout, t, in_play, state.counts().stocks, uncertainty)
+        tracker = Tracker(state.rules, layout, t, in_play, state.counts().stocks, uncertainty, self._sure)
         self._watching, self._update = (layout, tracker), None
 
     def takes_up(self, sighting: Sighting) -> bool:
@@ -162,7 +169,7 @@ class Referee:
 
     def _new_round(self) -> None:
         rules = self.log.state.rules
-        self._calls = Calls(rules, self.log)
+        self._calls = Calls(rules, self.log, self._sure)
         self._rounds = Rounds(rules, self.log)
         self._countdown = Countdown(self.log, self.room)
         self._oddities = Oddities(rules, self.log)

@@ -33,6 +33,7 @@ class Keeping:
     video: bool = False
     resumed: Path | None = None
     tidy: bool = True  # of matches in which nothing was played
+    trace: bool = False
 
 
 class Evening:
@@ -163,7 +164,7 @@ class Evening:
 
     def _begin(self, resumed: Path | None) -> None:
         folder = resumed or (self.keeping.archive.new_folder() if self.keeping.archive else None)
-        self.match = Match(self.settings, self.networks, folder, self.keeping.video, self.notify)
+        self.match = Match(self.settings, self.networks, folder, self.keeping.video, self.keeping.trace, self.notify)
         self._origin, self.number = self.source.now - self.match.referee.log.now, self.number + 1
         if self.source.live and not resumed:
             self.match.referee.log.write("live")

@@ -11,9 +11,11 @@ from referee.live.replay import Replay
 from referee.live.settings import Settings
 from referee.pipeline import Pipeline
 from referee.record import logfile, recording
+from referee.record import trace as trace_file
 from referee.record.files import unused
 from referee.record.logfile import LogFile, sole_writer
 from referee.record.recording import Recording
+from referee.record.trace import TraceFile
 from referee.sources.frame import Frame
 from referee.vision.networks import Networks
 
@@ -22,7 +24,13 @@ class Match:
     """If `folder` has a log, that match goes on. A full disk stops the files, and never the game."""
 
     def __init__(
-        self, settings: Settings, networks: Networks, folder: Path | None, record: bool, notify: Callable[[str], None]
+        self,
+        settings: Settings,
+        networks: Networks,
+        folder: Path | None,
+        record: bool,
+        trace: bool,
+        notify: Callable[[str], None],
     ) -> None:
         self.folder, self.replay, self._notify = folder, Replay(), notify
         self._file: LogFile | None = None
@@ -37,6 +45,7 @@ class Match:
         history = self._file.history if self._file else []
         self.pipeline = Pipeline(settings.rules, settings.players, networks, settings.calibration, history)
         self.referee = self.pipeline.referee
+        self._trace = TraceFile(self.folder) if trace and self.folder else None
         self.recording: Recording | None = None
         if record and self.folder:
             self.recording = Recording(unused(self.folder / recording.NAME), patient=False)
@@ -53,6 +62,12 @@ class Match:
         except InputError as error:
             self.stop_recording()
             self._notify(f"The recording has stopped, and the game goes on. {error}")
+        try:
+            if self._trace:
+                self._trace.add(frame.t, self.pipeline.weighing())
+        except InputError as error:
+            self._trace = None
+            self._notify(f"The trace has stopped, and the game goes on. {error}")
 
     def keep(self, events: list[Event]) -> None:
         for event in events:
@@ -76,6 +91,7 @@ class Match:
         self._lock.close()
         if tidy and not self.state.begun and self.folder and not recording.recordings_in(self.folder):
             with suppress(OSError):
+                (self.folder / trace_file.NAME).unlink(missing_ok=True)
                 (self.folder / logfile.NAME).unlink()
                 self.folder.rmdir()
             self.folder = None

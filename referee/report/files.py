@@ -34,6 +34,8 @@ def delete_footage(folder: Path) -> None:
         for place in (folder, *folder.glob("earlier*")):
             for _, path in written_by_us([*place.glob("*.mp4"), *place.glob(f"{CLIPS}/*.mp4")]):
                 path.unlink()
+            for path in place.glob("explain-[0-9]*.jpg"):
+                path.unlink()
             if (place / PAGE).is_file() and b": Spit report</title>" in (place / PAGE).read_bytes():
                 (place / PAGE).unlink()
 

@@ -9,12 +9,13 @@ from referee.judge.referee import Referee
 from referee.rules.house import Rules
 from referee.table import shapes
 from referee.table.layout import Layout, find_layout
+from referee.tracking.reporting import SURE
 from referee.vision.sighting import Sighting
 
 
-def refereed(seen: Iterable[Sighting], rules: Rules, heard: bool = False) -> list[Event]:
+def refereed(seen: Iterable[Sighting], rules: Rules, heard: bool = False, sure: float = SURE) -> list[Event]:
     """The log of a referee that is shown these sightings."""
-    referee = Referee(rules, ("Blue", "Red"))
+    referee = Referee(rules, ("Blue", "Red"), sure=sure)
     referee.room.heard = heard
     watch(referee, seen)
     referee.finish()

@@ -13,8 +13,8 @@ VARIANTS_BEHIND = 6.5  # in cost, behind the best with the same story
 
 
 class Beam:
-    def __init__(self, first: Hypothesis) -> None:
-        self.hypotheses = [first]
+    def __init__(self, *hypotheses: Hypothesis) -> None:
+        self.hypotheses = list(hypotheses)
 
     def __iter__(self) -> Iterator[Hypothesis]:
         return iter(self.hypotheses)

@@ -16,13 +16,14 @@ LONGEST_LOOK = 0.15  # seconds that one frame counts for, however few there are
 FIRST_LOOK = 1 / 30  # likewise for the first after a break, when the card may still be moving
 PLAUSIBLE_MISREAD = 7.5  # the most that it costs; a dearer one is no excuse for a card that goes on being read
 TOP_INDEX_SHOWS = 0.2  # how much a buried card counts while the index of the one on top is in view
+SEEK_EVERY = 0.3  # seconds at least, after the first two searches: a later story is backdated, so little is lost
 BLINK = 0.1  # seconds for which a card can vanish as another passes over it
 LONG_STILL = 1.0  # seconds
 WORTH_EXPLAINING = 1.5  # evidence, since explanations were last sought for a track
 LONG_BARE = 1.5  # seconds
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cue:
     """Something that a spot shows in this frame: a face, a back, an index or, with no track, the bare table."""
 
@@ -51,6 +52,7 @@ class _Account:
     total: float = 0.0
     held: float = 0.0  # the part of it given from a hand
     explained: float = -WORTH_EXPLAINING  # the total when explanations were last sought
+    explained_at: float = 0.0
 
 
 class Evidence:
@@ -95,7 +97,9 @@ class Evidence:
     def _bare(self, spot: Spot) -> Cue:
         rate = self._costs.bare_place if spot.bare_for < LONG_BARE else self._costs.long_bare_place
         rate = rate if spot.touched else self._costs.untouched_bare_place
-        return Cue(spot, None, rate * min(self._spots.step, LONGEST_LOOK), 0.0, 0.0, due=spot.bare_for > BLINK)
+        step = self._spots.step
+        due = (spot.bare_for - BLINK) // SEEK_EVERY > (spot.bare_for - step - BLINK) // SEEK_EVERY
+        return Cue(spot, None, rate * min(step, LONGEST_LOOK), 0.0, 0.0, due and spot.bare_for >= BLINK)
 
     def _read(self, spot: Spot, track: Track) -> Cue:
         account = self._accounts.get(track)
@@ -117,8 +121,9 @@ class Evidence:
         before, account.total = account.total, account.total + gained
         if track.card:
             self.for_card[track.card] += gained
-        if due := account.total - account.explained >= WORTH_EXPLAINING:
-            account.explained = account.total
+        waited = self._spots.t - account.explained_at >= SEEK_EVERY or before < WORTH_EXPLAINING
+        if due := waited and account.total - account.explained >= WORTH_EXPLAINING:
+            account.explained, account.explained_at = account.total, self._spots.t
         return Cue(spot, track, gained, before, buried, due)
 
     def _rate(self, spot: Spot, track: Track) -> float:

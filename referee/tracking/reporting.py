@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from referee.rules.cards import Card
 from referee.rules.position import PLACES
 from referee.tracking.beam import Beam
 from referee.tracking.blame import OurGame, read_rightly
@@ -12,6 +13,7 @@ from referee.tracking.moves import Landed, Move, Shifted, TakenBack, pile_of
 from referee.tracking.spits import is_waiting
 from referee.tracking.spots import Shows, Spot
 from referee.tracking.tracks import Hold
+from referee.tracking.weighing import Confidence
 
 SURE = 0.9  # the confidence at which a foul is called
 # By a move's age in seconds, the share of probability that it needs. In the end the best explanation is enough.
@@ -26,12 +28,13 @@ ONE_TRIP = 1.0  # seconds from a move, within which a hand's trip to the pile ma
 
 
 class Reporter:
-    def __init__(self, context: Context, beam: Beam, our_game: OurGame) -> None:
-        self._context, self._beam, self._our_game = context, beam, our_game
+    def __init__(self, context: Context, beam: Beam, our_game: OurGame, sure: float) -> None:
+        self._context, self._beam, self._our_game, self._sure = context, beam, our_game, sure
+        self.reported: dict[Card, Confidence] = {}  # in the latest frame
 
     def due(self, finishing: bool = False) -> list[Move]:
         """The moves to report now. Explanations that disagree with them are dropped."""
-        moves = []
+        moves, self.reported = [], {}
         while step := self._next(finishing):
             moves.append(self._report(step))
         now, best = self._context.spots.t, self._beam.best
@@ -52,7 +55,11 @@ class Reporter:
 
     def _is_sure_foul(self, step: Step) -> bool:
         move = self._with_sixth_pile(step.move)
-        return isinstance(move, Landed | Shifted) and bool(move.reason) and self._confidence(step, move) >= SURE
+        return (
+            isinstance(move, Landed | Shifted)
+            and bool(move.reason)
+            and self._confidence(step, move).total >= self._sure
+        )
 
     def _is_ripe(self, step: Step) -> bool:
         context, best, move = self._context, self._beam.best, step.move
@@ -78,8 +85,9 @@ class Reporter:
 
     def _report(self, step: Step) -> Move:
         move = self._with_sixth_pile(step.move)
+        confidence = self.reported[move.card] = self._confidence(step, move)
         if isinstance(move, Landed | Shifted):
-            move = self._with_grounds(move, self._confidence(step, move))
+            move = self._with_grounds(move, confidence.total)
         if isinstance(move, Landed):
             self._our_game.learn(move)
         if isinstance(move, Landed | TakenBack):
@@ -88,11 +96,14 @@ class Reporter:
         self._beam.hypotheses = [h._replace(steps=_without_first(h.steps, step)) for h in agreeing]
         return move
 
-    def _confidence(self, step: Step, move: Landed | Shifted) -> float:
-        if not move.reason:
-            return self._beam.share(lambda hypothesis: any(other.gist == step.gist for other in hypothesis.steps))
+    def _confidence(self, step: Step, move: Move) -> Confidence:
+        if not isinstance(move, Landed | Shifted) or not move.reason:
+            share = self._beam.share(lambda hypothesis: any(other.gist == step.gist for other in hypothesis.steps))
+            return Confidence(share, 1.0, 1.0)
         share = self._beam.share(lambda hypothesis: any(_same_foul(step, other) for other in hypothesis.steps))
-        return share * read_rightly(self._context, self._beam.best, move) * self._our_game.chance_after_a_misfit
+        return Confidence(
+            share, read_rightly(self._context, self._beam.best, move), self._our_game.chance_after_a_misfit
+        )
 
     def _with_grounds(self, move: Landed | Shifted, confidence: float) -> Landed | Shifted:
         """Timed by when the card came to rest, and with the frames that show it."""

@@ -153,6 +153,7 @@ class Spots:
         self.in_hand_at: dict[Card, float] = {}  # when each was last read and not plainly let go
         self.seen_aside: dict[Card, tuple[float, int]] = {}  # when each was last nearer a player: 1 for 0, -1 for 1
         self._layout = layout
+        self._placed: dict[Track, Spot] = {}
         self._lost_frames: deque[tuple[float, float]] = deque(maxlen=LOOKS_KEPT)
 
     @property
@@ -167,6 +168,7 @@ class Spots:
         for spot in self.all:
             spot.in_view, spot.indices = set(), set()
         placed = [(at, track) for track in tracks if (at := self._spot_of(track))]
+        self._placed = {track: spot for spot, track in placed}
         for spot, track in placed:
             spot.see(track)
         for track in tracks:
@@ -192,6 +194,8 @@ class Spots:
         player = self._layout.owner(track.middle)
         if player is None or track.is_index:
             return self._pile_of(track) if track.card else None
+        if (known := self._placed.get(track)) and known.outline is getattr(track.seen, "corners", None):
+            return known  # nothing about it has changed
         places = [place for place in self.places[player] if place.holds(track)]
         return min(places, key=lambda place: abs((place.middle - track.middle).real), default=None) or self._new_place(
             player, track

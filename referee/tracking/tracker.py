@@ -22,16 +22,18 @@ from referee.tracking.missing_cards import missing, unseen_landings
 from referee.tracking.moves import Move
 from referee.tracking.readings import Readings
 from referee.tracking.renaming import with_name
-from referee.tracking.reporting import Reporter
+from referee.tracking.reporting import SURE, Reporter
 from referee.tracking.spits import awaiting_partner
 from referee.tracking.spots import Shows, Spot, Spots
 from referee.tracking.tableau_stories import tableau_stories
 from referee.tracking.tracks import FACE_KEPT, Tracks, clarity
 from referee.tracking.update import FACE_DOWN, UNREAD, Update
 from referee.tracking.visits import Visits
+from referee.tracking.weighing import Weighing, explanations, reading
 from referee.vision.sighting import Sighting
 
 LOOK_FOR_MISSING_CARDS = 0.25  # seconds apart
+WORTH_EXTENDING = 7.5  # in cost behind the best
 IN_PLACE = 0.5  # card widths from a spot, for a card to be recognised as its top
 RECOGNISED = 0.7  # the share of the top cards that must be seen again after a break
 FEWEST_RECOGNISED = 2
@@ -46,10 +48,10 @@ class Tracker:
         in_play: bool = False,
         stocks: tuple[int, int] = (11, 11),
         stock_uncertainty: int = 0,
-        costs: Costs | None = None,
+        sure: float = SURE,
     ) -> None:
-        """With `in_play`, cards that it did not see come may lie in the centre."""
-        costs = costs or Costs()
+        """With `in_play`, cards that it did not see come may lie in the centre. Fouls are reported once `sure`."""
+        costs = Costs()
         self.visits, self.spots = Visits(), Spots(layout, began)
         self.beam = Beam(first_hypothesis(stocks, in_play, began))
         self.cues: list[Cue] = []  # of the latest frame
@@ -66,8 +68,9 @@ class Tracker:
             layout.centre_alone,
             stock_uncertainty,
         )
-        self._reporter = Reporter(self._context, self.beam, OurGame(rules, layout.centre_alone, in_play))
-        self._disputed: list[Cue] = []
+        self._reporter = Reporter(self._context, self.beam, OurGame(rules, layout.centre_alone, in_play), sure)
+        self._disputed: list[Cue] = []  # those that some explanation does not account for
+        self._weighed = self.beam  # as it was before the latest frame's reports
         self._moved_at = self._looked_for_missing_cards = began
 
     def update(self, sighting: Sighting) -> Update:
@@ -82,7 +85,17 @@ class Tracker:
         self.beam.charge(self._charged)
         if self.beam.best.position != before:
             self._moved_at = sighting.t
+        self._weighed = Beam(*self.beam)
         return self._update(self._reporter.due())
+
+    def weighing(self) -> Weighing:
+        """What was seen and weighed in the latest frame."""
+        return Weighing(
+            t=self.spots.t,
+            seen=[reading(cue) for cue in self.cues if cue.spot.player is None or cue in self._disputed],
+            explanations=list(explanations(self._weighed.hypotheses, self._weighed.shares)),
+            reported={str(card): list(sure) for card, sure in self._reporter.reported.items()},
+        )
 
     def follow_hands(self, sighting: Sighting) -> None:
         """Takes in a sighting of arms alone."""
@@ -90,6 +103,7 @@ class Tracker:
 
     def finish(self) -> Update:
         """There are no more frames, so the best explanation is all there will be."""
+        self._weighed = Beam(*self.beam)
         return self._update(self._reporter.due(finishing=True))
 
     def recognises(self, sighting: Sighting) -> bool:
@@ -122,7 +136,9 @@ class Tracker:
         for cue in self.cues:
             if cue.due:
                 stories = centre_stories if cue.spot.player is None else tableau_stories
-                puzzled = [h for h in self.beam if self._evidence.cost(cue, h.cards_at(cue.spot))]
+                dearest = self.beam.best.cost + WORTH_EXTENDING
+                hopeful = (h for h in self.beam if h.cost - h.unexplained.get(cue.subject, 0) < dearest)
+                puzzled = [h for h in hopeful if self._evidence.cost(cue, h.cards_at(cue.spot))]
                 self.beam.add(stories(self._context, puzzled, cue) if puzzled else ())
         if self.spots.t - self._looked_for_missing_cards >= LOOK_FOR_MISSING_CARDS:
             self._looked_for_missing_cards = self.spots.t
@@ -140,6 +156,7 @@ class Tracker:
     def _update(self, moves: list[Move]) -> Update:
         best, (left, right) = self.beam.best, self.spots.centre
         tableaus = (self._tableau(0), self._tableau(1))
+        left_cards, right_cards = best.position.centre
         carrying = [lifted.owner for lifted in best.air if not lifted.lost]
         weighed = [getattr(step.move, "player", None) for step in best.steps]
         first, second = (bool(t) and not any(t) and p not in carrying + weighed for p, t in enumerate(tableaus))
@@ -147,6 +164,7 @@ class Tracker:
             tuple(moves),
             tableaus,
             cleared=(first, second),
+            tops=(left_cards[-1] if left_cards else None, right_cards[-1] if right_cards else None),
             playable=self._context.playable(best),
             thinking=any(self._could_uncover(player) for player in (0, 1)),
             busy=bool(carrying or weighed),

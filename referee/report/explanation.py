@@ -1,0 +1,119 @@
+"""Tells, from a trace, what the referee saw around an event, which explanations competed, and why one won."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from referee.judge.events import Event
+from referee.tracking.reporting import SURE
+from referee.tracking.weighing import Confidence, Explanation, Weighing
+from referee.voice.transcript import shown
+
+MOST_RIVALS = 5
+SAME_STRETCH = 0.25  # seconds between two lines of the trace in which something was read without a break
+WORTH_MENTIONING = 0.3  # of cost
+_CARD = re.compile(r"\b(?:10|[2-9AJQK])[CDHS]\b")
+
+
+@dataclass
+class Contender:
+    """All the explanations that agree on what became of one card."""
+
+    text: str
+    most_share: float = 0.0  # that they ever had
+    share: float = 0.0  # when the event was decided
+    last: tuple[float, Explanation, Explanation] | None = None  # when they last ran, their best, and the winner's
+
+
+def explanation(event: Event, trace: list[Weighing], players: tuple[str, str]) -> Iterator[str]:
+    yield from ["", "What I saw", *(_with_suits(line) for line in _seen(event, trace))]
+    card = event.get("card")
+    decided = next((weighing for weighing in reversed(trace) if card in weighing["reported"]), None)
+    if decided is None or card is None:
+        yield from ["", event.get("why") or "No card moved in this event, so no explanations competed for it."]
+        return
+    winner, *rivals = _contenders(card, [weighing for weighing in trace if weighing["t"] <= decided["t"]])
+    yield from ["", f"What may have become of {shown(card)}", "  at most  in the end"]
+    for contender in [winner, *rivals[:MOST_RIVALS]]:
+        text = _with_suits(contender.text).format(*players)
+        yield f"  {contender.most_share:7.1%}  {contender.share:10.1%}  It {text}."
+    yield from ["", "Why the first won (an explanation that costs 2.3 more is ten times less likely)"]
+    for number, rival in enumerate(rivals[:MOST_RIVALS], 2):
+        yield f"  {number}. {_with_suits(_why_it_lost(rival))}"
+    if not rivals:
+        yield "  Nothing else came near enough to be weighed."
+    if event["type"] == "foul" or event.get("doubted") or event["type"] == "doubt":
+        sure = Confidence(*decided["reported"][card])
+        yield ""
+        yield (
+            f"Confidence {sure.total:.3f}: {sure.share:.3f} of the probability holds it, "
+            f"{sure.read_rightly:.3f} that the cards were read rightly, {sure.our_game:.3f} that this is our game. "
+            f"A foul is called at {SURE}."
+        )
+
+
+def _seen(event: Event, trace: list[Weighing]) -> list[str]:
+    """Each stretch in which something was read at the event's spots."""
+    card = event.get("card")
+    spots = {f"pile {event['pile']}"} if event.get("pile") is not None else set()
+    spots |= {seen["spot"] for weighing in trace for seen in weighing["seen"] if seen["what"] == card}
+    stretches: list[tuple[str, list[float]]] = []
+    for weighing in trace:
+        for seen in (seen for seen in weighing["seen"] if seen["spot"] in spots or not spots):
+            text = f"{seen['what']} at {seen['spot']}" + (f", {seen['hold']}" if seen["hold"] else "")
+            going_on = (
+                times for other, times in stretches if other == text and weighing["t"] - times[-1] < SAME_STRETCH
+            )
+            if times := next(going_on, None):
+                times.append(weighing["t"])
+            else:
+                stretches.append((text, [weighing["t"]]))
+    return [f"  {times[0]:7.1f} to {times[-1]:5.1f} s  {text}" for text, times in stretches] or ["  No card."]
+
+
+def _contenders(card: str, trace: list[Weighing]) -> list[Contender]:
+    """The winner first, and then the rest by the most share that each ever had."""
+    won = _fate(card, trace[-1]["explanations"][0])
+    contenders: dict[str, Contender] = {}
+    for weighing in trace:
+        alike: dict[str, list[Explanation]] = defaultdict(list)
+        for one in weighing["explanations"]:
+            alike[_fate(card, one)].append(one)
+        if won not in alike:
+            continue
+        for fate, group in alike.items():
+            contender = contenders.setdefault(fate, Contender(fate))
+            share = sum(one["share"] for one in group)
+            contender.most_share = max(contender.most_share, share)
+            contender.share = share if weighing is trace[-1] else 0.0
+            contender.last = (weighing["t"], group[0], alike[won][0])
+    return sorted(contenders.values(), key=lambda contender: (contender.text != won, -contender.most_share))
+
+
+def _fate(card: str, one: Explanation) -> str:
+    moves = [move["text"] for move in one["moves"] if move["card"] == card]
+    return ", and then ".join(moves) or (
+        "was only in a hand" if card in one["in_hand"] else "was misread, or did not move"
+    )
+
+
+def _why_it_lost(rival: Contender) -> str:
+    assert rival.last
+    t, loser, winner = rival.last
+    behind = loser["cost"] - winner["cost"]
+    moves = sum(move["cost"] for move in loser["moves"]) - sum(move["cost"] for move in winner["moves"])
+    parts = {"for its moves": moves}
+    for what, paid in loser["unexplained"].items():
+        parts[f"for reading {what} where it had something else"] = paid - winner["unexplained"].get(what, 0)
+    missing = ", ".join(card for card in loser["in_hand"] if card not in winner["in_hand"])
+    rest = (
+        f"for {missing} being seen nowhere, and the like" if missing else "for what went unseen, and whose hand it was"
+    )
+    parts[rest] = behind - sum(parts.values())
+    told = "; ".join(f"{cost:+.1f} {why}" for why, cost in parts.items() if abs(cost) >= WORTH_MENTIONING)
+    return f"At {t:.1f} s it cost {behind:.1f} more: {told or 'there was little between them'}."
+
+
+def _with_suits(text: str) -> str:
+    return _CARD.sub(lambda card: shown(card[0]), text)
