@@ -51,7 +51,7 @@ def browser():
 def review(tmp_path_factory):
     """The folder of a full review of the demo."""
     out = tmp_path_factory.mktemp("review")
-    run = referee("review", DEMO, "--out", out, "--players", ODD_NAME, "=Al", "--annotate", "--clips")
+    run = referee("review", DEMO, "--out", out, "--players", ODD_NAME, "=Al", "--annotate", "--clips", "--trace")
     assert run.returncode == 0, run.stderr
     return out
 

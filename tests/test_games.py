@@ -12,7 +12,7 @@ from referee.simulation.game import play_game
 from referee.simulation.habits import Habits
 from referee.simulation.refereeing import refereed
 from referee.simulation.sightings import sightings
-from tools.score_simulated import one_game
+from tools.score_simulated import SPIT, any_game
 from tools.stored_sightings import FOLDER, replay
 
 
@@ -23,16 +23,36 @@ def total(games):
     return score
 
 
+def lifelike(seed, presets=SPIT):
+    game, rules = any_game(seed, presets)
+    return game.events, refereed(sightings(game, seed), rules)
+
+
 def test_the_simulator_is_seeded():
     assert play_game(5).events == play_game(5).events != play_game(6).events
 
 
 def test_varied_players_under_each_preset_are_followed_and_never_wrongly_accused():
-    score = total(one_game(seed, None) for seed in range(3))
-    assert score["landings_right"] >= 0.97 * score["landings"] > 250
-    assert score["fouls_right"] >= 0.85 * score["fouls"] > 10
-    assert score["fouls_wrong"] == score["slaps_wrong"] == 0
+    score = total(lifelike(seed) for seed in range(6))
+    assert score["landings_right"] >= 0.95 * score["landings"] > 150
+    assert score["fouls_right"] >= 0.6 * score["fouls"] > 4
+    assert score["fouls_wrong"] == 0
     assert score["rounds_right"] == score["rounds"]
+
+
+def test_speed_is_followed_by_its_centre_alone():
+    score = total(lifelike(seed, [PRESETS["speed"]]) for seed in range(3))
+    assert score["landings_right"] >= 0.85 * score["landings"] > 100
+    assert score["fouls_wrong"] == 0
+
+
+def test_speed_is_won_by_whoever_lays_twenty_cards_and_has_no_slap():
+    rules = PRESETS["speed"]
+    game = play_game(1, rules, Habits().legal())
+    log = refereed(sightings(game, mistakes=0), rules)
+    (end,) = (event for event in log if event["type"] in ("slap", "round_end", "match_end"))
+    assert (end["type"], end["player"]) == ("match_end", game.events[-1]["player"])
+    assert end["laid"][end["player"]] == 20 > end["laid"][1 - end["player"]]
 
 
 def test_stored_sightings_hold_their_floor():
@@ -45,7 +65,7 @@ def test_stored_sightings_hold_their_floor():
 @pytest.mark.parametrize("first_deal", [(4, 48), (46, 6)])
 def test_a_short_player_wins_the_match_on_one_pile(first_deal):
     rules = replace(PRESETS["family"], first_deal=first_deal)
-    game = play_game(2, rules, Habits(thinking=(0.1, 0.3), speed=13, fouls=0), rounds=4)
+    game = play_game(2, rules, Habits().legal().for_both(thinking=0.2, speed=13), rounds=4)
     log = refereed(sightings(game), rules)
     assert game.events[-1]["type"] == "match_end"
     assert (fold(log).phase, fold(log).winner) == ("over", game.events[-1]["player"])

@@ -131,7 +131,7 @@ class Arrival:
         for player in (0, 1):
             new = hypothesis.paying(context.twin_cost(hypothesis, self._card) + self._wrong_hand(player))
             if context.centre_alone or context.rules.play_from_stock:
-                yield new.with_stock(player, -1), Lifted(self._card, player)
+                yield new.with_stock(player, -1).paying(self._costs.card_from_a_hand), Lifted(self._card, player)
             if turned_up := context.unseen_turn_up(new, player, self._t):
                 yield turned_up[0], turned_up[1]._replace(card=self._card)
 

@@ -72,6 +72,7 @@ class Tails:
     face_onto_unseen_place: float = 1.2  # or to where there may well be one
     misread_on_arrival: float = 2.0  # beyond what its being read as another costs
     twin: float = 6.0  # a card that the explanation already has elsewhere
+    card_from_a_hand: float = 0.4  # no tableau bears it out, so one blurred look is not enough
     twin_in_centre_alone: float = 2.5  # Speed's piles are turned over, and a card can leave for a hand unseen
     guessed_rank: float = 3.2  # an unseen card having just the rank that is needed
     spit_past_a_play: float = 3.0  # against a spit when nobody can play

@@ -49,9 +49,10 @@ class Tracker:
         stocks: tuple[int, int] = (11, 11),
         stock_uncertainty: int = 0,
         sure: float = SURE,
+        costs: Costs | None = None,
     ) -> None:
         """With `in_play`, cards that it did not see come may lie in the centre. Fouls are reported once `sure`."""
-        costs = Costs()
+        costs = costs or Costs()
         self.visits, self.spots = Visits(), Spots(layout, began)
         self.beam = Beam(first_hypothesis(stocks, in_play, began))
         self.cues: list[Cue] = []  # of the latest frame

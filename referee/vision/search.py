@@ -35,8 +35,7 @@ def table_in(
     layout = _table(picture, cards, calibration)
     if layout and sum(map(len, layout.places)) < 2 * PLACES and _faces(cards) >= PLACES:
         above = _seen_from_above(networks, picture, layout)
-        cards = [card for card in cards if card.card or _apart(card, above)]
-        cards += [card for card in above if _apart(card, cards)]
+        cards = above + [card for card in cards if _apart(card, above)]
         layout = _table(picture, cards, calibration) or layout
     return cards, layout
 

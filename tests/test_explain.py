@@ -1,0 +1,61 @@
+"""`--trace` and `referee explain`, on a real review of the demo."""
+
+import shutil
+from itertools import takewhile
+
+import av
+import cv2
+import pytest
+from conftest import FOUL, ODD_NAME, log_of, of_type, referee, refused
+
+from referee.sources.choice import DEMO
+from referee.voice.transcript import shown
+
+
+@pytest.fixture
+def folder(review, tmp_path):
+    for name in ("events.jsonl", "trace.jsonl", "video.mp4"):
+        shutil.copy(review / name, tmp_path)
+    return tmp_path
+
+
+def test_a_foul_is_explained_with_what_was_seen_its_rivals_and_the_frames(folder):
+    (foul,) = of_type(log_of(folder), "foul")
+    run = referee("explain", folder, foul["id"], encoding="utf-8")
+    card, on, name = shown(FOUL["card"]), shown(FOUL["on"]), (ODD_NAME, "=Al")[FOUL["player"]]
+    assert f"{card} at pile {FOUL['pile']}, let go" in run.stdout
+    winner, *rivals = (line for line in run.stdout.splitlines() if "%  It " in line)
+    assert f"It was laid by {name} on {on}" in winner
+    assert any("only in a hand" in line for line in rivals)
+    assert f"for reading {card} where it had something else" in run.stdout
+    assert f"Confidence {foul['confidence']:.3f}" in run.stdout
+    assert cv2.imread(str(folder / f"explain-{foul['id']}.jpg")).std() > 10
+
+
+@pytest.mark.parametrize("kind", ["start", "count", "spit", "late", "take_back", "move", "slap", "end"])
+def test_any_event_can_be_asked_about(folder, kind):
+    (folder / "video.mp4").unlink()
+    run = referee("explain", folder / "events.jsonl", of_type(log_of(folder), kind)[0]["id"], encoding="utf-8")
+    assert run.returncode == 0, run.stderr
+    assert "What I saw" in run.stdout
+    assert "no video beside the log" in run.stdout
+    assert ("What may have become of" in run.stdout) == (kind in ("spit", "late", "take_back", "move"))
+
+
+def test_what_cannot_be_explained_is_refused_with_the_cure(folder):
+    refused(referee("explain", folder, 9999), "no event 9999", "events.csv")
+    (folder / "trace.jsonl").write_text("not a trace\n")
+    refused(referee("explain", folder, 5), "damaged", "--trace")
+    (folder / "trace.jsonl").unlink()
+    refused(referee("explain", folder, 5), "no trace", "--trace")
+
+
+def test_play_keeps_a_trace_too(tmp_path):
+    with av.open(DEMO) as whole, av.open(tmp_path / "start.mp4", "w") as part:
+        stream = part.add_stream_from_template(whole.streams.video[0])
+        for packet in takewhile(lambda packet: packet.dts * packet.time_base < 8, whole.demux(video=0)):
+            packet.stream = stream
+            part.mux(packet)
+    referee("play", "--camera", tmp_path / "start.mp4", "--no-page", "--trace", "--out", tmp_path / "match")
+    run = referee("explain", tmp_path / "match", of_type(log_of(tmp_path / "match"), "spit")[0]["id"], encoding="utf-8")
+    assert ": spit." in run.stdout

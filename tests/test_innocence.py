@@ -1,0 +1,95 @@
+"""However little the referee sees of a legal game, nobody is accused. And the same sightings give the same events."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from spoiling import handless, hiding
+
+from referee.judge.corrections import ACCUSATIONS
+from referee.judge.referee import Referee
+from referee.players import SEATS
+from referee.rules.cards import DECK
+from referee.rules.house import PRESETS
+from referee.simulation.game import play_game
+from referee.simulation.habits import any_habits
+from referee.simulation.refereeing import refereed
+from referee.simulation.sightings import sightings
+from referee.table.layout import Layout
+
+SEEDS = range(300, 304)
+LONGEST = 30  # seconds of each game
+
+
+@cache
+def legal_game(seed):
+    rules = list(PRESETS.values())[seed % len(PRESETS)]
+    game = play_game(seed, rules, any_habits(np.random.default_rng(seed)).legal())
+    del game.moments[LONGEST * 30 :]
+    assert not any(event["type"] == "foul" for event in game.events)
+    return game, rules, list(sightings(game, seed))
+
+
+def frames_dropped(rng, game, seen):
+    for _ in range(4):
+        since = rng.uniform(1, LONGEST)
+        until = since + rng.uniform(0.1, 4)
+        seen = [sighting for sighting in seen if not since < sighting.t < until]
+    return seen
+
+
+def places_hidden(rng, game, seen):
+    dealt, gap = game.layouts[0], 1.0
+    spots = [complex(*place) for place in (*dealt.near, *dealt.far)]
+    for _ in range(4):
+        spot = rng.choice([-gap, gap] if not spots or rng.random() < 0.5 else spots)
+        since = rng.uniform(1, LONGEST)
+        seen = list(map(hiding(spot, since, since + rng.uniform(0.3, 10), marked=rng.random() < 0.5), seen))
+    return seen
+
+
+def hands_removed(rng, game, seen):
+    return map(handless, seen)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("spoil", [frames_dropped, places_hidden, hands_removed])
+def test_nobody_is_accused_in_a_legal_game(seed, spoil):
+    game, rules, seen = legal_game(seed)
+    log = refereed(spoil(np.random.default_rng(seed), game, seen), rules)
+    assert any(event["type"] == "play" for event in log)
+    assert [event for event in log if event["type"] in ACCUSATIONS and event["type"] != "late"] == []
+
+
+@pytest.mark.parametrize("seed", SEEDS[:2])
+def test_cutting_a_game_short_changes_no_event_decided_before_the_cut(seed):
+    _, rules, seen = legal_game(seed)
+    cut = seen[len(seen) * 2 // 3].t
+
+    def before_the_cut(log):
+        return [event for event in log if event["decided"] < cut - 0.001]
+
+    whole = before_the_cut(refereed(seen, rules))
+    assert len(whole) > 10
+    assert before_the_cut(refereed([sighting for sighting in seen if sighting.t <= cut], rules)) == whole
+
+
+def test_another_game_on_two_piles_accuses_nobody():
+    """The players lay any card on any other, and the referee expects Spit with the tableaus out of view."""
+    *_, seen = legal_game(303)
+    shuffled = np.random.default_rng(0).permutation(len(DECK))
+    renamed = {}
+
+    def rename(item):
+        if item.chances is None:
+            return item
+        return renamed.setdefault(item, replace(item, chances=item.chances[shuffled]))
+
+    referee = Referee(PRESETS["family"], SEATS)
+    referee.table_found(0, Layout(np.eye(3), (np.zeros((0, 2)), np.zeros((0, 2)))), in_play=False)
+    for sighting in seen:
+        referee.see(sighting.but(cards=list(map(rename, sighting.cards)), indices=tuple(map(rename, sighting.indices))))
+    kinds = [event["type"] for event in referee.log.collect()]
+    assert kinds.count("doubt") > 3
+    assert "foul" not in kinds
