@@ -91,5 +91,5 @@ def test_another_game_on_two_piles_accuses_nobody():
     for sighting in seen:
         referee.see(sighting.but(cards=list(map(rename, sighting.cards)), indices=tuple(map(rename, sighting.indices))))
     kinds = [event["type"] for event in referee.log.collect()]
-    assert kinds.count("doubt") > 3
+    assert kinds.count("doubt") + kinds.count("spit") > 6  # misfits, which it did not take for plays
     assert "foul" not in kinds

@@ -13,6 +13,7 @@ from referee.tracking.update import Update
 from referee.tracking.visits import FLAT, Visit, Visits
 
 JAMMED = 1.2  # seconds of stillness before a jam ends the round
+SQUARING = 0.15  # card widths; a hand that slides so far on a pile is tidying it
 SLAP_WAIT = 9.0
 
 
@@ -112,7 +113,7 @@ class Rounds:
         self._ending = ending(self._rules, counts, jammed)
         if self._ending is None:
             for visit in flat:
-                if log.now - visit.ended > 3 and not update.busy and visit.rivalled < 0.15:
+                if log.now - visit.ended > 3 and not update.busy and visit.rivalled < 0.15 and visit.slid < SQUARING:
                     self._early(visit, void=True)
             return
         self._since = max(last) + 0.3 if out is None else last[out] + 0.1

@@ -13,6 +13,7 @@ from referee.rules.landings import UNKNOWN, Verdict, targets
 from referee.tracking.context import Context
 from referee.tracking.hypothesis import Hypothesis
 from referee.tracking.moves import Landed, Shifted
+from referee.tracking.tracks import Hold, Track
 
 # The logarithm of the odds that the game being played is this one, and how each card in the centre changes it.
 DEALT_AS_OURS = 12.0
@@ -22,6 +23,7 @@ TWO_PILES = -2.0
 A_FIT = 1.8  # nine cards in ten fit in our game, and two in thirteen by chance
 A_MISFIT = -2.5
 BY_ITS_HAND = 0.97  # the most confidence in a card that was never read on the pile, when its hand was seen there
+HELD_UNSEEN_FOR = 1.0  # seconds for which, on average, a hand that is not seen holds a card still
 ONE_TRIP = 0.4  # seconds
 
 
@@ -48,12 +50,13 @@ def read_rightly(context: Context, hypothesis: Hypothesis, move: Landed | Shifte
     """The chance that a foul is still one, given what else its cards might be."""
     readings, rules = context.readings, context.rules
     if isinstance(move, Shifted):
-        if move.onto is None:
-            return 1.0
+        track = context.spots.places[move.player][move.place].tracks.get(move.card)
+        if move.onto is None or track is None:
+            return float(track is not None)
         allowed = readings.chances(move.card) @ _building(rules) @ readings.chances(move.onto)
-        return _against(float(allowed), context.costs.forbidden_shift - context.costs.shift)
+        return _let_go(track) * _against(float(allowed), context.costs.forbidden_shift - context.costs.shift)
     track = context.spots.centre[move.pile].tracks.get(move.card)
-    there = 1.0 if track and track.last >= move.t else BY_ITS_HAND * _had_its_own_trip(context, hypothesis, move)
+    there = _let_go(track) if track and track.last >= move.t else BY_ITS_HAND * _had_its_own_trip(context, hypothesis, move)
     if move.reason != "rank" or move.on is None:
         return there
     laid = [landing.laid for landing in hypothesis.landings[move.pile]]
@@ -62,6 +65,11 @@ def read_rightly(context: Context, hypothesis: Hypothesis, move: Landed | Shifte
     tops = [_chances(context, card, under) for card, under in zip(beneath, [*beneath[1:], None], strict=True)]
     fitting = sum(float(readings.chances(move.card) @ _fitting(rules) @ top) for top in tops)
     return there * _against(min(fitting, 1.0), context.costs.foul - context.costs.move)
+
+
+def _let_go(track: Track) -> float:
+    """With no hand to be seen, only time tells that a card is not being held."""
+    return 1 - math.exp(-(track.last - track.rested) / HELD_UNSEEN_FOR) if track.hold == Hold.HANDLESS else 1.0
 
 
 def _had_its_own_trip(context: Context, hypothesis: Hypothesis, move: Landed) -> bool:

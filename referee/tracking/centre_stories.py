@@ -21,6 +21,7 @@ HIDDEN_BY_ITS_HAND = 0.5  # seconds for which a card may have lain before it was
 MOST_UNSEEN = 2  # cards in a row that are inferred beneath one that is read
 KNOWN_CARDS_WRONG_HAND = 0.5  # how much the hands count when it is known whose card it is
 INDEX_UNSEEN = 0.4  # how much of an unseen landing's cost a card bears when its index was read
+GLIMPSED_WITHIN = 3.0  # seconds
 RECENT = 6  # cards of a pile, below which none bears on a call
 REACHED_BEFORE = 0.3  # seconds before a card was last read, in which the hand that took it may have come
 
@@ -181,6 +182,7 @@ class Arrival:
                 if most > 1 and not leads_on and misfit:
                     yield from self._bridges(laid, above, unread / 2, most - 1)
         if misfit:
+            yield from self._glimpses(slipped_under, above, beneath, t)
             yield from self._guesses(unseen, above, beneath, t)
             yield from self._unseen_spit(unseen)
 
@@ -188,6 +190,15 @@ class Arrival:
         """Whether the other player's hand was at the pile at the time, as it is in a race."""
         trips = self._context.visits.at(self._pile.number, lifted.owner)
         return lifted.owner != above.owner and any(trip.began < self._t + AT_ONCE and t < trip.ended for trip in trips)
+
+    def _glimpses(self, hypothesis: Hypothesis, above: Lifted, beneath: list[Card], t: float) -> Iterator[Hypothesis]:
+        """With a card that joins the two, and that the explanation had passed over as a misreading."""
+        context = self._context
+        for card, (seen, side) in context.spots.seen_aside.items():
+            joins = fits(context.rules, above.card, card) and any(fits(context.rules, card, top) for top in beneath)
+            if joins and 0 < self._t - seen < GLIMPSED_WITHIN and not hypothesis.knows(card):
+                lifted, glimpsed = Lifted(card, int(side < 0)), hypothesis.paying(self._costs.glimpsed_card)
+                yield laying(context, glimpsed, lifted, self._pile, t, HIDDEN_BY_ITS_HAND, inferred=True)
 
     def _guesses(self, hypothesis: Hypothesis, above: Lifted, beneath: list[Card], t: float) -> Iterator[Hypothesis]:
         """With a card that was never read at all, of a rank that joins the two."""

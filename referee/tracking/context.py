@@ -111,7 +111,8 @@ class Context:
     def backdated(self, story: Hypothesis, parent: Hypothesis, cue: Cue) -> Hypothesis:
         """A story dates from when its cue was first seen, so the cards that it lifts have been missing since then."""
         began = cue.track.first if cue.track else self.spots.t - cue.spot.bare_for
-        missed_from = (max(began, self.last_known(new) + USUAL_TRIP) for new in story.air if new not in parent.air)
+        lifted = (new for new in story.air if new not in parent.air and not new.lost)
+        missed_from = (max(began, self.last_known(new) + USUAL_TRIP) for new in lifted)
         return story.paying(
             self.costs.missing_card * sum(min(max(self.spots.t - t, 0), LOST_AFTER) for t in missed_from)
         )

@@ -74,6 +74,7 @@ class Tails:
     twin: float = 6.0  # a card that the explanation already has elsewhere
     card_from_a_hand: float = 0.4  # no tableau bears it out, so one blurred look is not enough
     twin_in_centre_alone: float = 2.5  # Speed's piles are turned over, and a card can leave for a hand unseen
+    glimpsed_card: float = 1.0  # one that was read on a player's side, but too briefly to be placed
     guessed_rank: float = 3.2  # an unseen card having just the rank that is needed
     spit_past_a_play: float = 3.0  # against a spit when nobody can play
     other_players_pile: float = 1.5  # a spit where the other player spat last time
@@ -94,7 +95,7 @@ class Tails:
     # "Something I don't understand": a pile is read afresh, with no story.
     mystery: Curve = ((0.4, 9.5), (1.2, 7.0), (3.0, 3.5))  # by how long the pile has gone unread
     mystery_on_doubtful_top: float = 2.5  # the card beneath was never read there, or another has been since
-    mystery_on_tableau: float = 9.0
+    mystery_on_tableau: Curve = ((0.8, 9.5), (2.5, 7.0), (5.0, 3.0))
 
 
 @dataclass(frozen=True)

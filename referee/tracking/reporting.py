@@ -30,6 +30,7 @@ ONE_TRIP = 1.0  # seconds from a move, within which a hand's trip to the pile ma
 class Reporter:
     def __init__(self, context: Context, beam: Beam, our_game: OurGame, sure: float) -> None:
         self._context, self._beam, self._our_game, self._sure = context, beam, our_game, sure
+        self._shares: dict[Card, float] = {}  # that held each card to have moved, when it was last reported
         self.reported: dict[Card, Confidence] = {}  # in the latest frame
 
     def due(self, finishing: bool = False) -> list[Move]:
@@ -88,6 +89,7 @@ class Reporter:
         confidence = self.reported[move.card] = self._confidence(step, move)
         if isinstance(move, Landed | Shifted):
             move = self._with_grounds(move, confidence.total)
+        self._shares[move.card] = self._beam.share(lambda h: any(step.move.card == s.move.card for s in h.steps))
         if isinstance(move, Landed):
             self._our_game.learn(move)
         if isinstance(move, Landed | TakenBack):
@@ -101,9 +103,16 @@ class Reporter:
             share = self._beam.share(lambda hypothesis: any(other.gist == step.gist for other in hypothesis.steps))
             return Confidence(share, 1.0, 1.0)
         share = self._beam.share(lambda hypothesis: any(_same_foul(step, other) for other in hypothesis.steps))
+        share *= self._still_unsure_of(move)
         return Confidence(
             share, read_rightly(self._context, self._beam.best, move), self._our_game.chance_after_a_misfit
         )
+
+    def _still_unsure_of(self, move: Landed | Shifted) -> float:
+        """The card beneath may have been reported for want of a better story. Its rivals were dropped, not refuted."""
+        spot, beneath = self._spot(move), move.on if isinstance(move, Landed) else move.onto
+        track = spot.tracks.get(beneath) if spot and beneath else None
+        return 1.0 if beneath is None or (track and track.was_let_go) else self._shares.get(beneath, 1.0)
 
     def _with_grounds(self, move: Landed | Shifted, confidence: float) -> Landed | Shifted:
         """Timed by when the card came to rest, and with the frames that show it."""

@@ -67,6 +67,7 @@ class Spot:
         self._card_seen = -math.inf
         self.reached = [-math.inf, -math.inf]  # when each player's arm was last over it
         self.bare_for = 0.0  # seconds
+        self.bare_at = began
         self.gaps: deque[tuple[float, float, float]] = deque(maxlen=LOOKS_KEPT)  # a time, and how far each arm was
 
     def __str__(self) -> str:
@@ -124,6 +125,7 @@ class Spot:
         self.bare_for = self.bare_for + step if bare else 0.0
         if self.bare_for > (BARE_FOR if self.touched else UNTOUCHED_BARE_FOR):
             self.shows, self.shown_at, self.beneath = Shows.BARE, sighting.t, Shows.BARE
+            self.bare_at = sighting.t
 
     def holds(self, track: Track) -> bool:
         return self._within(track.middle, HELD_COLUMN if track.hold == Hold.HELD and not track.still else COLUMN)

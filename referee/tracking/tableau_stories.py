@@ -9,11 +9,12 @@ from referee.tracking.context import Context
 from referee.tracking.costs import along
 from referee.tracking.evidence import Cue
 from referee.tracking.hypothesis import Hypothesis, Lifted
-from referee.tracking.moves import Shifted
+from referee.tracking.moves import Lost, Shifted
 from referee.tracking.renaming import renamed
 from referee.tracking.spots import Shows, Spot
 from referee.tracking.tracks import Track
 
+TOP_REPLACED = 0.5  # seconds after a card was last read, at which its place showed a back or nothing
 TURN_UP_SWAP = 0.4  # how much of a swap's cost a turn-up bears: the hand need not leave the place for it
 
 
@@ -27,6 +28,7 @@ def _stories(context: Context, hypothesis: Hypothesis, cue: Cue) -> Iterator[Hyp
     place, cards = cue.spot, hypothesis.cards_at(cue.spot)
     if cue.track is None or cue.card is None:
         yield hypothesis.lifting(place, len(cards), context.costs.move)
+        yield _gone(context, hypothesis, place)
     elif cue.card in cards:
         yield hypothesis.lifting(place, cards[::-1].index(cue.card), context.costs.move)
     else:
@@ -52,7 +54,9 @@ def _new_face(context: Context, hypothesis: Hypothesis, place: Spot, track: Trac
     fitting = builds(context.rules, card, cards[-1]) if cards else place.beneath == Shows.BARE
     covered = hypothesis.with_place(place, (*cards, card)).paying(twin)
     if cards:
-        yield covered.paying(costs.mystery_on_tableau)
+        mystery = _mystery(context, place, cards[-1], track.first)
+        holding = next((holding for holding, _ in context.pick_ups(hypothesis, card, place)), hypothesis.paying(twin))
+        yield holding.with_place(place, (*cards, card)).paying(mystery)
         yield from renamed(context, hypothesis, place, track)
     if fitting:
         if context.rules.spit_to_tableau:
@@ -60,6 +64,25 @@ def _new_face(context: Context, hypothesis: Hypothesis, place: Spot, track: Trac
         if turned_up := context.unseen_turn_up(hypothesis.paying(twin), place.player, track.first, but=place):
             holding, lifted = turned_up
             yield from _put_down(context, holding, lifted._replace(card=card), place, track)
+
+
+def _mystery(context: Context, place: Spot, top: Card, t: float) -> float:
+    """Of what a place shows at `t` having nothing to do with the card that was last read there."""
+    read = place.read_before(top, t)
+    if max(place.bare_at, place.read_before(None, t)) > read + TOP_REPLACED:
+        return context.costs.mystery_on_doubtful_top
+    return along(context.costs.mystery_on_tableau, context.spots.unread_for(read, t))
+
+
+def _gone(context: Context, hypothesis: Hypothesis, place: Spot) -> Hypothesis:
+    """With a place's cards gone, and no story of where."""
+    assert place.player is not None
+    cards, now = hypothesis.cards_at(place), context.spots.t
+    read = place.read_at.get(cards[-1], now)
+    lost = tuple(Lifted(card, place.player, place.number, since=now, lost=True) for card in cards)
+    gone = hypothesis.with_place(place, ())._replace(air=hypothesis.air + lost)
+    unread = context.spots.unread_for(read, now - place.bare_for if place.bare_for else read)
+    return gone.making(Lost(read, place.player, cards[-1]), along(context.costs.mystery_on_tableau, unread))
 
 
 def _swap_cost(context: Context, hypothesis: Hypothesis, place: Spot, track: Track) -> float:

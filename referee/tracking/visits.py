@@ -11,6 +11,7 @@ PRESSED = 0.55  # the share of a pile under a hand that is on it, not at it
 FLAT = 0.35  # card widths past the middle of a pile: a slapping hand reaches so far, one that holds a card does not
 PAUSED = 4.0  # card widths a second
 LINE = 1.3  # from the piles: hands that cross it have not met yet, so both can be timed there
+SETTLING, PRESS_WATCHED = 0.1, 0.3  # seconds after a hand covers a pile: before it has stopped, and then in which it must stay
 KEPT = 20.0  # seconds
 
 
@@ -25,11 +26,13 @@ class Visit:
     pressed: tuple[float, float] | None = None  # from when, and until when
     share: float = 1.0  # how much of the covered pile was under this hand when it pressed
     rivalled: float = 0.0  # seconds for which the other player's hand was here too
+    slid: float = 0.0  # card widths that it moved while it pressed, as a hand does that squares a heap
     paused: bool = False
     explained: bool = False
     on_top: list[int] = field(default_factory=lambda: [0, 0])  # looks in which each player's hand was uppermost
     _path: list[tuple[float, float]] = field(default_factory=list)
     _offset: complex = 0j
+    _pressed_at: complex = 0j
 
     @property
     def arrived(self) -> float:
@@ -49,6 +52,10 @@ class Visit:
             past = offset.imag if self.player else -offset.imag
             if self.pressed is None or t - self.pressed[1] > 0.25:
                 self.pressed, self.share, self.reach = (t, t), cover / (cover + other_cover), past
+            if t - self.pressed[0] < SETTLING:
+                self._pressed_at, self.slid = offset, 0.0
+            elif t - self.pressed[0] < SETTLING + PRESS_WATCHED:
+                self.slid = max(self.slid, abs(offset - self._pressed_at))
             self.pressed, self.reach = (self.pressed[0], t), self.reach + 0.2 * (past - self.reach)
 
 
