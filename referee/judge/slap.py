@@ -56,7 +56,7 @@ def first_slap(visits: Visits, since: float, now: float, only: int | None = None
     # Fingers that only linger on the last card are given time to be followed by a real slap.
     if now - began < (HOLD + 0.35 if first.reach > FLAT else 3):
         return None
-    if only is None and any(_lost_beneath(visit, first, since) for visit in visits.all):
+    if only is None and (first.tangled or any(_lost_beneath(visit, first, since) for visit in visits.all)):
         return Slap(began, None, first.pile, True, None, None, 0)
     contested = first.rivalled > 0.15
     ours, theirs = (visits.crossed(player, began - 0.4, began + 1) for player in (first.player, 1 - first.player))

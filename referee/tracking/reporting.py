@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from referee.rules.cards import Card
+from referee.rules.fitting import fits
 from referee.rules.position import PLACES
 from referee.tracking.beam import Beam
 from referee.tracking.blame import OurGame, read_rightly
@@ -30,7 +31,7 @@ ONE_TRIP = 1.0  # seconds from a move, within which a hand's trip to the pile ma
 class Reporter:
     def __init__(self, context: Context, beam: Beam, our_game: OurGame, sure: float) -> None:
         self._context, self._beam, self._our_game, self._sure = context, beam, our_game, sure
-        self._shares: dict[Card, float] = {}  # that held each card to have moved, when it was last reported
+        self._rival_tops: list[list[tuple[Card, float]]] = [[], []]  # dropped at each pile's last report, with shares
         self.reported: dict[Card, Confidence] = {}  # in the latest frame
 
     def due(self, finishing: bool = False) -> list[Move]:
@@ -89,10 +90,10 @@ class Reporter:
         confidence = self.reported[move.card] = self._confidence(step, move)
         if isinstance(move, Landed | Shifted):
             move = self._with_grounds(move, confidence.total)
-        self._shares[move.card] = self._beam.share(lambda h: any(step.move.card == s.move.card for s in h.steps))
         if isinstance(move, Landed):
             self._our_game.learn(move)
         if isinstance(move, Landed | TakenBack):
+            self._rival_tops[move.pile] = self._tops_without(step, move.pile)
             self._context.visits.explain(move.pile, move.player, move.t, ONE_TRIP)
         agreeing = [hypothesis for hypothesis in self._beam if _makes_next(hypothesis, step)]
         self._beam.hypotheses = [h._replace(steps=_without_first(h.steps, step)) for h in agreeing]
@@ -103,16 +104,27 @@ class Reporter:
             share = self._beam.share(lambda hypothesis: any(other.gist == step.gist for other in hypothesis.steps))
             return Confidence(share, 1.0, 1.0)
         share = self._beam.share(lambda hypothesis: any(_same_foul(step, other) for other in hypothesis.steps))
-        share *= self._still_unsure_of(move)
+        share *= 1 - self._dropped_excuses(move)
         return Confidence(
             share, read_rightly(self._context, self._beam.best, move), self._our_game.chance_after_a_misfit
         )
 
-    def _still_unsure_of(self, move: Landed | Shifted) -> float:
+    def _tops_without(self, step: Step, pile: int) -> list[tuple[Card, float]]:
+        """What the pile showed at the time of a step, by each explanation that does not make it."""
+        tops = []
+        for hypothesis, share in zip(self._beam, self._beam.shares, strict=True):
+            laid = [landing.laid for landing in hypothesis.landings[pile] if landing.laid.t <= step.move.t + YOUNGEST]
+            if laid and not _makes_next(hypothesis, step):
+                tops.append((laid[-1].card, share))
+        return tops
+
+    def _dropped_excuses(self, move: Landed | Shifted) -> float:
         """The card beneath may have been reported for want of a better story. Its rivals were dropped, not refuted."""
-        spot, beneath = self._spot(move), move.on if isinstance(move, Landed) else move.onto
-        track = spot.tracks.get(beneath) if spot and beneath else None
-        return 1.0 if beneath is None or (track and track.was_let_go) else self._shares.get(beneath, 1.0)
+        if not isinstance(move, Landed) or move.on is None:
+            return 0.0
+        track = self._context.spots.centre[move.pile].tracks.get(move.on)
+        rivals = [] if track and track.was_let_go else self._rival_tops[move.pile]
+        return sum(share for top, share in rivals if fits(self._context.rules, move.card, top))
 
     def _with_grounds(self, move: Landed | Shifted, confidence: float) -> Landed | Shifted:
         """Timed by when the card came to rest, and with the frames that show it."""

@@ -8,6 +8,7 @@ from referee.vision.sighting import Sighting
 
 NEAR = 1.05  # card widths from fingertips to the middle of a pile
 PRESSED = 0.55  # the share of a pile under a hand that is on it, not at it
+STILL_PRESSED = 0.35  # likewise once it is there, and the other hand is taking some of its cells
 FLAT = 0.35  # card widths past the middle of a pile: a slapping hand reaches so far, one that holds a card does not
 PAUSED = 4.0  # card widths a second
 LINE = 1.3  # from the piles: hands that cross it have not met yet, so both can be timed there
@@ -26,6 +27,7 @@ class Visit:
     pressed: tuple[float, float] | None = None  # from when, and until when
     share: float = 1.0  # how much of the covered pile was under this hand when it pressed
     rivalled: float = 0.0  # seconds for which the other player's hand was here too
+    tangled: bool = False  # as it came down the arms had already met, and it seemed to be on both piles
     slid: float = 0.0  # card widths that it moved while it pressed, as a hand does that squares a heap
     paused: bool = False
     explained: bool = False
@@ -112,7 +114,7 @@ class Visits:
     ) -> None:
         pile = int(abs(offsets[1]) < abs(offsets[0]))
         if sighting.touching:
-            if self._is_flat(player, 1 - pile) and _arms_on(sighting, piles[1 - pile])[player] >= PRESSED:
+            if self._is_flat(player, 1 - pile) and _arms_on(sighting, piles[1 - pile])[player] >= STILL_PRESSED:
                 pile = 1 - pile  # it has not moved: the other hand is passing, and has been taken for its fingers
             elif self._is_flat(1 - player, 1 - pile) and abs(offsets[1 - pile]) < abs(offsets[pile]) + 0.3:
                 pile = 1 - pile  # it seems to stop between the piles only because it has run into the hand that slapped
@@ -129,6 +131,9 @@ class Visits:
                     passed.explained = True  # it was only on its way here
                 self.all.append(Visit(player, pile, sighting.t, sighting.t))
                 self._open[player, pile] = self.all[-1]
-            self._open[player, pile].stay(sighting.t, offset, arms[player], arms[1 - player])
+            visit = self._open[player, pile]
+            visit.stay(sighting.t, offset, arms[player], arms[1 - player])
+            if visit.pressed == (sighting.t, sighting.t):
+                visit.tangled = sighting.touching and _arms_on(sighting, piles[1 - pile])[player] >= STILL_PRESSED
             if sighting.upper is not None:
                 self._open[player, pile].on_top[sighting.upper] += 1
