@@ -109,6 +109,6 @@ def _referee(
         evening.run()
         evening.stopping.wait(speaker.seconds_left if speaker else 0)  # let the last call be heard
     if evening.finished and not evening.match.state.rounds and not evening.match.state.in_round:
-        raise no_table(source.device.source)
+        raise no_table(source.device.source, evening.settings.rules.game)
     if evening.match.folder:
         print(f"The log is in {evening.match.folder / logfile.NAME}")

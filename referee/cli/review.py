@@ -75,7 +75,7 @@ def _review(pipeline: Pipeline, path: Path, folder: Path, wanted: Wanted, stop: 
         if not wanted.log_only:
             (folder / recording.NAME).unlink(missing_ok=True)
             (folder / annotation.NAME).unlink(missing_ok=True)
-        raise no_table(path)
+        raise no_table(path, pipeline.referee.log.state.rules.game)
     print(*summary(story, path.name), sep="\n")
     if wanted.log_only:
         print(f"The log is in {folder / logfile.NAME}")

@@ -14,6 +14,7 @@ from referee.tracking.visits import FLAT, Visit, Visits
 
 JAMMED = 1.2  # seconds of stillness before a jam ends the round
 SQUARING = 0.15  # card widths; a hand that slides so far on a pile is tidying it
+PLAY_STOPPED = 2.0  # likewise before a full tally ends a game of Speed
 SLAP_WAIT = 9.0
 
 
@@ -28,7 +29,7 @@ class Rounds:
         """`owing` are the players with a late or foul card still to take back: nobody goes out on one."""
         log = self._log
         if not any(update.tableaus):
-            self._watch_the_tally(owing)
+            self._watch_the_tally(update, owing)
             return
         cleared = [player for player in (0, 1) if update.cleared[player] and player not in owing]
         if log.state.phase == "playing":
@@ -77,13 +78,18 @@ class Rounds:
         state = self._log.state
         first, second = state.tally
         winner = state.claim["player"] if state.claim else None if first == second else int(second > first)
-        self._log.write("match_end", player=winner, sure=state.exact and bool(state.claim), laid=[first, second])
+        self._log.write(
+            "match_end", player=winner, sure=state.exact and max(first, second) == CARDS_TO_LAY, laid=[first, second]
+        )
 
-    def _watch_the_tally(self, owing: list[int]) -> None:
+    def _watch_the_tally(self, update: Update, owing: list[int]) -> None:
         """Speed is won by whoever has laid all their cards. With the centre alone, Spit's end cannot be seen."""
         state = self._log.state
         out = [player for player in (0, 1) if state.tally[player] >= CARDS_TO_LAY and player not in owing]
-        if out and self._rules.game == "speed":
+        # A tally can be out by a card or two, so play must also have stopped.
+        stopped = not update.busy and self._log.now - update.moved_at > PLAY_STOPPED
+        if out and stopped and self._rules.game == "speed":
+            out.sort(key=lambda player: -state.tally[player])
             self._log.write("claim", cleared=out[0], claim=Claim.MATCH.value, player=out[0])
             self.close()
 

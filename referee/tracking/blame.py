@@ -56,7 +56,9 @@ def read_rightly(context: Context, hypothesis: Hypothesis, move: Landed | Shifte
         allowed = readings.chances(move.card) @ _building(rules) @ readings.chances(move.onto)
         return _let_go(track) * _against(float(allowed), context.costs.forbidden_shift - context.costs.shift)
     track = context.spots.centre[move.pile].tracks.get(move.card)
-    there = _let_go(track) if track and track.last >= move.t else BY_ITS_HAND * _had_its_own_trip(context, hypothesis, move)
+    there = (
+        _let_go(track) if track and track.last >= move.t else BY_ITS_HAND * _had_its_own_trip(context, hypothesis, move)
+    )
     if move.reason != "rank" or move.on is None:
         return there
     laid = [landing.laid for landing in hypothesis.landings[move.pile]]

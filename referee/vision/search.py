@@ -72,9 +72,11 @@ def _table(picture: Picture, cards: list[FoundCard], calibration: Calibration | 
     return max(filter(None, (kept, found)), key=lambda layout: sum(map(len, layout.places)), default=None)
 
 
-def centre_row_in(cards: list[FoundCard]) -> CentreRow | None:
+def centre_row_in(cards: list[FoundCard], size: tuple[int, int], calibration: Calibration | None) -> CentreRow | None:
     outlines = np.array([card.corners for card in cards]).reshape(-1, 4, 2)
-    return find_centre_row(outlines, np.array([card.card != "back" for card in cards], bool))
+    face_up = np.array([card.card != "back" for card in cards], bool)
+    kept = calibration.centre_row(size, outlines, face_up) if calibration else None
+    return kept or find_centre_row(outlines, face_up)
 
 
 class TableSearch:
@@ -121,7 +123,7 @@ class TableSearch:
 
     def _centre_alone(self, frame: Frame, rules: Rules, fresh_deal: bool) -> Layout | None:
         """Speed's row of four is known at sight. Two piles alone could be any game's, until they are played on."""
-        row = centre_row_in(self.cards)
+        row = centre_row_in(self.cards, frame.size, self.calibration)
         if row is None:
             return None
         names = [self.cards[pile].card for pile in row.piles]
