@@ -1,6 +1,6 @@
 """Counts the tracker's costs in simulated games.
 
-python -m tools.count_costs --games 60 --write
+python -m tools.count_costs --write
 """
 
 import argparse
@@ -122,7 +122,7 @@ def _weights(laid: list[Arrival]) -> Array:
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m tools.count_costs", description=__doc__)
-    parser.add_argument("--games", type=int, default=60, help="of one round each")
+    parser.add_argument("--games", type=int, default=30, help="of one round each")
     parser.add_argument("--seed", type=int, default=1000, help="of the first game")
     parser.add_argument("--write", action="store_true", help="put the numbers into referee/tracking/costs.py")
     args = parser.parse_args()

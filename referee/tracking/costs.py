@@ -17,7 +17,7 @@ class Counted:
     late: float = 2.9
     foul: float = 3.1
     opponents_card: float = 6.9
-    several_cards: float = 5.7
+    several_cards: float = 5.1
     shift: float = 1.1
     forbidden_shift: float = 4.6
     lone_spit: float = 3.5  # against a spit that both make
@@ -25,12 +25,12 @@ class Counted:
 
     # A card is read at a centre pile, where an explanation does not have it.
     first_look: float = 0.7
-    let_go_card: float = 10.6  # a second: the hand has been seen to leave it, and is well away
-    barely_let_go_card: float = 9.1  # a second: the hand is so near that its fingers may only be unmarked
+    let_go_card: float = 11.2  # a second: the hand has been seen to leave it, and is well away
+    barely_let_go_card: float = 11.3  # a second: the hand is so near that its fingers may only be unmarked
 
     # The evidence of whose hand brought a card.
     nearer_the_pile: float = 0.1  # for each card width by which one hand had come nearer
-    nearer_the_card: float = 2.8  # likewise when the card is first read
+    nearer_the_card: float = 2.7  # likewise when the card is first read
     seen_coming: float = 4.0  # the card was read on that player's side just before
     laid_short: float = 1.4  # for each card width that it is first read on their side of the pile
 

@@ -12,10 +12,8 @@ STILL_PRESSED = 0.35  # likewise once it is there, and the other hand is taking 
 FLAT = 0.35  # card widths past the middle of a pile: a slapping hand reaches so far, one that holds a card does not
 PAUSED = 4.0  # card widths a second
 LINE = 1.3  # from the piles: hands that cross it have not met yet, so both can be timed there
-SETTLING, PRESS_WATCHED = (
-    0.1,
-    0.3,
-)  # seconds after a hand covers a pile: before it has stopped, and then in which it must stay
+SETTLING = 0.1  # seconds after a hand covers a pile, before it has stopped
+PRESS_WATCHED = 0.3  # seconds after that, in which a slapping hand stays put
 KEPT = 20.0  # seconds
 
 
