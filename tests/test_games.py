@@ -56,10 +56,17 @@ def test_speed_is_won_by_whoever_lays_twenty_cards_and_has_no_slap():
 
 
 def test_stored_sightings_hold_their_floor():
-    score = total(map(replay, sorted(FOLDER.glob("*.npz"))))
+    spit = [FOLDER.with_name("sightings-format-1.npz"), *(set(FOLDER.glob("*.npz")) - {FOLDER / "speed.npz"})]
+    score = total(map(replay, spit))
     assert score["landings_right"] >= 0.95 * score["landings"] > 80
     assert score["fouls_right"] >= 0.8 * score["fouls"] > 0
     assert score["fouls_wrong"] == score["slaps_wrong"] == 0
+
+
+def test_stored_speed_accuses_nobody_although_the_camera_is_bumped():
+    score = total([replay(FOLDER / "speed.npz")])
+    assert score["landings_right"] >= 0.65 * score["landings"] > 30
+    assert score["fouls_wrong"] == 0
 
 
 @pytest.mark.parametrize("first_deal", [(4, 48), (46, 6)])

@@ -12,7 +12,7 @@ from referee.tracking.hands import leaning
 from referee.tracking.hypothesis import Hypothesis, Landing, Lifted
 from referee.tracking.moves import Found, Landed
 from referee.tracking.renaming import renamed, with_name
-from referee.tracking.spits import spat
+from referee.tracking.spits import lull, spat
 from referee.tracking.spots import Spot
 from referee.tracking.tracks import Track
 
@@ -132,13 +132,16 @@ class Arrival:
         for player in (0, 1):
             new = hypothesis.paying(context.twin_cost(hypothesis, self._card) + self._wrong_hand(player))
             if context.centre_alone or context.rules.play_from_stock:
-                yield new.with_stock(player, -1).paying(self._costs.card_from_a_hand), Lifted(self._card, player)
+                cost = self._costs.card_from_a_hand + along(self._costs.play_after_lull, lull(hypothesis, self._t))
+                yield new.with_stock(player, -1).paying(cost), Lifted(self._card, player)
             if turned_up := context.unseen_turn_up(new, player, self._t):
                 yield turned_up[0], turned_up[1]._replace(card=self._card)
 
     def _from_a_hand(self, hypothesis: Hypothesis, lifted: Lifted, unread: float) -> Iterator[Hypothesis]:
         context, pile, slack = self._context, self._pile, min(unread, HIDDEN_BY_ITS_HAND)
         yield laying(context, hypothesis, lifted, pile, self._t, slack)
+        if lifted.by_opponent:
+            return  # a foul, whatever lies beneath
         for bridged in self._bridges(hypothesis, lifted, unread, MOST_UNSEEN):
             yield laying(context, bridged, lifted, pile, self._t, slack)
         if lifted.on and lifted.on not in pile.read_at and context.spots.seen_at(lifted.on) < self._t:

@@ -53,7 +53,7 @@ class Tails:
     long_bare_place: float = 1.5  # a second, after the first few: a card can go unfound for as long as it lies
     untouched_bare_place: float = 0.4  # a second: more likely, the card is being missed
     wrong_hand: float = 3.0  # at most, for the other player's hand having brought a card
-    wrong_hand_on_tableau: float = 9.0  # only the other player's hand came to where it lay
+    wrong_hand_on_tableau: float = 10.0  # only the other player's hand came to where it lay
 
     # A card that is read as another, however clearly.
     same_rank_and_colour: float = 5.3
@@ -73,6 +73,7 @@ class Tails:
     misread_on_arrival: float = 2.0  # beyond what its being read as another costs
     twin: float = 6.0  # a card that the explanation already has elsewhere
     card_from_a_hand: float = 0.4  # no tableau bears it out, so one blurred look is not enough
+    play_after_lull: Curve = ((1.5, 0.0), (3.0, 1.2))  # likewise, when by then they are probably stuck
     twin_in_centre_alone: float = 2.5  # Speed's piles are turned over, and a card can leave for a hand unseen
     glimpsed_card: float = 1.0  # one that was read on a player's side, but too briefly to be placed
     guessed_rank: float = 3.2  # an unseen card having just the rank that is needed

@@ -27,7 +27,7 @@ def spat(context: Context, hypothesis: Hypothesis, laid: Laid, pile: Spot) -> It
     if not context.centre_alone and len(hypothesis.position.sides[laid.player].stock) + context.stock_uncertainty == 0:
         cost += costs.lone_spit
     on = beneath[-1].laid.card if beneath else None
-    if on and UNKNOWN not in (on, laid.card) and fits(context.rules, laid.card, on):
+    if owed and on and UNKNOWN not in (on, laid.card) and fits(context.rules, laid.card, on):
         cost += costs.spit_that_fits
     spitters = [landing.laid.player for landing in beneath if landing.source is None]
     if spitters[-1:] == [1 - laid.player] and hypothesis.position.sides[1 - laid.player].stock:
@@ -38,11 +38,16 @@ def spat(context: Context, hypothesis: Hypothesis, laid: Laid, pile: Spot) -> It
 
 
 def _first_card_cost(context: Context, hypothesis: Hypothesis, laid: Laid) -> float:
-    landed = [landings[-1].laid.t for landings in hypothesis.landings if landings]
-    if not landed:
+    if not any(hypothesis.landings):
         return 0.0
-    lull = along(context.costs.spit_without_lull, laid.t - max(landed))
-    return lull + context.costs.spit_past_a_play * (not context.stuck(hypothesis))
+    hurried = along(context.costs.spit_without_lull, lull(hypothesis, laid.t))
+    return hurried + context.costs.spit_past_a_play * (not context.stuck(hypothesis))
+
+
+def lull(hypothesis: Hypothesis, t: float) -> float:
+    """Seconds since a card last landed; none while the centre is not known."""
+    tops = (landings[-1].laid for landings in hypothesis.landings if landings)
+    return t - max((top.t for top in tops if top.card != UNKNOWN), default=t)
 
 
 def awaiting_partner(context: Context, hypothesis: Hypothesis) -> Hypothesis:

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
+from referee.arrays import Array
 from referee.rules.cards import DECK, Card
 from referee.table import shapes
 from referee.vision.sighting import SeenCard, SeenIndex, Sighting
@@ -24,7 +25,7 @@ OUT_OF_REACH = 1.0  # card widths from a card, beyond which no hand holds it
 LET_GO_FOR_GOOD = 0.3  # seconds out of reach; the arm network seldom loses a hand for so long
 BARELY_OFF = 0.35  # how much a second counts towards that when the hand is within reach: it loses fingers for longer
 CARD_BEYOND_INDEX = 0.9  # card widths: a hand so far from an index may be holding its card
-SHARPENING = 1.5  # the readers leave a fiftieth of their chances spread over every card, however plain it is
+REAL_DOUBT = 0.05  # a chance below this is mostly what the readers spread over every card, however plain it is
 TINY = 1e-7
 INDEX_SIZE = 0.1  # half the width of an index, in card widths
 
@@ -108,8 +109,8 @@ class Track:
         self.clarity = clarity(seen)
         self.looks += self.clarity
         if seen.chances is not None:
-            self._log_chances += np.log(seen.chances + TINY) * self.clarity
-            likelihoods = np.exp(SHARPENING * self._log_chances / self.looks)
+            self._log_chances += np.log(_sharpened(seen.chances)) * self.clarity
+            likelihoods = np.exp(self._log_chances / self.looks)
             self.chances = likelihoods / likelihoods.sum()
 
     def _watch_hands(self, sighting: Sighting, step: float) -> None:
@@ -130,6 +131,10 @@ class Track:
             gap >= OUT_OF_REACH or t >= LET_GO_FOR_GOOD for gap, t in zip(self.gaps, self._off_for, strict=True)
         )
         self.hold = Hold.HELD if held else Hold.LET_GO if self._hand_seen else Hold.HANDLESS
+
+
+def _sharpened(chances: Array) -> Array:
+    return np.asarray(chances * np.minimum(chances / REAL_DOUBT, 1) + TINY)
 
 
 def likeliest(seen: SeenCard | SeenIndex) -> Card | None:
