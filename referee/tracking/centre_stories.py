@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from referee.rules.cards import RANKS, Card
-from referee.rules.fitting import fits
+from referee.rules.fitting import fits, moves_together
 from referee.rules.landings import UNKNOWN, UNSEEN_SUIT, Laid, Verdict, targets, verdict
 from referee.tracking.context import AT_ONCE, MOST_TAKEN_BACK, Context, movable
 from referee.tracking.costs import along
@@ -144,7 +144,8 @@ class Arrival:
             return  # a foul, whatever lies beneath
         for bridged in self._bridges(hypothesis, lifted, unread, MOST_UNSEEN):
             yield laying(context, bridged, lifted, pile, self._t, slack)
-        if lifted.on and lifted.on not in pile.read_at and context.spots.seen_at(lifted.on) < self._t:
+        in_a_run = lifted.on is not None and moves_together(context.rules, (lifted.on, lifted.card))
+        if lifted.on and in_a_run and lifted.on not in pile.read_at and context.spots.seen_at(lifted.on) < self._t:
             for holding, lower in context.pick_ups(hypothesis, lifted.on, pile):
                 under = laying(context, holding, lower, pile, self._t, slack, inferred=True)
                 one_mistake = under.paying(holding.cost - under.cost)  # whether the lower card fits is beside the point
