@@ -37,6 +37,8 @@ class Calls:
     def judge(self, move: Move) -> None:
         write = self._log.write
         match move:
+            case Landed() | TakenBack() if move.card == UNKNOWN:
+                write("doubt", move.t, reason="lost_card", player=move.player, card=None)
             case Landed():
                 self._landing(move)
             case TakenBack():
@@ -66,7 +68,7 @@ class Calls:
                 self._log.write("reminder", target=event["id"], player=event["player"], card=event["card"])
 
     def _landing(self, move: Landed) -> None:
-        fields: Event = {"player": move.player, "card": _name(move.card), "pile": move.pile}
+        fields: Event = {"player": move.player, "card": str(move.card), "pile": move.pile}
         optional = {"on": _name(move.on), "inferred": move.inferred}
         fields |= {key: value for key, value in optional.items() if value}
         if move.reason and self._sure(move):
@@ -96,7 +98,7 @@ class Calls:
 
     def _take_back(self, move: TakenBack) -> None:
         lying = self._log.state.centre[move.pile][-1:]
-        self._log.write("take_back", move.t, player=move.player, card=_name(move.card), pile=move.pile)
+        self._log.write("take_back", move.t, player=move.player, card=str(move.card), pile=move.pile)
         for event in [event for event in self.outstanding if lying and event["id"] == lying[0]["id"]]:
             self.outstanding.remove(event)
             if event["type"] == "foul":
