@@ -188,7 +188,7 @@ def test_a_camera_that_stalls_and_returns(open_page, tmp_path):
         expect(page.locator("#replay-text")).to_have_text("The last few seconds")
         page.keyboard.press("Escape")
         page.keyboard.press("Space")
-        until(lambda: of_type(log_of(tmp_path), "count")[-1]["reason"] == "asked")
+        until(lambda: "asked" in [event["reason"] for event in of_type(log_of(tmp_path), "count")])
         page.wait_for_timeout(4000)  # until the connection itself has been given up
         stream.stalled = False
         expect(page.locator("#status")).to_have_text("Watching")

@@ -87,7 +87,12 @@ def test_deleting_the_footage_leaves_other_peoples_files(review, tmp_path):
     shutil.copytree(review, tmp_path, dirs_exist_ok=True)
     shutil.copy(DEMO, tmp_path / "clips" / "birthday.mp4")
     delete_footage(tmp_path)
-    assert {path.name for path in tmp_path.rglob("*.*")} == {"birthday.mp4", "events.jsonl", "events.csv"}
+    assert {path.name for path in tmp_path.rglob("*.*")} == {
+        "birthday.mp4",
+        "events.jsonl",
+        "events.csv",
+        "trace.jsonl",
+    }
 
 
 def test_reactions_and_missed_plays():

@@ -23,6 +23,7 @@ from referee.tracking.update import FACE_DOWN, UNREAD, Update
 from referee.vision.sighting import Sighting
 
 BLIND_AFTER = 2.0  # seconds with no card in sight
+AFTER_THE_END = 0.3  # seconds; longer than any camera takes over a frame
 TABLEAU_SETTLES = 0.3  # seconds in which no card has moved, before the tableaus are logged
 
 
@@ -151,7 +152,10 @@ class Referee:
     def finish(self, reason: str = "finished") -> None:
         """There are no more frames."""
         if self.tracker and not self.needs_table:
-            self._rounds.tick(self._judge(self.tracker.finish()), self.tracker.visits, self._owing)
+            update = self.tracker.finish()
+            if update.moves:  # decided by there being no more frames, and so after the last
+                self.log.now += AFTER_THE_END
+                self._rounds.tick(self._judge(update), self.tracker.visits, self._owing)
         if self.log.state.phase == "claiming":
             self._rounds.close()
         self.log.write("end", reason=reason)

@@ -8,6 +8,7 @@ from referee.tracking.hypothesis import Hypothesis
 
 WIDTH = 40
 FURTHEST_BEHIND = 10.0  # in cost
+CROWDING_FADES = 1.5  # seconds
 MOST_VARIANTS = 3  # of one story
 VARIANTS_BEHIND = 6.5  # in cost, behind the best with the same story
 
@@ -15,6 +16,7 @@ VARIANTS_BEHIND = 6.5  # in cost, behind the best with the same story
 class Beam:
     def __init__(self, *hypotheses: Hypothesis) -> None:
         self.hypotheses = list(hypotheses)
+        self.crowded_out = 0.0  # the odds, against the best, of what has lately been dropped only for want of room
 
     def __iter__(self) -> Iterator[Hypothesis]:
         return iter(self.hypotheses)
@@ -40,7 +42,8 @@ class Beam:
         if new := list(filter(self.admits, hypotheses)):
             self.keep([*self, *new])
 
-    def charge(self, charged: Callable[[Hypothesis], Hypothesis]) -> None:
+    def charge(self, charged: Callable[[Hypothesis], Hypothesis], seconds: float) -> None:
+        self.crowded_out *= math.exp(-seconds / CROWDING_FADES)
         self.hypotheses = sorted(map(charged, self), key=lambda hypothesis: hypothesis.cost)
         self.hypotheses = list(filter(self.admits, self))
 
@@ -50,7 +53,10 @@ class Beam:
         stories: dict[tuple[object, ...], list[Hypothesis]] = defaultdict(list)
         self.hypotheses = []
         for hypothesis in ranked:
-            if len(self.hypotheses) == WIDTH or hypothesis.cost > ranked[0].cost + FURTHEST_BEHIND:
+            if hypothesis.cost > ranked[0].cost + FURTHEST_BEHIND:
+                break
+            if len(self.hypotheses) == WIDTH:
+                self.crowded_out = max(self.crowded_out, math.exp(ranked[0].cost - hypothesis.cost))
                 break
             if _adds_to(stories[hypothesis.story], hypothesis):
                 stories[hypothesis.story].append(hypothesis)

@@ -66,7 +66,16 @@ def read_rightly(context: Context, hypothesis: Hypothesis, move: Landed | Shifte
     beneath = targets(laid[: heights[-1]]) if heights else [move.on]
     tops = [_chances(context, card, under) for card, under in zip(beneath, [*beneath[1:], None], strict=True)]
     fitting = sum(float(readings.chances(move.card) @ _fitting(rules) @ top) for top in tops)
+    there *= math.exp(-_signs_of_a_card_between(context, hypothesis, move))
     return there * _against(min(fitting, 1.0), context.costs.foul - context.costs.move)
+
+
+def _signs_of_a_card_between(context: Context, hypothesis: Hypothesis, move: Landed) -> float:
+    """The evidence for cards that were read on the pile, would join the two, and that the explanation has nowhere."""
+    assert move.on
+    recent = (card for card, track in context.spots.centre[move.pile].tracks.items() if track.last > move.t - ONE_TRIP)
+    joining = (card for card in recent if fits(context.rules, card, move.on) and fits(context.rules, move.card, card))
+    return sum(context.evidence.for_card[card] for card in joining if not hypothesis.knows(card))
 
 
 def _let_go(track: Track) -> float:

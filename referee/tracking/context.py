@@ -97,7 +97,7 @@ class Context:
             if place is but:
                 continue
             cost = along(self.costs.unseen_turn_up, self.spots.unread_for(self._last_read(place, t), t))
-            cost += self.costs.face_from_bare_place * (place.beneath == Shows.BARE)
+            cost += self.costs.face_from_bare_place * (place.beneath == Shows.BARE and place.emptied_at < t)
             ways.append((cost + self.costs.idle_lift * len(cards), place.number, len(cards)))
         if not ways:
             return None

@@ -76,7 +76,7 @@ class Tails:
     play_after_lull: Curve = ((1.5, 0.0), (3.0, 1.2))  # likewise, when by then they are probably stuck
     twin_in_centre_alone: float = 2.5  # Speed's piles are turned over, and a card can leave for a hand unseen
     glimpsed_card: float = 1.0  # one that was read on a player's side, but too briefly to be placed
-    guessed_rank: float = 3.2  # an unseen card having just the rank that is needed
+    guessed_rank: float = 2.8  # an unseen card having just the rank that is needed
     spit_past_a_play: float = 3.0  # against a spit when nobody can play
     other_players_pile: float = 1.5  # a spit where the other player spat last time
     spit_without_lull: Curve = ((0.6, 4.0), (2.0, 0.3))  # by the time since the last card landed

@@ -104,7 +104,7 @@ class Reporter:
             share = self._beam.share(lambda hypothesis: any(other.gist == step.gist for other in hypothesis.steps))
             return Confidence(share, 1.0, 1.0)
         share = self._beam.share(lambda hypothesis: any(_same_foul(step, other) for other in hypothesis.steps))
-        share *= 1 - self._dropped_excuses(move)
+        share *= (1 - self._dropped_excuses(move)) / (1 + self._beam.crowded_out)
         return Confidence(
             share, read_rightly(self._context, self._beam.best, move), self._our_game.chance_after_a_misfit
         )

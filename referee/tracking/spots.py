@@ -19,6 +19,7 @@ HELD_OVER_HEAP = 0.8  # likewise for a card in a hand, which may only be near
 BETWEEN_HEAPS = 0.6  # an index that is nearer to one pile by less than this could be either's
 SAME_HEAP = 0.9  # a card nearer than this to one centre pile does not start the other
 CENTRE_REACH = (2.4, 1.2)  # from the middle of the table, across and along, in which a centre pile may start
+FURTHEST_CENTRE_PILE = 1.6  # card widths to one side; in Speed, the outer piles lie beyond
 COLUMN = (0.62, 1.4)  # how far across and along from its place a card may lie
 HELD_COLUMN = (0.4, 0.7)  # likewise for one in a hand, which may only be passing
 ROW_REACH = 1.2  # from a player's row, in which a new place may start
@@ -30,7 +31,8 @@ ANY_CARD = 0.2  # the score of a detection that is enough for a spot not to be c
 BARE_FOR = 0.3  # seconds
 UNTOUCHED_BARE_FOR = 2.0  # likewise when no hand has been seen there, since cards go unfound for a while
 TURNED_UP_AFTER = 0.6  # seconds for which a face shows where a back did, before that back is known to be gone
-LONGEST_STEP = 0.3  # seconds between frames, beyond which frames have been lost
+LONGEST_STEP = 0.3  # seconds that one frame counts for
+SPARSE = 0.15  # seconds between frames, beyond which a whole move can fall between two
 LOST_TIME = 4.0  # how many times over a stretch of lost frames counts as time unread: nothing at all was seen in it
 OWN_SIDE = 0.9  # card widths from the middle of the table, beyond which a card is on one player's side
 ONE_STAY = 1.0  # seconds unread, after which a card that shows again has been uncovered, not put down
@@ -67,7 +69,8 @@ class Spot:
         self._card_seen = -math.inf
         self.reached = [-math.inf, -math.inf]  # when each player's arm was last over it
         self.bare_for = 0.0  # seconds
-        self.bare_at = began
+        self.bare_at = began  # when it was last seen so
+        self.emptied_at = began  # when it was first seen so, after having had cards beneath
         self.gaps: deque[tuple[float, float, float]] = deque(maxlen=LOOKS_KEPT)  # a time, and how far each arm was
 
     def __str__(self) -> str:
@@ -124,6 +127,7 @@ class Spot:
         bare = self.in_plain_view and not self.in_view and not self.indices and not any(near)
         self.bare_for = self.bare_for + step if bare else 0.0
         if self.bare_for > (BARE_FOR if self.touched else UNTOUCHED_BARE_FOR):
+            self.emptied_at = self.emptied_at if self.beneath == Shows.BARE else sighting.t - self.bare_for
             self.shows, self.shown_at, self.beneath = Shows.BARE, sighting.t, Shows.BARE
             self.bare_at = sighting.t
 
@@ -165,7 +169,7 @@ class Spots:
     def update(self, sighting: Sighting, tracks: list[Track]) -> list[tuple[Spot, Track]]:
         """Each track that is at a spot."""
         self.step, self.t = sighting.t - self.t, sighting.t
-        if self.step > LONGEST_STEP:
+        if self.step > SPARSE:
             self._lost_frames.append((sighting.t - self.step, sighting.t))
         for spot in self.all:
             spot.in_view, spot.indices = set(), set()
@@ -214,6 +218,9 @@ class Spots:
             if track.is_index and abs(left - right) < BETWEEN_HEAPS:
                 return None
             return nearest if abs(nearest.middle - point) < reach else None
+        if self._layout.centre_alone and not track.is_index:  # the table was found with a pile on each side
+            pile = self.centre[point.real > 0]
+            return pile if abs(pile.middle - point) < reach and abs(point.real) < FURTHEST_CENTRE_PILE else None
         if started and abs(started[0].middle - point) < (reach if track.is_index else SAME_HEAP):
             return started[0]
         if track.is_index or abs(point.real) > CENTRE_REACH[0] or abs(point.imag) > CENTRE_REACH[1]:

@@ -83,7 +83,7 @@ class Tracker:
         before = self.beam.best.position
         self._propose()
         self._disputed = [cue for cue in self.cues if self._is_disputed(cue)]
-        self.beam.charge(self._charged)
+        self.beam.charge(self._charged, self.spots.step)
         if self.beam.best.position != before:
             self._moved_at = sighting.t
         self._weighed = Beam(*self.beam)

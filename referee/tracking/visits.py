@@ -12,6 +12,8 @@ STILL_PRESSED = 0.35  # likewise once it is there, and the other hand is taking 
 FLAT = 0.35  # card widths past the middle of a pile: a slapping hand reaches so far, one that holds a card does not
 PAUSED = 4.0  # card widths a second
 LINE = 1.3  # from the piles: hands that cross it have not met yet, so both can be timed there
+LIFTED_FOR = 0.25  # seconds off a pile, or more than one frame, that end a press
+TOO_SPARSE_TO_TIME = 0.1  # seconds between frames, in which both hands can arrive
 SETTLING = 0.1  # seconds after a hand covers a pile, before it has stopped
 PRESS_WATCHED = 0.3  # seconds after that, in which a slapping hand stays put
 KEPT = 20.0  # seconds
@@ -28,7 +30,7 @@ class Visit:
     pressed: tuple[float, float] | None = None  # from when, and until when
     share: float = 1.0  # how much of the covered pile was under this hand when it pressed
     rivalled: float = 0.0  # seconds for which the other player's hand was here too
-    tangled: bool = False  # as it came down the arms had already met, and it seemed to be on both piles
+    tangled: bool = False  # as it came down the arms had already met, so it is not known whose hand is where
     slid: float = 0.0  # card widths that it moved while it pressed, as a hand does that squares a heap
     paused: bool = False
     explained: bool = False
@@ -47,13 +49,14 @@ class Visit:
 
     def stay(self, t: float, offset: complex, cover: float, other_cover: float) -> None:
         self.paused |= abs(offset - self._offset) < PAUSED * (t - self.ended)
+        break_in_press = max(LIFTED_FOR, 1.5 * (t - self.ended))
         self.ended, self._offset = t, offset
         if abs(offset) < self.closest:
             self.closest = abs(offset)
             self._path.append((t, self.closest))
         if cover + other_cover >= PRESSED and cover >= 0.2:
             past = offset.imag if self.player else -offset.imag
-            if self.pressed is None or t - self.pressed[1] > 0.25:
+            if self.pressed is None or t - self.pressed[1] > break_in_press:
                 self.pressed, self.share, self.reach = (t, t), cover / (cover + other_cover), past
             if t - self.pressed[0] < SETTLING:
                 self._pressed_at, self.slid = offset, 0.0
@@ -135,6 +138,7 @@ class Visits:
             visit = self._open[player, pile]
             visit.stay(sighting.t, offset, arms[player], arms[1 - player])
             if visit.pressed == (sighting.t, sighting.t):
-                visit.tangled = sighting.touching and _arms_on(sighting, piles[1 - pile])[player] >= STILL_PRESSED
+                on_both = _arms_on(sighting, piles[1 - pile])[player] >= STILL_PRESSED
+                visit.tangled = sighting.touching and (on_both or step > TOO_SPARSE_TO_TIME)
             if sighting.upper is not None:
                 self._open[player, pile].on_top[sighting.upper] += 1
