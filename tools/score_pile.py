@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from referee.arrays import Array
 from referee.rules.house import PRESETS
 from referee.sources.frame import Frame
 from referee.sources.video import Video
@@ -33,7 +34,7 @@ OTHER_PILE = (2.4, 0)  # card widths from the first, where the tracker expects a
 
 def layout_in(video: Video, networks: Networks) -> Layout | None:
     """With a centre pile where the first face-up card comes to lie."""
-    middles = []
+    middles: list[Array] = []
     for frame in video.frames():
         cards = uncovered_cards(networks, frame.picture)
         faces = [card.corners for card in cards if card.card != "back" and card.confidence > CLEARLY_READ]

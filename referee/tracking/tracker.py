@@ -183,5 +183,7 @@ class Tracker:
         return tuple(piles)
 
     def _could_uncover(self, player: int) -> bool:
-        runs = [pile.up for pile in self.beam.best.position.sides[player].tableau if pile.up]
-        return any(run is not onto and builds(self._context.rules, run[0], onto[-1]) for run in runs for onto in runs)
+        runs = {place: cards for place, cards in self._face_up(self.beam.best) if place.player == player}
+        covering = [place for place in runs if place.beneath != Shows.BARE]
+        moves = ((runs[place][0], runs[onto][-1]) for place in covering for onto in runs if onto is not place)
+        return any(builds(self._context.rules, card, top) for card, top in moves)
