@@ -57,7 +57,7 @@ class Calls:
             if event["pile"] is None and _put_right(event, update.tableaus[event["player"]]):
                 self.outstanding.remove(event)
                 self._log.write("play_on", target=event["id"])
-            elif event["pile"] is not None and update.busy and _name(update.tops[event["pile"]]) != event["card"]:
+            elif event["pile"] in update.changing:
                 continue  # it seems to have gone back or been covered, which will soon be reported
             elif waited > FOUL_STANDS:
                 self.outstanding.remove(event)

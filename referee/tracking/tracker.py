@@ -19,7 +19,7 @@ from referee.tracking.costs import Costs
 from referee.tracking.evidence import Cue, Evidence
 from referee.tracking.hypothesis import Hypothesis, first_hypothesis
 from referee.tracking.missing_cards import missing, unseen_landings
-from referee.tracking.moves import Move
+from referee.tracking.moves import Move, pile_of
 from referee.tracking.readings import Readings
 from referee.tracking.renaming import with_name
 from referee.tracking.reporting import SURE, Reporter
@@ -157,7 +157,6 @@ class Tracker:
     def _update(self, moves: list[Move]) -> Update:
         best, (left, right) = self.beam.best, self.spots.centre
         tableaus = (self._tableau(0), self._tableau(1))
-        left_cards, right_cards = best.position.centre
         carrying = [lifted.owner for lifted in best.air if not lifted.lost]
         weighed = [getattr(step.move, "player", None) for step in best.steps]
         first, second = (bool(t) and not any(t) and p not in carrying + weighed for p, t in enumerate(tableaus))
@@ -165,7 +164,7 @@ class Tracker:
             tuple(moves),
             tableaus,
             cleared=(first, second),
-            tops=(left_cards[-1] if left_cards else None, right_cards[-1] if right_cards else None),
+            changing=frozenset(pile_of(step.move) for step in best.steps) - {None},
             playable=self._context.playable(best),
             thinking=any(self._could_uncover(player) for player in (0, 1)),
             busy=bool(carrying or weighed),

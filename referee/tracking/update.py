@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from referee.rules.cards import Card
 from referee.rules.landings import UNKNOWN
 from referee.rules.position import Pile
 from referee.tracking.moves import Move
@@ -16,7 +15,7 @@ class Update:
     moves: tuple[Move, ...]  # those that have just become sure
     tableaus: tuple[tuple[Pile, ...], tuple[Pile, ...]]  # by the best explanation, from left to right
     cleared: tuple[bool, bool]  # whose tableau is empty, with no card of theirs unaccounted for
-    tops: tuple[Card | None, Card | None]  # of the centre piles by the best explanation, reported or not
+    changing: frozenset[int | None]  # the centre piles on which a move is being weighed
     playable: bool  # a tableau's top card fits in the centre
     thinking: bool  # a tableau move would uncover a card
     busy: bool  # a card is in the air, or a move is still being weighed
