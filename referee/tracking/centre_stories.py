@@ -2,27 +2,24 @@
 
 from collections.abc import Iterator
 
-from referee.rules.cards import RANKS, Card
-from referee.rules.fitting import fits, moves_together
-from referee.rules.landings import UNKNOWN, UNSEEN_SUIT, Laid, Verdict, targets, verdict
-from referee.tracking.context import AT_ONCE, MOST_TAKEN_BACK, Context, movable
+from referee.rules.cards import Card
+from referee.rules.fitting import moves_together
+from referee.rules.landings import UNKNOWN, Laid, Verdict
+from referee.tracking.context import AT_ONCE, MOST_TAKEN_BACK, Context
 from referee.tracking.costs import along
 from referee.tracking.evidence import Cue
 from referee.tracking.hands import leaning
 from referee.tracking.hypothesis import Hypothesis, Landing, Lifted
+from referee.tracking.laying import HIDDEN_BY_ITS_HAND, laying
 from referee.tracking.moves import Found, Landed
 from referee.tracking.renaming import renamed, with_name
 from referee.tracking.spits import lull, spat
 from referee.tracking.spots import Spot
 from referee.tracking.tracks import Track
+from referee.tracking.unseen_cards import UnseenCards
 
-TIMING = 0.2  # seconds by which a landing's time may be out
-HIDDEN_BY_ITS_HAND = 0.5  # seconds for which a card may have lain before it was read, if its pile was unread
-MOST_UNSEEN = 2  # cards in a row that are inferred beneath one that is read
 KNOWN_CARDS_WRONG_HAND = 0.5  # how much the hands count when it is known whose card it is
 INDEX_UNSEEN = 0.4  # how much of an unseen landing's cost a card bears when its index was read
-GLIMPSED_WITHIN = 3.0  # seconds
-RECENT = 6  # cards of a pile, below which none bears on a call
 REACHED_BEFORE = 0.3  # seconds before a card was last read, in which the hand that took it may have come
 
 
@@ -41,9 +38,6 @@ def _stories(context: Context, hypothesis: Hypothesis, cue: Cue, whose: float) -
             yield context.taking_back(hypothesis.explaining(pile), pile, 1)
         return
     arrival = Arrival(context, pile, cue.track, hypothesis, whose)
-    guessed = Card(cue.card.rank, UNSEEN_SUIT)
-    if guessed in cards[-RECENT:]:
-        return
     if cue.card in cards[-1 - MOST_TAKEN_BACK :]:
         yield context.taking_back(hypothesis.explaining(cue.track), pile, cards[::-1].index(cue.card))
         yield arrival.found(hypothesis)
@@ -59,38 +53,6 @@ def _refunded(hypothesis: Hypothesis, pile: Spot, track: Track) -> Hypothesis:
     """Unless the pile has changed since the card was first read, it may have lain there all along."""
     changes = [hypothesis.taken_back[pile.number], *(landing.laid for landing in hypothesis.landings[pile.number][-1:])]
     return hypothesis if any(laid and laid.t >= track.first for laid in changes) else hypothesis.explaining(track)
-
-
-def laying(
-    context: Context,
-    hypothesis: Hypothesis,
-    lifted: Lifted,
-    pile: Spot,
-    t: float,
-    slack: float,
-    inferred: bool = False,
-    several: bool = False,
-) -> Hypothesis:
-    """With a card from a hand let go on a pile, at the cost of what the rules make of it."""
-    costs, beneath = context.costs, hypothesis.landings[pile.number]
-    player = 1 - lifted.owner if lifted.by_opponent else lifted.owner
-    laid = Laid(lifted.card, player, t)
-    timed = [_as_late_as_may_be(pile, landing, t) for landing in beneath[-RECENT:]]
-    call = verdict(context.rules, timed, laid, hypothesis.taken_back[pile.number], TIMING + slack)
-    on = beneath[-1].laid.card if beneath else None
-    owner = lifted.owner if lifted.by_opponent else None
-    move = Landed(t, player, lifted.card, pile.number, call, on, inferred, owner=owner, several=several)
-    cost = {Verdict.PLAY: costs.move, Verdict.LATE: costs.late}.get(call, costs.foul)
-    cost += costs.several_cards * move.several + costs.opponents_card * (move.owner is not None)
-    fair = call == Verdict.PLAY and not move.reason
-    landing = Landing(laid._replace(fair=fair), lifted, move.inferred)
-    return hypothesis.with_pile(pile.number, (*beneath, landing)).making(move, cost)
-
-
-def _as_late_as_may_be(pile: Spot, landing: Landing, now: float) -> Laid:
-    """A card may have been held over the pile for a while before it was put down."""
-    track = pile.tracks.get(landing.laid.card)
-    return landing.laid._replace(t=now if landing.inferred or not track else max(landing.laid.t, track.put_down))
 
 
 class Arrival:
@@ -142,7 +104,7 @@ class Arrival:
         yield laying(context, hypothesis, lifted, pile, self._t, slack)
         if lifted.by_opponent:
             return  # a foul, whatever lies beneath
-        for bridged in self._bridges(hypothesis, lifted, unread, MOST_UNSEEN):
+        for bridged in UnseenCards(context, pile, self._track, self._t).beneath(hypothesis, lifted, unread):
             yield laying(context, bridged, lifted, pile, self._t, slack)
         in_a_run = lifted.on is not None and moves_together(context.rules, (lifted.on, lifted.card))
         if lifted.on and in_a_run and lifted.on not in pile.read_at and context.spots.seen_at(lifted.on) < self._t:
@@ -155,74 +117,6 @@ class Arrival:
             if not beneath[-1].laid.fair:
                 unseen = hypothesis.paying(along(self._costs.unseen_landing, unread))
                 yield laying(context, context.taking_back(unseen, pile, 1), lifted, pile, self._t, slack)
-
-    def _bridges(self, hypothesis: Hypothesis, above: Lifted, unread: float, most: int) -> Iterator[Hypothesis]:
-        """With up to so many cards laid while the pile went unread, which would change the call on the one above."""
-        context, pile, rules = self._context, self._pile, self._context.rules
-        beneath = targets([landing.laid for landing in hypothesis.landings[pile.number][-RECENT:]])
-        if not beneath:
-            yield from self._unseen_spit(hypothesis)
-            return
-        unseen = hypothesis.paying(along(self._costs.unseen_landing, unread))
-        # While a card is held over the pile, another can be laid beneath it.
-        held_for = max(self._track.held_until - self._track.put_down, 0)
-        slipped_under = hypothesis.paying(along(self._costs.unseen_landing, unread + held_for))
-        if not context.beam.admits(slipped_under):
-            return
-        misfit = not any(top == UNKNOWN or fits(rules, above.card, top) for top in beneath)
-        t = self._t - min(unread / 2, HIDDEN_BY_ITS_HAND)
-        in_the_air = {lifted.card for lifted in hypothesis.air}
-        for card in movable(hypothesis):
-            if card == above.on or (context.spots.seen_at(card) > self._t - AT_ONCE and card not in pile.read_at):
-                continue
-            fair, leads_on = any(fits(rules, card, top) for top in beneath), fits(rules, above.card, card)
-            if not (misfit and fair and (leads_on or most > 1)) and not (card in in_the_air and (fair or leads_on)):
-                continue
-            for holding, lifted in context.pick_ups(slipped_under, card, pile):
-                holding = holding.paying(self._costs.second_hand_at_pile * self._came_too(lifted, above, t))
-                laid = laying(context, holding, lifted, pile, t, min(unread / 2, HIDDEN_BY_ITS_HAND), inferred=True)
-                if leads_on or card in in_the_air:
-                    yield laid
-                if most > 1 and not leads_on and misfit:
-                    yield from self._bridges(laid, above, unread / 2, most - 1)
-        if misfit:
-            yield from self._glimpses(slipped_under, above, beneath, t)
-            yield from self._guesses(unseen, above, beneath, t)
-            yield from self._unseen_spit(unseen)
-
-    def _came_too(self, lifted: Lifted, above: Lifted, t: float) -> bool:
-        """Whether the other player's hand was at the pile at the time, as it is in a race."""
-        trips = self._context.visits.at(self._pile.number, lifted.owner)
-        return lifted.owner != above.owner and any(trip.began < self._t + AT_ONCE and t < trip.ended for trip in trips)
-
-    def _glimpses(self, hypothesis: Hypothesis, above: Lifted, beneath: list[Card], t: float) -> Iterator[Hypothesis]:
-        """With a card that joins the two, and that the explanation had passed over as a misreading."""
-        context = self._context
-        for card, (seen, side) in context.spots.seen_aside.items():
-            joins = fits(context.rules, above.card, card) and any(fits(context.rules, card, top) for top in beneath)
-            if joins and 0 < self._t - seen < GLIMPSED_WITHIN and not hypothesis.knows(card):
-                lifted, glimpsed = Lifted(card, int(side < 0)), hypothesis.paying(self._costs.glimpsed_card)
-                yield laying(context, glimpsed, lifted, self._pile, t, HIDDEN_BY_ITS_HAND, inferred=True)
-
-    def _guesses(self, hypothesis: Hypothesis, above: Lifted, beneath: list[Card], t: float) -> Iterator[Hypothesis]:
-        """With a card that was never read at all, of a rank that joins the two."""
-        context = self._context
-        for card in (Card(rank, UNSEEN_SUIT) for rank in range(1, len(RANKS) + 1)):
-            if not fits(context.rules, above.card, card) or not any(fits(context.rules, card, c) for c in beneath):
-                continue
-            for player in (0, 1):
-                guessing = hypothesis.paying(self._costs.guessed_rank)
-                held = (guessing, Lifted(card, player)) if context.centre_alone else None
-                if held := held or context.unseen_turn_up(guessing, player, t):
-                    lifted = held[1]._replace(card=card)
-                    yield laying(context, held[0], lifted, self._pile, t, HIDDEN_BY_ITS_HAND, inferred=True)
-
-    def _unseen_spit(self, hypothesis: Hypothesis) -> Iterator[Hypothesis]:
-        """With the card that a spit still owes this pile laid beneath, unread."""
-        owed = hypothesis.owed
-        if owed and owed.pile == self._pile.number and hypothesis.position.sides[owed.player].stock:
-            unseen = hypothesis.paying(self._costs.unseen_partner)
-            yield from spat(self._context, unseen, Laid(UNKNOWN, owed.player, owed.since), self._pile)
 
     def _not_understood(self, hypothesis: Hypothesis, lifted: Lifted, unread: float) -> Hypothesis:
         """A known player's card is there, and what lies beneath it is anyone's guess."""

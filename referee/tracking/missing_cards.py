@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from referee.rules.fitting import fits
 from referee.rules.landings import targets
-from referee.tracking.centre_stories import HIDDEN_BY_ITS_HAND, RECENT, laying
 from referee.tracking.context import LOST_AFTER, USUAL_TRIP, Context
 from referee.tracking.costs import along
 from referee.tracking.evidence import BLINK
 from referee.tracking.hypothesis import Hypothesis, Lifted
+from referee.tracking.laying import HIDDEN_BY_ITS_HAND, RECENT, laying
 from referee.tracking.moves import Lost
 from referee.tracking.spots import Spot
 

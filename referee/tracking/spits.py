@@ -11,7 +11,6 @@ from referee.tracking.hypothesis import Hypothesis, Landing, Owed, Step
 from referee.tracking.moves import Landed, gist
 from referee.tracking.spots import Spot
 
-ONE_WORD = 0.3  # seconds: two plays seldom land so close together
 TOGETHER = 0.5  # seconds within which a partner is not yet missed
 ALONE_AFTER = 2.2  # seconds without one
 SLOW_PARTNER = 5.0  # seconds within which a card on the other pile is still taken for the same spit
@@ -28,8 +27,7 @@ def spat(context: Context, hypothesis: Hypothesis, laid: Laid, pile: Spot) -> It
     if not context.centre_alone and len(hypothesis.position.sides[laid.player].stock) + context.stock_uncertainty == 0:
         cost += costs.lone_spit
     on = beneath[-1].laid.card if beneath else None
-    at_the_same_instant = hypothesis.owed and not owed and abs(laid.t - hypothesis.owed.since) < ONE_WORD
-    if on and not at_the_same_instant and UNKNOWN not in (on, laid.card) and fits(context.rules, laid.card, on):
+    if on and UNKNOWN not in (on, laid.card) and fits(context.rules, laid.card, on):
         cost += costs.spit_that_fits
     spitters = [landing.laid.player for landing in beneath if landing.source is None]
     if spitters[-1:] == [1 - laid.player] and hypothesis.position.sides[1 - laid.player].stock:
