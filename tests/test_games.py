@@ -52,7 +52,9 @@ def test_speed_is_won_by_whoever_lays_twenty_cards_and_has_no_slap():
     log = refereed(sightings(game, mistakes=0), rules)
     (end,) = (event for event in log if event["type"] in ("slap", "round_end", "match_end"))
     assert (end["type"], end["player"]) == ("match_end", game.events[-1]["player"])
-    assert end["laid"][end["player"]] == 20 > end["laid"][1 - end["player"]]
+    assert end["laid"][end["player"]] >= 20 > end["laid"][1 - end["player"]]
+    assert 0 < end["t"] - game.events[-1]["t"] < 4
+    assert end["sure"] == (end["laid"][end["player"]] == 20)
 
 
 def test_stored_sightings_hold_their_floor():
