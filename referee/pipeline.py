@@ -71,8 +71,8 @@ class Pipeline:
             self._prepared = frame.t
             watcher.prepare(frame)
 
-    def finish(self, reason: str = "finished") -> list[Event]:
-        self.referee.finish(reason)
+    def finish(self, reason: str = "finished", settle: bool = True) -> list[Event]:
+        self.referee.finish(reason, settle)
         return self.referee.log.collect()
 
     def run(self, frames: Iterable[Frame]) -> Iterator[Event]:

@@ -22,7 +22,7 @@ def reviewed(
             if stop and stop.is_set():
                 reason = "stopped"
                 break
-    events = pipeline.finish(reason or ("cut" if video.cut_short else "finished"))
+    events = pipeline.finish(reason or ("cut" if video.cut_short else "finished"), settle=video.stop is None)
     yield None, [_in_video_time(event, video.speed) for event in events]
 
 

@@ -186,7 +186,9 @@ def test_a_camera_that_stalls_and_returns(open_page, tmp_path):
         fits(page, "lost")
         page.keyboard.press("r")  # replays and counts go on without it
         expect(page.locator("#replay-text")).to_have_text("The last few seconds")
+        expect(page.locator("#replay-text")).to_be_visible()
         page.keyboard.press("Escape")
+        expect(page.locator("#replay-text")).to_be_hidden()
         page.keyboard.press("Space")
         until(lambda: "asked" in [event["reason"] for event in of_type(log_of(tmp_path), "count")])
         page.wait_for_timeout(4000)  # until the connection itself has been given up

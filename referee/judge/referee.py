@@ -149,9 +149,9 @@ class Referee:
             if self._watching and not self.needs_table:
                 self.table_found(log.now, self._watching[0], in_play=True)
 
-    def finish(self, reason: str = "finished") -> None:
-        """There are no more frames."""
-        if self.tracker and not self.needs_table:
+    def finish(self, reason: str = "finished", settle: bool = True) -> None:
+        """There are no more frames. With `settle`, moves that were still being weighed go by the best explanation."""
+        if settle and self.tracker and not self.needs_table:
             update = self.tracker.finish()
             if update.moves:  # decided by there being no more frames, and so after the last
                 self.log.now += AFTER_THE_END

@@ -60,7 +60,7 @@ class Video:
             self.speed = speed or self._slowed()
             self._check(path, start, stop)
             self._stream.thread_type = "AUTO"
-            self.reached, self._stop, self._read_out, self._broken = start, stop, False, False
+            self.reached, self.stop, self._read_out, self._broken = start, stop, False, False
             self._decoded = self._decode(start)
             self._first = next(self._decoded, None)
             if self._first is None:
@@ -133,7 +133,7 @@ class Video:
                 images = self._images()
         for image in chain([opening], images):
             at = -1 if image.time is None else image.time - first
-            if at > (start + MAX_HOURS * 3600 if self._stop is None else self._stop):
+            if at > (start + MAX_HOURS * 3600 if self.stop is None else self.stop):
                 return
             if at < start or (last and at / self.speed - last.t < 1 / FASTEST):
                 continue

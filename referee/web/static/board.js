@@ -6,7 +6,7 @@ import { openReplay } from "./replay.js";
 const RESULT = ["slap", "round_end", "next_deal", "match_end"];
 const STATUS = {
   waiting: ["Waiting for the deal", "Five piles each, top cards face up"],
-  dealt: ["Ready", "Hands off the cards, and I'll count"],
+  dealt: ["Ready", "Leave the cards still, and I'll count"],
   counting: ["Counting", "Wait for the word"],
   playing: ["Watching", ""],
   claiming: ["Watching the slap", "Leave your hand on the pile"],
