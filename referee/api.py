@@ -15,8 +15,8 @@ from referee.reviewing import reviewed
 from referee.rules.house import Rules, load_rules
 from referee.sources.photo import MAX_PIXELS, read_photo
 from referee.sources.video import Video
-from referee.vision.eyes import Eyes
 from referee.vision.photos import FoundCard
+from referee.vision.recogniser import Recogniser
 
 __all__ = ["Event", "FoundCard", "InputError", "read_cards", "video_events"]
 
@@ -32,7 +32,7 @@ def read_cards(
         image = read_photo(Path(image))
     elif image.dtype != np.uint8 or image.shape[2:] != (3,) or not 0 < image.size <= 3 * MAX_PIXELS:
         raise InputError(f"That array is no picture: give rows x columns x 3 of uint8, up to {MAX_PIXELS:,} pixels.")
-    return Eyes(Path(models) if models else None, deck, threads=2).cards_in(np.ascontiguousarray(image))
+    return Recogniser(Path(models) if models else None, deck, threads=2).cards_in(np.ascontiguousarray(image))
 
 
 def video_events(
@@ -45,5 +45,5 @@ def video_events(
 ) -> Iterator[Event]:
     """The lines that `referee review` would log, each as soon as it is decided. It writes no file."""
     house = rules if isinstance(rules, Rules) else load_rules(str(rules))
-    pipeline = Pipeline(house, two_names(players), Eyes(Path(models) if models else None, deck, threads=2))
+    pipeline = Pipeline(house, two_names(players), Recogniser(Path(models) if models else None, deck, threads=2))
     return (event for _, events in reviewed(pipeline, Video(Path(video))) for event in events)

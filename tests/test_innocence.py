@@ -89,7 +89,9 @@ def test_another_game_on_two_piles_accuses_nobody():
     referee = Referee(PRESETS["family"], SEATS)
     referee.table_found(0, Layout(np.eye(3), (np.zeros((0, 2)), np.zeros((0, 2)))), in_play=False)
     for sighting in seen:
-        referee.see(sighting.but(cards=list(map(rename, sighting.cards)), indices=tuple(map(rename, sighting.indices))))
+        referee.see(
+            sighting.replaced(cards=list(map(rename, sighting.cards)), indices=tuple(map(rename, sighting.indices)))
+        )
     kinds = [event["type"] for event in referee.log.collect()]
     assert kinds.count("doubt") + kinds.count("spit") > 6  # misfits, which it did not take for plays
     assert "foul" not in kinds

@@ -20,7 +20,7 @@ import cv2
 
 from referee.sources.choice import DEMO
 from referee.sources.video import Video
-from referee.vision.eyes import Eyes
+from referee.vision.recogniser import Recogniser
 from referee.vision.runtime import Network
 
 _STOCK = "import models.training, ultralytics; ultralytics.YOLO('yolo26n.yaml').export(format='onnx', simplify=False)"
@@ -92,8 +92,8 @@ def main() -> None:
             )
             stock, square = Network(scratch / "yolo26n.onnx", threads=2), cv2.resize(photo, (640, 640))
             print(f"stock YOLO26n, 640  {_seconds(lambda: stock([square]), 40) * 1000:6.2f} ms a frame")
-        eyes = Eyes(threads=2)
-        print(f"a 1280 x 960 photo  {_seconds(lambda: eyes.cards_in(photo), 9) * 1000:6.0f} ms")
+        recogniser = Recogniser(threads=2)
+        print(f"a 1280 x 960 photo  {_seconds(lambda: recogniser.cards_in(photo), 9) * 1000:6.0f} ms")
         helping = [sys.executable, "-m", "referee", "--help"]
         print(f"referee --help      {_seconds(lambda: subprocess.run(helping, capture_output=True), 9) * 1000:6.0f} ms")
 

@@ -13,12 +13,12 @@ from referee.table import shapes
 from referee.table.calibration import Calibration
 from referee.table.layout import no_table
 from referee.vision.advice import advise
-from referee.vision.eyes import Eyes
+from referee.vision.recogniser import Recogniser
 
 
 def calibrate(photo: Path | None, camera: str | None, out: Path) -> None:
     picture, rate = (read_photo(photo), None) if photo else snapshot(camera, (remembered() or Settings()).camera)[1:]
-    advice, layout = advise(Eyes(threads=2), picture, rate)
+    advice, layout = advise(Recogniser(threads=2), picture, rate)
     if layout is None:
         raise no_table(photo or "the camera's picture")
     if earlier := save(out, Calibration.of(layout, (picture.shape[1], picture.shape[0])).as_text().encode()):

@@ -80,12 +80,14 @@ def play(
     house = load_rules(rules) if rules else None
     from referee.cli.play import run_play
     from referee.table.calibration import load_calibration
-    from referee.vision.eyes import Eyes
+    from referee.vision.recogniser import Recogniser
 
     kept = load_calibration(calibration) if calibration else None
     given = {"rules": house, "players": players, "calibration": kept, "mode": mode, "voice": voice, "pace": pace}
     named = {key: value for key, value in given.items() if value}
-    run_play(camera, named, Eyes(models, deck), out, record, trace, new, None if no_page else port, not no_browser)
+    run_play(
+        camera, named, Recogniser(models, deck), out, record, trace, new, None if no_page else port, not no_browser
+    )
 
 
 @app.command()
@@ -118,12 +120,12 @@ def review(
     from referee.cli.review import Wanted, review_videos
     from referee.pipeline import Pipeline
     from referee.table.calibration import load_calibration
-    from referee.vision.eyes import Eyes
+    from referee.vision.recogniser import Recogniser
 
-    kept, eyes = load_calibration(calibration) if calibration else None, Eyes(models, deck, threads=2)
+    kept, recogniser = load_calibration(calibration) if calibration else None, Recogniser(models, deck, threads=2)
     wanted = Wanted(start or 0, stop, speed, log_only, annotate, clips, trace)
     raise typer.Exit(
-        0 if review_videos(lambda: Pipeline(house, players or SEATS, eyes, kept), videos, out, wanted) else 1
+        0 if review_videos(lambda: Pipeline(house, players or SEATS, recogniser, kept), videos, out, wanted) else 1
     )
 
 
@@ -217,9 +219,9 @@ def detect(
 ) -> None:
     """Read the cards in photos."""
     from referee.cli.detect import detect_cards
-    from referee.vision.eyes import Eyes
+    from referee.vision.recogniser import Recogniser
 
-    raise typer.Exit(0 if detect_cards(Eyes(models, deck, threads=2), photos, as_json, draw) else 1)
+    raise typer.Exit(0 if detect_cards(Recogniser(models, deck, threads=2), photos, as_json, draw) else 1)
 
 
 @app.command("eval")
@@ -235,9 +237,9 @@ def evaluate(
 ) -> None:
     """Score the card reading on labelled images."""
     from referee.cli.evaluate import evaluate
-    from referee.vision.eyes import Eyes
+    from referee.vision.recogniser import Recogniser
 
-    raise typer.Exit(0 if evaluate(Eyes(models, deck, threads=2), folder, sheet, as_json, min_recall) else 1)
+    raise typer.Exit(0 if evaluate(Recogniser(models, deck, threads=2), folder, sheet, as_json, min_recall) else 1)
 
 
 @app.command()

@@ -8,11 +8,11 @@ from referee.errors import InputError
 from referee.record.files import save
 from referee.record.marking import as_jpeg, marked
 from referee.sources.photo import read_photo
-from referee.vision.eyes import Eyes
 from referee.vision.photos import FoundCard
+from referee.vision.recogniser import Recogniser
 
 
-def detect_cards(eyes: Eyes, photos: list[Path], as_json: bool, draw: Path | None) -> bool:
+def detect_cards(recogniser: Recogniser, photos: list[Path], as_json: bool, draw: Path | None) -> bool:
     """Whether every photo could be read. One that cannot is named, and the rest are still done."""
     all_read = True
     for path in photos:
@@ -24,7 +24,7 @@ def detect_cards(eyes: Eyes, photos: list[Path], as_json: bool, draw: Path | Non
                 print(json.dumps({"image": str(path), "cards": [], "error": str(error)}))
             all_read = False
             continue
-        cards = eyes.cards_in(picture)
+        cards = recogniser.cards_in(picture)
         print(_as_json(path, cards) if as_json else _as_table(path, cards))
         if draw:
             save(draw / f"{path.stem}-cards.jpg", as_jpeg(marked(picture, [(c.corners, c.card, c.top) for c in cards])))

@@ -15,7 +15,7 @@ from referee.sources.choice import DEMO, snapshot
 from referee.sources.devices import devices
 from referee.sources.video import Video
 from referee.vision.advice import advise
-from referee.vision.eyes import Eyes
+from referee.vision.recogniser import Recogniser
 from referee.voice import engine
 from referee.voice.lines import COUNT, Line
 from referee.voice.loudspeaker import Loudspeaker
@@ -46,11 +46,11 @@ def doctor(camera: str | None, models: Path | None) -> bool:
 
 
 def _models(models: Path | None) -> Findings:
-    eyes = Eyes(models, threads=2)
+    recogniser = Recogniser(models, threads=2)
     with closing(Video(DEMO).frames()) as frames:
         picture = next(frames).picture
     began = time.perf_counter()
-    read = sum(card.top and card.card not in (None, "back") for card in eyes.cards_in(picture))
+    read = sum(card.top and card.card not in (None, "back") for card in recogniser.cards_in(picture))
     text = f"Read {read} of the {DEMO_CARDS} cards in a test picture, in {time.perf_counter() - began:.2f} s."
     yield ("ok", text) if read >= DEMO_CARDS - 1 else ("FAIL", f"{text} Install the referee again, or check --models.")
 
@@ -60,7 +60,7 @@ def _camera(camera: str | None) -> Findings:
         yield "note", f"--camera {device.source} is {device.name}."
     device, picture, rate = snapshot(camera, (remembered() or Settings()).camera)
     yield "ok", f"{device.name} gives pictures of {picture.shape[1]} x {picture.shape[0]}."
-    for tip in advise(Eyes(threads=2), picture, rate)[0]:
+    for tip in advise(Recogniser(threads=2), picture, rate)[0]:
         yield "ok" if tip.good else "note", tip.text
 
 

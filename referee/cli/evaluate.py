@@ -15,12 +15,12 @@ from referee.record.files import save
 from referee.record.marking import as_jpeg
 from referee.record.sheet import contact_sheet
 from referee.sources.photo import read_photo
-from referee.vision.eyes import Eyes
+from referee.vision.recogniser import Recogniser
 
 MOST_ON_SHEET = 96
 
 
-def evaluate(eyes: Eyes, folder: Path, sheet: Path, as_json: bool, min_recall: float) -> bool:
+def evaluate(recogniser: Recogniser, folder: Path, sheet: Path, as_json: bool, min_recall: float) -> bool:
     """Whether every photo could be read and the recall was enough."""
     labelled, score, unreadable = read_set(folder), Score(), []
     for path in labelled.photos:
@@ -31,7 +31,7 @@ def evaluate(eyes: Eyes, folder: Path, sheet: Path, as_json: bool, min_recall: f
             unreadable.append(path)
             score.add(labelled, path, (1, 1), [])
         else:
-            score.add(labelled, path, (photo.shape[1], photo.shape[0]), eyes.cards_in(photo))
+            score.add(labelled, path, (photo.shape[1], photo.shape[0]), recogniser.cards_in(photo))
     shown = [miss for miss in score.misses if miss.photo not in unreadable][:MOST_ON_SHEET]
     if shown:
         save(sheet, as_jpeg(contact_sheet((_close_up(miss), [miss.caption, miss.photo.name[-22:]]) for miss in shown)))

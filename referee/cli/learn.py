@@ -16,9 +16,9 @@ from referee.rules.names import standard_name
 from referee.sources.camera import Camera
 from referee.sources.devices import device_for, is_camera
 from referee.sources.photo import read_photo
-from referee.vision.eyes import FEWEST, Eyes
 from referee.vision.learned import deck_path, packed
-from referee.vision.survey import SKIP, SURE, Survey
+from referee.vision.recogniser import FEWEST_LEARNED_CARDS, Recogniser
+from referee.vision.survey import SKIP, SURE_MARGIN, Survey
 
 MOST_PHOTOS, MOST_CARDS = 60, 160
 
@@ -27,24 +27,25 @@ def learn_deck(name: str, photos: list[Path], camera: str | None, models: Path |
     path = deck_path(name)
     if len(photos) > MOST_PHOTOS:
         raise InputError(f"That is over {MOST_PHOTOS} photos: a few that show every card once are enough.")
-    survey = Survey(Eyes(models, threads=2))
+    survey = Survey(Recogniser(models, threads=2))
     for label, picture in _pictures(photos, camera):
         print(f"{label}: {survey.add(picture)} cards, {len(survey.specimens)} different so far")
         if len(survey.specimens) > MOST_CARDS:
             raise InputError(f"There are over {MOST_CARDS} different cards here: show one deck at a time.")
-    if len(survey.specimens) < FEWEST:
+    if len(survey.specimens) < FEWEST_LEARNED_CARDS:
         raise InputError(
-            f"Found only {len(survey.specimens)} cards: lay at least {FEWEST} face up, apart, on a plain table."
+            f"Found only {len(survey.specimens)} cards: "
+            f"lay at least {FEWEST_LEARNED_CARDS} face up, apart, on a plain table."
         )
     numbers = _named(survey, path.with_suffix(".jpg"), guess)
     missing = [str(card) for card in DECK if card.number not in numbers]
-    if 52 - len(missing) < FEWEST:
+    if 52 - len(missing) < FEWEST_LEARNED_CARDS:
         raise InputError(
             "Too few cards could be named: run this at a terminal and answer its questions, or add --guess."
         )
     if earlier := save(path, packed(survey.deck(numbers))):
         print(f"The earlier deck is now called {earlier.stem}.")
-    Eyes(models, name, threads=2)  # fits it now, so that play starts quickly
+    Recogniser(models, name, threads=2)  # fits it now, so that play starts quickly
     print(f"Learned {52 - len(missing)} cards. Use them with --deck {shlex.quote(name)}")
     if missing:
         print(f"Not learned, and so read as before: {' '.join(missing)}")
@@ -70,7 +71,7 @@ def _named(survey: Survey, sheet: Path, guess: bool) -> list[int]:
         guesses = survey.guesses()
         _draw(survey, guesses, sheet)
         at = min(range(len(guesses)), key=lambda n: guesses[n][1])
-        doubtful = guesses[at][1] < SURE
+        doubtful = guesses[at][1] < SURE_MARGIN
         question = "Press Enter if they are all right, or correct one, like 14 JH:"
         if doubtful:
             question = (
@@ -78,7 +79,7 @@ def _named(survey: Survey, sheet: Path, guess: bool) -> list[int]:
             )
         reply = None if guess else _ask(question)
         if reply is None or reply.lower() == "done" or not (reply or doubtful):
-            return [number if guess or margin >= SURE else SKIP for number, margin in guesses]
+            return [number if guess or margin >= SURE_MARGIN else SKIP for number, margin in guesses]
         which, _, rest = reply.partition(" ")
         if which.isdecimal() and (rest.lower() == "skip" or standard_name(rest) in (*NUMBERS, "JOKER")):
             at, reply = int(which) - 1, rest
@@ -92,7 +93,9 @@ def _named(survey: Survey, sheet: Path, guess: bool) -> list[int]:
 
 
 def _draw(survey: Survey, guesses: list[tuple[int, float]], sheet: Path) -> None:
-    captions = [f"{n}: {_name(number)}{' ?' * bool(margin < SURE)}" for n, (number, margin) in enumerate(guesses, 1)]
+    captions = [
+        f"{n}: {_name(number)}{' ?' * bool(margin < SURE_MARGIN)}" for n, (number, margin) in enumerate(guesses, 1)
+    ]
     with writing(sheet):
         sheet.parent.mkdir(parents=True, exist_ok=True)
         sheet.write_bytes(

@@ -78,7 +78,7 @@ class _Vision:
         indices = tuple(report.as_index for report in self._index_reader.report(moment.t, view.indices))
         if (marked := view.arms.tobytes()) != self._marked:
             self._marked, self._last = marked, Sighting(moment.t, [], self._owners.assign(view.arms, self._whole_grid))
-        return self._last.but(t=moment.t, cards=cards, indices=indices, upper=self._upper(moment))
+        return self._last.replaced(t=moment.t, cards=cards, indices=indices, upper=self._upper(moment))
 
     def _lose_hands(self, moment: Moment) -> None:
         for hand in moment.hands:

@@ -71,7 +71,7 @@ class Sighting:
             cover = self._covers[key] = self._cover(corners)
         return cover
 
-    def but(self, **changes: object) -> "Sighting":
+    def replaced(self, **changes: object) -> "Sighting":
         """Like `dataclasses.replace` for anything but the arms, keeping all that has been worked out from them."""
         other = copy(self)
         vars(other).update(changes)

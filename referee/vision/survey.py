@@ -14,7 +14,7 @@ from referee.vision.networks import Networks
 from referee.vision.photos import card_outlines
 
 SKIP = -1
-SURE = np.log(30)  # how much likelier than any other naming of the deck a guess must be
+SURE_MARGIN = np.log(30)  # how much likelier than any other naming of the deck a guess must be
 ALIKE, SAME = 0.8, 0.9  # correlations between two pictures of a card
 _NEVER = 1e6
 

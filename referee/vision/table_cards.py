@@ -116,7 +116,7 @@ class TableCards:
                 self._gone.append(_Gone(card, t))
         cards = [read.card for read in shown if read.card.score > 0.1]
         joker = any(read.joker for read in shown)
-        return sighting.but(cards=cards, joker=joker, indices=self._indices.in_view(sighting))
+        return sighting.replaced(cards=cards, joker=joker, indices=self._indices.in_view(sighting))
 
     def _read_suggested(self, sighting: Sighting, view: View, suggestions: list[Suggestion]) -> list[_Read]:
         """On a white heap the finder can miss the top card. The reader tells if an index's card is uppermost."""

@@ -12,8 +12,8 @@ from referee.table.drift import Drift
 from referee.table.layout import Layout
 from referee.vision.arms import ArmOwners, Overlap, Stillness
 from referee.vision.changes import Changes
-from referee.vision.glance import Glance
 from referee.vision.networks import Networks
+from referee.vision.prepared_frame import PreparedFrame
 from referee.vision.sighting import CELLS, FREE, Sighting
 from referee.vision.table_cards import RETRY, TableCards
 
@@ -31,34 +31,34 @@ class Watcher:
         self._changes, self._cards, self._drift = Changes(), TableCards(networks, (rows, columns)), Drift()
         self._in_view: Array | None = None
         self._gain = 0.0
-        self._prepared: dict[float, Glance] = {}
+        self._prepared: dict[float, PreparedFrame] = {}
         self._prepared_cells: Picture | None = None
         self._looked: tuple[Picture, Sighting] | None = None
 
     def prepare(self, frame: Frame) -> None:
         """May be called on another thread, before `look`. It changes how soon that answers, and never what."""
-        glance = Glance(self._networks, frame, self.layout, self._grid)
-        before, self._prepared_cells = self._prepared_cells, glance.cells
-        if before is None or glance.gain * cv2.norm(glance.cells, before, cv2.NORM_INF) >= STILL:
-            glance.arm_odds()
-        self._prepared[frame.t] = glance
+        prepared = PreparedFrame(self._networks, frame, self.layout, self._grid)
+        before, self._prepared_cells = self._prepared_cells, prepared.cells
+        if before is None or prepared.gain * cv2.norm(prepared.cells, before, cv2.NORM_INF) >= STILL:
+            prepared.arm_odds()
+        self._prepared[frame.t] = prepared
 
     def look(self, frame: Frame, arms_only: bool = False) -> Sighting:
-        glance = self._prepared.get(frame.t)
+        prepared = self._prepared.get(frame.t)
         for t in [t for t in list(self._prepared) if t <= frame.t]:
             del self._prepared[t]
-        if glance is None or glance.layout is not self.layout:
-            glance = Glance(self._networks, frame, self.layout, self._grid)
-        self._gain += (glance.gain - self._gain) * (0.2 if self._gain else 1)
-        view, cells = glance.view, cv2.convertScaleAbs(glance.cells, alpha=self._gain)
+        if prepared is None or prepared.layout is not self.layout:
+            prepared = PreparedFrame(self._networks, frame, self.layout, self._grid)
+        self._gain += (prepared.gain - self._gain) * (0.2 if self._gain else 1)
+        view, cells = prepared.view, cv2.convertScaleAbs(prepared.cells, alpha=self._gain)
         view.gain = self._gain
         if self._looked:
             before, sighting = self._looked
             if frame.t - sighting.t < 2 * RETRY and cv2.norm(cells, before, cv2.NORM_INF) < STILL:
-                return sighting.but(t=frame.t)
-        arms = self._stillness.arms(glance.arm_odds(), cells)
+                return sighting.replaced(t=frame.t)
+        arms = self._stillness.arms(prepared.arm_odds(), cells)
         sighting = Sighting(frame.t, [], self._owners.assign(arms, self._cells_in_view(frame.picture)))
-        sighting = sighting.but(upper=self._overlap.upper(sighting, cells))
+        sighting = sighting.replaced(upper=self._overlap.upper(sighting, cells))
         if arms_only:
             return sighting
         changed = self._changes.since_last_look(cells, sighting.arms != FREE)
@@ -84,4 +84,4 @@ class Watcher:
         self.layout = replace(self.layout, to_table=back @ self.layout.to_table)
         self._looked, self._in_view, self._cards = None, None, TableCards(self._networks, self._grid[::-1])
         cards = [replace(card, corners=shapes.moved(card.corners, back)) for card in sighting.cards]
-        return sighting.but(cards=cards, indices=())
+        return sighting.replaced(cards=cards, indices=())

@@ -11,10 +11,10 @@ from referee.vision.learned import Likeness, load_deck
 from referee.vision.networks import NAMES, SHIPPED, Networks, Readings
 from referee.vision.photos import FoundCard, all_cards
 
-FEWEST = 8  # cards that a learned deck needs before comparing them means anything
+FEWEST_LEARNED_CARDS = 8  # cards that a learned deck needs before comparing them means anything
 
 
-class Eyes(Networks):
+class Recogniser(Networks):
     def __init__(self, models: Path | None = None, deck: str | None = None, threads: int = 1) -> None:
         files = [] if models is None else [models] if models.is_file() else sorted(models.glob("*.onnx"))
         foreign = [path for path in files if path.stem not in NAMES]
@@ -30,7 +30,7 @@ class Eyes(Networks):
         self._likeness = {
             reader: Likeness.fit(self, reader, samples)
             for reader, samples in learned.items()
-            if len(set(samples.numbers)) >= FEWEST
+            if len(set(samples.numbers)) >= FEWEST_LEARNED_CARDS
         }
 
     def cards_in(self, photo: Picture) -> list[FoundCard]:

@@ -12,7 +12,7 @@ from referee.vision.sighting import CELLS
 from referee.vision.view import View
 
 
-class Glance:
+class PreparedFrame:
     def __init__(self, networks: Networks, frame: Frame, layout: Layout, grid: tuple[int, int]) -> None:
         self.layout, self.view = (
             layout,
