@@ -1,6 +1,7 @@
 """Files that people type: they come with a BOM, in UTF-16, and with misspelt keys."""
 
 import difflib
+import io
 import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -21,8 +22,9 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
 
 
 def read_text(path: Path, most_bytes: int) -> str:
+    """The text of a UTF-8 or UTF-16 file, with every kind of line end as a line feed."""
     data = read_bytes(path, most_bytes)
-    return data.decode(json.detect_encoding(data), errors="replace")
+    return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), errors="replace").read()
 
 
 def read_settings(
@@ -41,8 +43,13 @@ def read_settings(
     return settings
 
 
+def near_miss(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this one is probably a misspelling of."""
+    return next(iter(difflib.get_close_matches(word.lower(), list(known), n=1)), None)
+
+
 def hint(word: str, known: Iterable[str]) -> str:
     """The end of a sentence about a word that is not one of those known."""
     known = list(known)
-    near = difflib.get_close_matches(word.lower(), known, n=1)
-    return f"did you mean {near[0]!r}?" if near else f"use one of {', '.join(known)}."
+    near = near_miss(word, known)
+    return f"did you mean {near!r}?" if near else f"use one of {', '.join(known)}."

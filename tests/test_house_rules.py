@@ -8,9 +8,11 @@ from referee.rules.house import PRESETS, Rules, load_rules
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_file_changes_its_preset(tmp_path, encoding):
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_file_changes_its_preset(tmp_path, encoding, line_end):
     path = tmp_path / "ours.toml"
-    path.write_text('Preset = "Pairs"\r\nwrap = false\r\nfirst_deal = "22-30"\r\nrace-window = 1\r\n', encoding)
+    lines = ["# Ours", 'Preset = "Pairs"', "wrap = false", 'first_deal = "22-30"', "race-window = 1", ""]
+    path.write_bytes(line_end.join(lines).encode(encoding))
     assert load_rules(path) == replace(PRESETS["pairs"], wrap=False, first_deal=(22, 30), race_window=1.0)
 
 
