@@ -10,7 +10,7 @@ from referee.errors import InputError
 from referee.rules.cards import DECK
 from referee.rules.house import FORMAT, PRESETS, SWITCHES, Rules
 from referee.typed_files import hint
-from referee.validation import KEYS_IN_ANY_CASE, lower_case
+from referee.validation import KEYS_IN_ANY_CASE, lower_case, of_format
 
 _Holding = Annotated[int, Field(ge=1)]
 _HOLDINGS = TypeAdapter(tuple[_Holding, _Holding])
@@ -21,8 +21,6 @@ def _changed_preset(settings: object) -> object:
     if not isinstance(settings, dict):
         return settings
     changes = {key: lower_case(value) for key, value in settings.items()}
-    if changes.pop("format", FORMAT) != FORMAT:
-        raise InputError(f"the format is not {FORMAT}: update the referee, or remove the format line.")
     preset = str(changes.pop("preset", "family"))
     if preset not in PRESETS:
         raise InputError(f"{preset!r} is not a preset: {hint(preset, PRESETS)}")
@@ -45,4 +43,6 @@ def _first_deal(given: object) -> tuple[int, int]:
 
 
 # The type of any model's field that holds rules. It takes a mapping or a `Rules`.
-HouseRules = Annotated[Rules, BeforeValidator(_changed_preset), KEYS_IN_ANY_CASE]
+HouseRules = Annotated[
+    Rules, BeforeValidator(_changed_preset), of_format(FORMAT, "remove the format line"), KEYS_IN_ANY_CASE
+]

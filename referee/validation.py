@@ -43,6 +43,19 @@ def lower_case_keys(value: object) -> object:
     return {str(key).strip().lower().replace("-", "_"): entry for key, entry in value.items()}
 
 
+def of_format(number: int, cure: str) -> BeforeValidator:
+    """Takes the optional key `format` out of a mapping, and refuses another format before any of its keys."""
+
+    def without_format(value: object) -> object:
+        if not isinstance(value, dict):
+            return value
+        if value.get("format", number) != number:
+            raise InputError(f"the format is not {number}: update the referee, or {cure}.")
+        return {key: entry for key, entry in value.items() if key != "format"}
+
+    return BeforeValidator(without_format)
+
+
 ANY_CASE = BeforeValidator(lower_case)  # as in Annotated[Literal["slap", "pick"], ANY_CASE]
 KEYS_IN_ANY_CASE = BeforeValidator(lower_case_keys)  # as in Annotated[SomeModel, KEYS_IN_ANY_CASE]
 

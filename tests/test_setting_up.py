@@ -154,7 +154,7 @@ def test_the_example_layouts_load(path):
         ({"pile": []}, "did you mean 'piles'"),
         ({"format": 2}, "update the referee"),
         ({"square": [[0, 0]] * 4}, "do not make a table"),
-        ({"piles": [[["a", 1]], []]}, "incomplete"),
+        ({"piles": [[["a", 1]], []]}, "square is missing"),
         ({"piles": [[[0.4, 0.5], [0.6, 0.5]]] * 2}, "do not face"),
     ],
 )

@@ -3,10 +3,11 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import cv2
 import numpy as np
+from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
 
 from referee.arrays import Array
 from referee.errors import InputError
@@ -15,13 +16,29 @@ from referee.table import shapes
 from referee.table.centre_row import CentreRow, find_centre_row
 from referee.table.layout import ROW_GAP, Layout, between_rows
 from referee.typed_files import read_settings
+from referee.validation import KEYS_IN_ANY_CASE, of_format, validated
 
 FORMAT = 1
 MOST_BYTES = 100_000
 SQUARE = shapes.upright(0j, 2, 2)  # four card widths across
 NEAR = 0.75  # card widths from its place, within which a pile is taken to lie there
 CENTRE_REACH = (4.0, 1.0)  # card widths across and along the table, within which a card lies in the centre row
+WIDEST_REACH = 12  # card widths from the middle of the table to either side
+FEWEST_PILES = 3  # of both players together, from which the rows' direction can be told
 Size = tuple[int, int]
+
+_Share = Annotated[float, Field(gt=-1.5, lt=2.5)]  # a point may lie somewhat outside the picture
+_Point = tuple[_Share, _Share]
+_Row = Annotated[list[_Point], Field(max_length=PLACES)]
+_SHARES = "as shares of the picture's width and height, like [0.25, 0.8]"
+
+
+class _Points(BaseModel, extra="forbid"):
+    square: tuple[_Point, _Point, _Point, _Point] = Field(description=f"four points, {_SHARES}")
+    piles: tuple[_Row, _Row] = Field(description=f"two rows of up to {PLACES} points, {_SHARES}")
+
+
+_StoredPoints = Annotated[_Points, of_format(FORMAT, "run `referee calibrate` again"), KEYS_IN_ANY_CASE]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,28 +56,24 @@ class Calibration:
         return cls(square, (near, far))
 
     @classmethod
-    def parse(cls, settings: dict[str, Any]) -> "Calibration":
-        if settings.get("format", FORMAT) != FORMAT:
-            raise InputError(f"the format is not {FORMAT}: update the referee, or run `referee calibrate` again.")
-        try:
-            square, near, far = (np.array(points, float) for points in (settings["square"], *settings["piles"]))
-            if settings["piles"] == [[], []]:
-                near, far, rows = np.zeros((0, 2)), np.zeros((0, 2)), True
-            else:
-                rows = all(row.shape[1:] == (2,) and 1 <= len(row) <= PLACES for row in (near, far))
-            if not (rows and square.shape == (4, 2) and abs(np.vstack([square, near, far]) - 0.5).max() < 2):
-                raise ValueError
-        except (KeyError, TypeError, ValueError):
-            raise InputError(
-                'the points are incomplete: give a "square" of four and two rows of "piles", like [0.25, 0.8].'
-            ) from None
-        calibration = cls(square, (near, far))
-        if not cv2.isContourConvex(square.astype(np.float32)) or 0 < len(near) + len(far) < 3:
-            raise InputError("the points do not make a table: run `referee calibrate` again.")
-        layout = calibration.layout((1, 1))
-        if not ROW_GAP[0] < 2 * layout.row < ROW_GAP[1] or layout.reach[0] > 12:
-            raise InputError("the piles do not face each other: put them in two rows, 3 to 10 card widths apart.")
+    def parse(cls, settings: object) -> "Calibration":
+        """From what `as_settings` gives, or an InputError. A calibration is returned as it is."""
+        if isinstance(settings, Calibration):
+            return settings
+        points: _Points = validated(_StoredPoints, settings)
+        near, far = (np.array(row, float).reshape(-1, 2) for row in points.piles)
+        calibration = cls(np.array(points.square), (near, far))
+        calibration._check_shape()
         return calibration
+
+    def _check_shape(self) -> None:
+        near, far = map(len, self.piles)
+        has_rows = near > 0 and far > 0 and near + far >= FEWEST_PILES
+        if not cv2.isContourConvex(self.square.astype(np.float32)) or not (has_rows or self.centre_alone):
+            raise InputError("the points do not make a table: run `referee calibrate` again.")
+        layout = self.layout((1, 1))
+        if not ROW_GAP[0] < 2 * layout.row < ROW_GAP[1] or layout.reach[0] > WIDEST_REACH:
+            raise InputError("the piles do not face each other: put them in two rows, 3 to 10 card widths apart.")
 
     def as_settings(self) -> dict[str, Any]:
         piles = [row.round(4).tolist() for row in self.piles]
@@ -96,6 +109,10 @@ class Calibration:
         return row and row._replace(piles=(int(inside[row.piles[0]]), int(inside[row.piles[1]])))
 
 
+# The type of any model's field that holds a calibration. It takes a mapping or a `Calibration`.
+StoredCalibration = Annotated[Calibration, PlainValidator(Calibration.parse), PlainSerializer(Calibration.as_settings)]
+
+
 def overhead(size: Size, card_width: float) -> Calibration:
     """A first guess, for the players to drag into place."""
     to_picture = np.array([[card_width, 0, size[0] / 2], [0, card_width, size[1] / 2], [0, 0, 1]])
@@ -104,8 +121,5 @@ def overhead(size: Size, card_width: float) -> Calibration:
 
 
 def load_calibration(path: Path) -> Calibration:
-    settings = read_settings(path, MOST_BYTES, json.loads, ("format", "square", "piles"))
-    try:
-        return Calibration.parse(settings)
-    except InputError as error:
-        raise InputError(f"In {path}, {error}") from None
+    calibration: Calibration = validated(StoredCalibration, read_settings(path, MOST_BYTES, json.loads), path)
+    return calibration
