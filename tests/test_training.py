@@ -25,6 +25,7 @@ def training_extra():
 
 def test_training_renders_trains_exports_and_resumes(egl, tmp_path):
     need(SHEETS.is_dir(), "no card art: install gnome-cards-data")
+    import torch
 
     def train(minutes, *more):
         options = ["--scenes", "24", "--minutes", minutes, "--photos", PHOTOS, *more]
@@ -34,9 +35,12 @@ def test_training_renders_trains_exports_and_resumes(egl, tmp_path):
         assert run.returncode == 0, run.stderr
         return [int(line.split("step ")[1].split(",")[0]) for line in run.stdout.splitlines() if "card-reader:" in line]
 
-    first, second = train("0.03"), train("0.031", "--only", "card-reader")
+    assert train("0.03")[-1] > 0
     assert sorted(path.stem for path in tmp_path.glob("*.onnx")) == sorted(NAMES)
-    assert all(first[-1] < step <= first[-1] + 2 for step in second)  # it went on, and did not start again
+    # A fresh start could not reach step 1,001, and a microsecond more than was spent allows exactly one step.
+    checkpoint = torch.load(tmp_path / "card-reader.pt", weights_only=True)
+    torch.save(checkpoint | {"steps": 1000}, tmp_path / "card-reader.pt")
+    assert train(str((checkpoint["spent"] + 1e-6) / 60), "--only", "card-reader") == [1001]
     run = referee("detect", "--json", "--models", tmp_path, PHOTOS / "table-01.jpg")
     assert lines_of(run.stdout) != lines_of(referee("detect", "--json", PHOTOS / "table-01.jpg").stdout)
     assert run.returncode == 0
