@@ -3,23 +3,26 @@
 import hashlib
 import io
 import re
-import zipfile
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
+from referee.archives import read_arrays
 from referee.arrays import Array, Picture
 from referee.errors import InputError
 from referee.folders import cache_folder, data_folder
+from referee.rules.cards import DECK
 from referee.table import shapes
 from referee.vision.formats import CROPS, Crop, Kind
 from referee.vision.networks import Networks, Readings, softmax
 
 FORMAT = 1
+MOST_BYTES = 500_000_000  # of a deck, unpacked
 KEPT = {"card-reader": Crop((168, 232), 1.3), "index-reader": Crop((80, 120), 1.8)}
 VARIATIONS = 110  # of each card
 SHARPNESS = 16
@@ -47,19 +50,41 @@ def packed(deck: dict[str, Samples]) -> bytes:
 
 
 def load_deck(name: str) -> dict[str, Samples]:
+    """The samples for each reader. A damaged deck is set aside, so that it is no longer offered."""
     path = deck_path(name)
     if not path.is_file():
         known = ", ".join(sorted(other.stem for other in path.parent.glob("*.npz")))
         raise InputError(
             f"No deck is called {name!r}: {f'use one of {known}, or ' * bool(known)}run `referee learn-deck`."
         )
+    stored = read_arrays(path, MOST_BYTES)
+    if "format" in stored and stored["format"].tolist() != FORMAT:
+        raise InputError(f"{path} was made by a newer referee: update this one.")
+    if not all(_has_samples(stored, reader) for reader in KEPT):
+        raise InputError(f"{path} is damaged{_set_aside(path)}: run `referee learn-deck` again, or leave out --deck.")
+    return {reader: Samples(stored[f"{reader}.numbers"], stored[f"{reader}.pictures"]) for reader in KEPT}
+
+
+def _has_samples(stored: dict[str, Array], reader: str) -> bool:
+    numbers, pictures = stored.get(f"{reader}.numbers"), stored.get(f"{reader}.pictures")
+    if numbers is None or pictures is None:
+        return False
+    if numbers.size == 0:  # no corner index may have been found
+        return numbers.ndim == 1
+    (width, height), _ = KEPT[reader]
+    are_cards = numbers.ndim == 1 and numbers.dtype.kind in "iu" and np.isin(numbers, range(len(DECK))).all()
+    return bool(are_cards) and pictures.dtype == np.uint8 and pictures.shape == (len(numbers), height, width, 3)
+
+
+def _set_aside(path: Path) -> str:
+    """Renames a file, and returns the words that say so. In a read-only folder it stays, and there are none."""
+    names = (path.with_suffix(f".damaged-{number}") for number in count(1))
+    aside = next(name for name in names if not name.exists())
     try:
-        with np.load(path) as stored:
-            if stored["format"] != FORMAT:
-                raise InputError(f"{path} was made by a newer referee: update this one.")
-            return {reader: Samples(stored[f"{reader}.numbers"], stored[f"{reader}.pictures"]) for reader in KEPT}
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        raise InputError(f"{path} is damaged: run `referee learn-deck` again.") from None
+        path.rename(aside)
+    except OSError:
+        return ""
+    return f", and has been set aside as {aside.name}"
 
 
 @dataclass(frozen=True)
@@ -76,8 +101,8 @@ class Likeness:
             networks.paths[reader].read_bytes() + samples.numbers.tobytes() + samples.pictures.tobytes()
         )
         kept = cache_folder() / "decks" / f"{key.hexdigest()[:24]}.npz"
-        with suppress(OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile), np.load(kept) as stored:
-            return cls(**stored)
+        with suppress(InputError, TypeError):  # it was never kept, or is damaged, and so is fitted again
+            return cls(**read_arrays(kept, MOST_BYTES))
         rng, numbers, groups = np.random.default_rng(0), np.unique(samples.numbers), []
         for number in numbers:
             own = samples.pictures[samples.numbers == number]
