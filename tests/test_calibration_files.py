@@ -22,6 +22,7 @@ NEAR, FAR = GOOD["piles"]
         (GOOD | {"piles": [[[540, 550], *NEAR[1:]], FAR]}, r"piles\[0\]\[0\]\[0\] cannot be 540: .* shares of the"),
         (GOOD | {"piles": [[[float("nan"), 0.5], *NEAR[1:]], FAR]}, "cannot be nan"),
         (GOOD | {"piles": [NEAR + NEAR, FAR]}, "up to 5 points"),
+        (GOOD | {"piles": [[["a", 1]], FAR]}, "cannot be 'a'"),
         (GOOD | {"piles": [NEAR, []]}, "do not make a table"),
         (GOOD | {"square": [[0.5, 0.5]] * 4}, "do not make a table"),
         (GOOD | {"piles": [NEAR, NEAR]}, "do not face each other"),

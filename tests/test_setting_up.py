@@ -9,7 +9,6 @@ import pytest
 from conftest import PHOTOS, ROOT, log_of, of_type, plain_deck, referee, refused, running, until
 from playwright.sync_api import expect
 
-from referee.errors import InputError
 from referee.live.settings import Settings, remember, remembered
 from referee.rules.house import PRESETS, load_rules
 from referee.simulation.film import Film, Shot
@@ -146,22 +145,6 @@ def test_speed_is_chosen_and_its_table_found_on_the_page(browser, speed_table, h
 def test_the_example_layouts_load(path):
     layout = load_calibration(path).layout((1280, 720))
     assert ([len(row) for row in layout.places], layout.mirrored) == ([5, 5], False)
-
-
-@pytest.mark.parametrize(
-    ("change", "words"),
-    [
-        ({"pile": []}, "did you mean 'piles'"),
-        ({"format": 2}, "update the referee"),
-        ({"square": [[0, 0]] * 4}, "do not make a table"),
-        ({"piles": [[["a", 1]], []]}, "square is missing"),
-        ({"piles": [[[0.4, 0.5], [0.6, 0.5]]] * 2}, "do not face"),
-    ],
-)
-def test_a_bad_calibration_is_explained(tmp_path, change, words):
-    (tmp_path / "ours.json").write_text(json.dumps(json.loads(EXAMPLES[0].read_text()) | change))
-    with pytest.raises(InputError, match=words):
-        load_calibration(tmp_path / "ours.json")
 
 
 def test_settings_are_remembered(home):
