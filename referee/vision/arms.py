@@ -7,7 +7,27 @@ from referee.arrays import Array, Picture
 from referee.vision.sighting import CELLS, FREE, OUT_OF_VIEW, UNKNOWN, Sighting
 
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
-SMALLEST = 5  # cells
+SMALLEST_ARM = 5  # cells
+
+# Differences between two pictures of a cell, in levels out of 255.
+AT_REST, MOVING = 8, 12  # from the frame before
+LIKE_TABLE, UNLIKE_TABLE, NOTHING_LIKE_TABLE = 8, 22, 40  # from the bare table
+WHOLE_VIEW_MOVED = 0.35  # the share of moving cells beyond which the light or the camera has changed, not the arms
+# What each is worth, added to the network's log odds of an arm.
+ODDS_IF_MOVING, ODDS_IF_NOTHING_LIKE_TABLE, ODDS_IF_LIKE_TABLE = 3.5, 1.0, -2.5
+POSSIBLE_ARM = -1  # log odds above which a cell is not learned as bare table
+
+# Where arms come in, in card widths beyond a player's row. The last two are on the rim of the view.
+SEAT_BEYOND_ROW, SEAT_ON_RIM, TABLE_END_ON_RIM = 0.9, -0.4, -1
+STILL_JOINED_CELLS, STILL_JOINED_SHARE = 10, 0.2  # of a blob, held by a player in the last frame, to be part theirs
+INHERITED_SHARE = 0.15  # likewise for a blob that touches no seat to be wholly theirs
+OWN_SIDE = 1.0  # card widths from the middle of the table
+
+HAND_IN_CENTRE = 2  # card widths from the middle, within which a hand's colour is sampled
+BACK_OF_HAND = 0.6  # card widths behind the fingertips
+FEWEST_COLOUR_CELLS, FEWEST_MEETING_CELLS = 3, 8
+UNLIKE_COLOURS = 45  # the distance in BGR levels at which two hands can be told apart
+CLEAR_MAJORITY = 0.35  # beyond a half, of the cells where the hands meet
 
 
 def _grown(cells: Array, by: int = 1) -> Array:
@@ -19,25 +39,27 @@ def _difference(a: Picture, b: Picture, size: tuple[int, ...]) -> Array:
     return cv2.resize(cv2.max(cv2.max(blue, green), red), size, interpolation=cv2.INTER_AREA)
 
 
-class Stillness:
-    """Corrects the arm network with what it cannot know from one picture: what has moved, and what has not."""
+class ArmMask:
+    """Marks the arms, from the network's answer and from how each cell differs from the last frame and the table."""
 
     def __init__(self) -> None:
         self._before: tuple[Picture, Picture] | None = None  # the last picture, and the table with no arms over it
 
     def arms(self, odds: Array, picture: Picture) -> Array:
-        """`picture` has twice the cells of `odds` each way."""
+        """True in each cell under an arm. `picture` has twice the cells of `odds` each way."""
         last, table = self._before or (picture, picture.copy())
         moved, changed = (_difference(picture, other, odds.shape[::-1]) for other in (last, table))
-        if self._before is None or (moved > 12).mean() > 0.35:  # the light or the camera changed, not the arms
+        if self._before is None or (moved > MOVING).mean() > WHOLE_VIEW_MOVED:
             self._before = (picture, picture.copy())
             return odds > 0
         # A fast arm is a blur that the network misses; wood grain between two hands can look like a third.
-        arms = odds + 3.5 * ((moved > 12) & (changed > 22)) + 1.0 * (changed > 40) - 2.5 * (changed < 8) > 0
-        bare = ((moved < 8) & ~_grown(odds > -1)).view(np.uint8)
+        corrected = odds + ODDS_IF_MOVING * ((moved > MOVING) & (changed > UNLIKE_TABLE))
+        corrected += ODDS_IF_NOTHING_LIKE_TABLE * (changed > NOTHING_LIKE_TABLE)
+        corrected += ODDS_IF_LIKE_TABLE * (changed < LIKE_TABLE)
+        bare = ((moved < AT_REST) & ~_grown(odds > POSSIBLE_ARM)).view(np.uint8)
         cv2.copyTo(picture, cv2.resize(bare, picture.shape[1::-1], interpolation=cv2.INTER_NEAREST), table)
         self._before = (picture, table)
-        return np.asarray(arms)
+        return np.asarray(corrected > 0)
 
 
 class ArmOwners:
@@ -51,34 +73,37 @@ class ArmOwners:
     def assign(self, arms: Array, in_view: Array) -> Array:
         """A Sighting's grid, from where there is any arm at all."""
         rim = ~cv2.erode(in_view.view(np.uint8), _NEIGHBOURS, iterations=2, borderValue=0).view(bool)
-        seats = [(y > self._row + 0.9) | (rim & (y > self._row - 0.4)) for y in (self._y, -self._y)]
-        seats.insert(UNKNOWN, rim & (abs(self._y) < self._row - 1))
+        seats = [(y > self._row + SEAT_BEYOND_ROW) | (rim & (y > self._row + SEAT_ON_RIM)) for y in (self._y, -self._y)]
+        seats.insert(UNKNOWN, rim & (abs(self._y) < self._row + TABLE_END_ON_RIM))
         owners = np.where(in_view, FREE, OUT_OF_VIEW).astype(np.int8)
         count, labels = cv2.connectedComponents((arms & in_view).view(np.uint8))
         for label in range(1, count):
             blob = labels == label
-            if (size := np.count_nonzero(blob)) < SMALLEST:
+            if (size := np.count_nonzero(blob)) < SMALLEST_ARM:
                 continue
             # A hand whose sleeve looks like the table is whose it was a moment ago.
             held = np.bincount(self._before[blob] + 1, minlength=4)[1:4]
             seated = [who for who, seat in enumerate(seats) if (blob & seat).any()]
             # A player's own arm may brush the end of the view. Somebody else's was there before the two touched.
-            if UNKNOWN in seated and len(seated) > 1 and held[UNKNOWN] < SMALLEST:
+            if UNKNOWN in seated and len(seated) > 1 and held[UNKNOWN] < SMALLEST_ARM:
                 seated.remove(UNKNOWN)
-            loose = [p for p in (0, 1) if p not in seated and held[p] > max(10, 0.2 * size) and self._cut_off(p, blob)]
+            enough = max(STILL_JOINED_CELLS, STILL_JOINED_SHARE * size)
+            loose = [p for p in (0, 1) if p not in seated and held[p] > enough and self._reaches_side_of(p, blob)]
             if len(claims := seated + loose) > 1:
                 self._share(blob, {who: seats[who] for who in claims}, owners)
+            elif claims:
+                owners[blob] = claims[0]
             else:
-                owners[blob] = claims[0] if claims else held.argmax() if held.max() > 0.15 * size else UNKNOWN
+                owners[blob] = held.argmax() if held.max() > INHERITED_SHARE * size else UNKNOWN
         self._before = owners
         return owners
 
-    def _cut_off(self, player: int, blob: Array) -> bool:
-        """Whether the player's hand is still part of this blob, and has not just slid out from under it."""
-        return bool((self._y[blob] * (-1 if player else 1)).max() > 1.0)
+    def _reaches_side_of(self, player: int, blob: Array) -> bool:
+        """Whether the blob extends to the player's side. If not, their hand has slid out from under it."""
+        return bool((self._y[blob] * (-1 if player else 1)).max() > OWN_SIDE)
 
     def _share(self, blob: Array, seats: dict[int, Array], owners: Array) -> None:
-        """Arms touch. Each keeps what it covered, and spreads from there."""
+        """Divides a blob of touching arms: each keeps the cells that it had, and grows from there."""
         seated = np.any(list(seats.values()), axis=0)
         held = {who: blob & (seat | ((self._before == who) & ~seated)) for who, seat in seats.items()}
         for who, cells in held.items():
@@ -94,26 +119,29 @@ class ArmOwners:
                 owners[rest] = UNKNOWN
 
 
-class Overlap:
+class HandOrder:
     """Tells which of two touching hands is on top, by whose colour shows where they meet."""
 
     def __init__(self) -> None:
         self._colours: list[Array | None] = [None, None]
 
     def upper(self, sighting: Sighting, picture: Picture) -> int | None:
-        """None when they do not touch, or look too alike."""
+        """The player whose hand is on top, or None when the hands do not touch or look too alike."""
         colours = cv2.resize(picture, sighting.arms.shape[::-1], interpolation=cv2.INTER_AREA)
         arms = [sighting.arms == player for player in (0, 1)]
         if not sighting.touching:
             for player, tips in enumerate(sighting.hands):
-                if tips is not None and abs(tips.imag) < 2:
-                    row = int((tips.imag + (-0.6 if player else 0.6)) * CELLS + len(colours) / 2)
+                if tips is not None and abs(tips.imag) < HAND_IN_CENTRE:
+                    row = int((tips.imag + (-BACK_OF_HAND if player else BACK_OF_HAND)) * CELLS + len(colours) / 2)
                     back = colours[row - 1 : row + 2][~_grown(~arms[player])[row - 1 : row + 2]]
-                    self._colours[player] = np.median(back, axis=0) if len(back) >= 3 else self._colours[player]
+                    if len(back) >= FEWEST_COLOUR_CELLS:
+                        self._colours[player] = np.median(back, axis=0)
             return None
         first, second = self._colours
         meeting = colours[_grown(arms[0], 2) & _grown(arms[1], 2) & ~_grown(~(arms[0] | arms[1]))]
-        if first is None or second is None or np.linalg.norm(first - second) < 45 or len(meeting) < 8:
+        if first is None or second is None or len(meeting) < FEWEST_MEETING_CELLS:
             return None
-        seconds = np.mean(np.linalg.norm(meeting - second, axis=1) < np.linalg.norm(meeting - first, axis=1))
-        return int(seconds > 0.5) if abs(seconds - 0.5) > 0.35 else None
+        if np.linalg.norm(first - second) < UNLIKE_COLOURS:
+            return None
+        like_second = np.mean(np.linalg.norm(meeting - second, axis=1) < np.linalg.norm(meeting - first, axis=1))
+        return int(like_second > 0.5) if abs(like_second - 0.5) > CLEAR_MAJORITY else None

@@ -14,7 +14,7 @@ from referee.table import shapes
 from referee.vision.photos import FoundCard
 from referee.vision.runtime import Network
 
-LEAST = 0.25  # Ultralytics' own default
+LEAST_SCORE, MOST_BOXES = 0.25, 300  # Ultralytics' own defaults
 
 
 class Detector:
@@ -79,8 +79,8 @@ class Detector:
         else:
             low, high = output[:, :2], output[:, 2:4]
             rows = np.column_stack([(low + high) / 2, high - low, output[:, 4:6], np.zeros(len(output))])
-        rows = rows[np.argsort(-rows[:, 4], kind="stable")][:300]
-        return [[float(value) for value in row] for row in rows[rows[:, 4] > LEAST]]
+        rows = rows[np.argsort(-rows[:, 4], kind="stable")][:MOST_BOXES]
+        return [[float(value) for value in row] for row in rows[rows[:, 4] > LEAST_SCORE]]
 
 
 def _same_box(a: Array, b: Array) -> bool:

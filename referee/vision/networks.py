@@ -16,11 +16,15 @@ NAMES = ("card-finder", "card-fitter", "card-reader", "index-finder", "index-rea
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the weights inside the package; a checkout keeps them beside it.
 SHIPPED = _PACKAGE / "weights" if (_PACKAGE / "weights").is_dir() else _PACKAGE.parent / "models" / "weights"
+BATCH = 16  # crops read at once
+MOST_RAW_BOXES = 1500  # of a finder's, before they are merged
+SAME_OBJECT, AGREEING = 0.55, 0.2  # how near two boxes are, in half-heights, to be merged and to be averaged
+SAME_HEIGHT = 0.1  # the share by which the heights of averaged boxes may differ
 
 
 @dataclass(frozen=True)
 class Readings:
-    """What a reader made of some crops: chances for each of the 52 cards and each Kind, and what it went by."""
+    """For each crop, a reader's chances of the 52 cards and of each Kind, and its last layer's features."""
 
     cards: Array
     kinds: Array
@@ -28,7 +32,7 @@ class Readings:
 
 
 class Networks:
-    """Any that `folder` lacks are the shipped ones."""
+    """Loads the six networks from `folder`, using the shipped one for any that is not there."""
 
     def __init__(self, folder: Path = SHIPPED, threads: int = 1) -> None:
         self.paths = {name: folder / f"{name}.onnx" for name in NAMES}
@@ -46,7 +50,7 @@ class Networks:
         return _merged(middle, across, down, scores)
 
     def fit_cards(self, picture: Picture, outlines: Array) -> Array:
-        """The finder's outlines are rough, most of all on a heap. Each is corrected from a close look."""
+        """Fits each of the finder's rough outlines to the uppermost card there, from a close crop."""
         if not len(outlines):
             return outlines
         crops = [shapes.straightened(picture, outline, *FIT_CROP) for outline in outlines]
@@ -65,7 +69,7 @@ class Networks:
         return self._read("index-reader", picture, outlines)
 
     def read_crops(self, reader: str, crops: list[Picture]) -> Readings:
-        batches = [self._networks[reader](crops[start : start + 16]) for start in range(0, len(crops), 16)]
+        batches = [self._networks[reader](crops[start : start + BATCH]) for start in range(0, len(crops), BATCH)]
         outputs = np.concatenate(batches) if crops else np.zeros((0, 17 + len(Kind)), np.float32)
         ranks, suits, kinds, features = np.split(outputs, [13, 17, 17 + len(Kind)], axis=1)
         return Readings(
@@ -82,7 +86,7 @@ class Networks:
         found = self._networks[name]([padded])[0].T  # a box, the classes' scores, then three keypoints
         scores = found[:, 4:-6].max(1)
         best = np.flatnonzero(scores > least)
-        best = best[np.argsort(-scores[best], kind="stable")][:1500]
+        best = best[np.argsort(-scores[best], kind="stable")][:MOST_RAW_BOXES]
         middle, across, down = found[best, -6:].reshape(-1, 3, 2).transpose(1, 0, 2)
         return middle - 0.5, across - middle, down - middle, scores[best]
 
@@ -96,14 +100,14 @@ def softmax(logits: Array) -> Array:
 
 
 def _merged(middle: Array, across: Array, down: Array, scores: Array) -> tuple[Array, Array]:
-    """Neighbouring cells report the same thing. The best of each group stays, steadied by those that agree."""
+    """Non-maximum suppression: the best box of each group is kept, averaged with those that agree with it."""
     outlines, best, free = [], [], np.ones(len(scores), bool)
     while free.any():
         first = int(free.argmax())
         size = float(np.hypot(*down[first]))
         apart, along = np.linalg.norm(middle - middle[first], axis=1), down @ down[first] / max(size, 1e-3) ** 2
-        group = free & (apart <= 0.55 * size)
-        agree = group & (apart <= 0.2 * size) & (abs(abs(along) - 1) < 0.1)
+        group = free & (apart <= SAME_OBJECT * size)
+        agree = group & (apart <= AGREEING * size) & (abs(abs(along) - 1) < SAME_HEIGHT)
         agree[first] = True
         weights = scores[agree] / scores[agree].sum()
         facing = weights * np.sign(along[agree])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -19,6 +20,38 @@ from referee.vision.networks import Networks, softmax
 READABLE = 0.6  # below this confidence a card is reported as unreadable
 ALONE = 0.7  # the score that an index needs when no card was found around it; print can look like one
 MOST_CANDIDATES = 400
+CANDIDATE_SCORE, CARD_SCORE, INDEX_SCORE = 0.15, 0.4, 0.35  # the least: from a finder; for a card and an index as read
+UNREAD_CARD_SCORE = 0.3  # the least from the finder, when the reader has no say
+PLAIN_TO_SEE = 0.8  # a score, or a share of the best score
+INDEX_WEIGHT = 0.7  # of an index's reading, beside that of its whole card
+# Shares of the smaller of two outlines that lie in the other.
+SAME_CARD_OVERLAP, SAME_INDEX_OVERLAP = 0.3, 0.5
+COVERS_WHOLE_CARD, COVERS_GUESSED_CARD = 0.12, 0.05
+# Differences in width, as shares of it.
+LIKE_THE_OTHERS, LIKE_A_FACE, SAME_SIZE = 0.35, 0.12, 0.2
+SAME_SPOT, INSIDE_CARD, TWO_CORNERS_APART = 0.2, 0.2, 2.2  # card widths
+READ_ALIKE = 0.3  # the chance that two readings are of one card
+# Where an index lies on its card, from the middle (0) to the edge (1), and the cosine of how far it may lean.
+INDEX_ACROSS, INDEX_DOWN, INDEX_UPRIGHT = (0.4, 0.97), (0.3, 0.95), 0.9
+# In heights of an index: the least, usual and greatest width of its card, and from its middle to the card's edges.
+CARD_WIDTHS, INDEX_TO_SIDE, INDEX_TO_TOP = (1.5, 3.3, 5), 0.33, 0.7
+CARD_SHAPES = (1.1, 2.2)  # height over width
+OPPOSITE = -0.2  # the most that two indices' half-heights multiply to, in squared heights, if one is upside down
+
+
+class _Pyramid(NamedTuple):
+    """The sizes at which a finder is shown a picture."""
+
+    most_scale: float
+    longest: int  # pixels along the longer side, at the first size
+    step: float  # times smaller from each size to the next
+    shortest: int  # pixels along the longer side, below which it stops
+
+    def first_scale(self, picture: Picture) -> float:
+        return float(min(self.most_scale, self.longest / max(picture.shape[:2])))
+
+
+CARD_SIZES, INDEX_SIZES = _Pyramid(0.8, 1000, 1.6, 70), _Pyramid(1.4, 1300, 1.8, 120)
 
 
 @dataclass(frozen=True)
@@ -49,18 +82,18 @@ class _Candidate:
 
 
 def uncovered_cards(networks: Networks, picture: Picture, width: float | None = None) -> list[FoundCard]:
-    """Knowing about how many pixels wide the cards are saves three quarters of the work."""
+    """The cards that nothing lies on. Giving their rough `width` in pixels saves three quarters of the work."""
     return [card.found(top=True) for card in _whole_cards(networks, picture, width)]
 
 
 def card_outlines(networks: Networks, picture: Picture) -> Array:
-    """Uncovered cards that lie apart, on the finder's word alone: their art may mean nothing to the reader."""
+    """The outlines of cards that lie apart. The reader is not asked, since it may not know their art."""
     outlines, scores = _card_pyramid(networks, picture)
     widths = shapes.width(outlines)
-    usual = np.median(widths[scores >= scores.max(initial=0) * 0.8]) if len(scores) else 1
+    usual = np.median(widths[scores >= scores.max(initial=0) * PLAIN_TO_SEE]) if len(scores) else 1
     kept: list[Array] = []
-    for outline in outlines[(scores > 0.3) & (abs(np.log(widths / usual)) < 0.35)]:
-        if all(shapes.overlap(outline, other) < 0.3 for other in kept):
+    for outline in outlines[(scores > UNREAD_CARD_SCORE) & (abs(np.log(widths / usual)) < LIKE_THE_OTHERS)]:
+        if all(shapes.overlap(outline, other) < SAME_CARD_OVERLAP for other in kept):
             kept.append(outline)
     return np.array(kept).reshape(-1, 4, 2)
 
@@ -72,11 +105,10 @@ def all_cards(networks: Networks, picture: Picture) -> list[FoundCard]:
         whole = _believable(_whole_cards(networks, picture))
     peeking: list[_Candidate] = []
     for index in indices.result():
-        middle = index.corners.mean(0).tolist()
         host = next((card for card in whole if _is_index_of(index, card)), None)
         if host is not None:
-            host.evidence = host.evidence + index.evidence * 0.7
-        elif any(cv2.pointPolygonTest(card.corners, middle, True) > shapes.width(card.corners) * 0.2 for card in whole):
+            host.evidence = host.evidence + index.evidence * INDEX_WEIGHT
+        elif any(_lies_well_inside(index, card) for card in whole):
             continue  # nothing peeks through the middle of an uncovered card
         elif index.score * index.chances.max() > ALONE:
             peeking.append(index)
@@ -90,10 +122,15 @@ def all_cards(networks: Networks, picture: Picture) -> list[FoundCard]:
             both_ends.append(outline is not None)
             covered.append(guess if outline is None else replace(guess, corners=outline))
     # The finder's score is for being uncovered, so of two cards that overlap the better one is on top.
-    found = [card.found(top=not _overlaps(card, whole[:n], 0.12)) for n, card in enumerate(whole)]
+    found = [card.found(top=not _overlaps(card, whole[:n], COVERS_WHOLE_CARD)) for n, card in enumerate(whole)]
     for card, complete in zip(covered, both_ends, strict=True):
-        found.append(card.found(top=not _overlaps(card, whole if complete else whole + covered, 0.05)))
+        found.append(card.found(top=not _overlaps(card, whole if complete else whole + covered, COVERS_GUESSED_CARD)))
     return found
+
+
+def _lies_well_inside(index: _Candidate, card: _Candidate) -> bool:
+    from_edge = cv2.pointPolygonTest(card.corners, index.corners.mean(0).tolist(), True)
+    return bool(from_edge > shapes.width(card.corners) * INSIDE_CARD)
 
 
 def _overlaps(card: _Candidate, others: list[_Candidate], share: float) -> bool:
@@ -101,12 +138,14 @@ def _overlaps(card: _Candidate, others: list[_Candidate], share: float) -> bool:
 
 
 def _believable(cards: list[_Candidate]) -> list[_Candidate]:
-    """Any patterned oblong could be a back or a joker, so those must be plain to see or the size of the faces."""
+    """Drops backs and jokers that are neither plain to see nor the size of the faces: any pattern can look so."""
     widths = np.array([shapes.width(card.corners) for card in cards if card.kind == Kind.FACE])
     return [
         card
         for card in cards
-        if card.kind == Kind.FACE or card.score > 0.8 or (abs(widths / shapes.width(card.corners) - 1) < 0.12).any()
+        if card.kind == Kind.FACE
+        or card.score > PLAIN_TO_SEE
+        or (abs(widths / shapes.width(card.corners) - 1) < LIKE_A_FACE).any()
     ]
 
 
@@ -120,7 +159,7 @@ def _pyramid(
     while not scores or max(picture.shape[:2]) * scale >= smallest:
         size = np.maximum(np.array(picture.shape[1::-1]) * scale, 1).round().astype(int)
         level = cv2.resize(level, size.tolist(), interpolation=_interpolation(size[0] / level.shape[1]))
-        found, score = find(level, 0.15)
+        found, score = find(level, CANDIDATE_SCORE)
         outlines.append((found + 0.5) * picture.shape[1::-1] / size - 0.5)
         scores.append(score)
         scale /= step
@@ -134,8 +173,8 @@ def _interpolation(scale: float) -> int:
 
 
 def _card_pyramid(networks: Networks, picture: Picture, width: float | None = None) -> tuple[Array, Array]:
-    scale, step = (FINDER_CARD_WIDTH / width, np.inf) if width else (min(0.8, 1000 / max(picture.shape[:2])), 1.6)
-    outlines, scores = _pyramid(networks.find_cards, picture, scale, step, 70)
+    scale, step = (FINDER_CARD_WIDTH / width, np.inf) if width else (CARD_SIZES.first_scale(picture), CARD_SIZES.step)
+    outlines, scores = _pyramid(networks.find_cards, picture, scale, step, CARD_SIZES.shortest)
     return networks.fit_cards(picture, outlines), scores
 
 
@@ -146,11 +185,13 @@ def _whole_cards(networks: Networks, picture: Picture, width: float | None = Non
     scores = scores * (1 - read.kinds[:, Kind.NOTHING])
     cards: list[_Candidate] = []
     for best in np.argsort(-scores, kind="stable"):
-        if scores[best] < 0.4 or any(shapes.overlap(outlines[best], card.corners) > 0.3 for card in cards):
+        if scores[best] < CARD_SCORE or any(
+            shapes.overlap(outlines[best], card.corners) > SAME_CARD_OVERLAP for card in cards
+        ):
             continue
         size = shapes.width(outlines[best])
-        near = np.linalg.norm(outlines.mean(1) - outlines[best].mean(0), axis=1) < 0.2 * size
-        weights = scores**2 * (near & (abs(shapes.width(outlines) / size - 1) < 0.2))
+        near = np.linalg.norm(outlines.mean(1) - outlines[best].mean(0), axis=1) < SAME_SPOT * size
+        weights = scores**2 * (near & (abs(shapes.width(outlines) / size - 1) < SAME_SIZE))
         weights /= weights.sum()
         kind = Kind(int((weights @ read.kinds)[: Kind.NOTHING].argmax()))
         cards.append(_Candidate(outlines[best], float(scores[best]), kind, weights @ np.log(read.cards + 1e-6)))
@@ -158,12 +199,14 @@ def _whole_cards(networks: Networks, picture: Picture, width: float | None = Non
 
 
 def _indices(networks: Networks, picture: Picture) -> list[_Candidate]:
-    outlines, scores = _pyramid(networks.find_indices, picture, min(1.4, 1300 / max(picture.shape[:2])), 1.8, 120)
+    scale = INDEX_SIZES.first_scale(picture)
+    outlines, scores = _pyramid(networks.find_indices, picture, scale, INDEX_SIZES.step, INDEX_SIZES.shortest)
     read = networks.read_indices(picture, outlines)
     scores = np.sqrt(scores) * read.kinds[:, Kind.FACE]
     indices: list[_Candidate] = []
     for best in np.argsort(-scores * read.cards.max(1, initial=0), kind="stable"):
-        if scores[best] > 0.35 and all(shapes.overlap(outlines[best], index.corners) < 0.5 for index in indices):
+        overlaps = (shapes.overlap(outlines[best], index.corners) for index in indices)
+        if scores[best] > INDEX_SCORE and all(share < SAME_INDEX_OVERLAP for share in overlaps):
             indices.append(_Candidate(outlines[best], float(scores[best]), Kind.FACE, np.log(read.cards[best] + 1e-6)))
     return indices
 
@@ -174,7 +217,8 @@ def _is_index_of(index: _Candidate, card: _Candidate) -> bool:
     spot, _, upright = shapes.axes(index.corners)
     x, y = np.linalg.lstsq(np.stack([across, down], 1), spot - middle, rcond=None)[0]
     along = -np.sign(y) * upright @ down / np.linalg.norm(upright) / np.linalg.norm(down)
-    return bool(0.4 < abs(x) < 0.97 and 0.3 < abs(y) < 0.95 and along > 0.9)
+    in_corner = INDEX_ACROSS[0] < abs(x) < INDEX_ACROSS[1] and INDEX_DOWN[0] < abs(y) < INDEX_DOWN[1]
+    return bool(in_corner and along > INDEX_UPRIGHT)
 
 
 def _card_around(index: Array, whole: list[_Candidate]) -> Array:
@@ -182,9 +226,10 @@ def _card_around(index: Array, whole: list[_Candidate]) -> Array:
     spot, across, down = shapes.axes(index)
     tall = 2 * float(np.linalg.norm(down))
     nearest = min(whole, key=lambda card: float(np.linalg.norm(card.corners.mean(0) - spot)), default=None)
-    wide = float(np.clip(shapes.width(nearest.corners), 1.5 * tall, 5 * tall)) if nearest else 3.3 * tall
+    least, usual, most = (heights * tall for heights in CARD_WIDTHS)
+    wide = float(np.clip(shapes.width(nearest.corners), least, most)) if nearest else usual
     across, down = across / np.linalg.norm(across), down / np.linalg.norm(down)
-    middle = spot + across * (wide / 2 - 0.33 * tall) + down * (wide * CARD_HEIGHT / 2 - 0.7 * tall)
+    middle = spot + across * (wide / 2 - INDEX_TO_SIDE * tall) + down * (wide * CARD_HEIGHT / 2 - INDEX_TO_TOP * tall)
     return shapes.outline(middle, across * wide / 2, down * wide * CARD_HEIGHT / 2)
 
 
@@ -195,13 +240,15 @@ def _card_between(indices: list[Array]) -> Array | None:
         tall, along = 2 * np.linalg.norm(down), (down - other_down) / np.linalg.norm(down - other_down)
         sideways = across - (across @ along) * along
         sideways /= np.linalg.norm(sideways)
-        wide, high = abs((other - spot) @ sideways) + 0.66 * tall, (other - spot) @ along + 1.4 * tall
-        if down @ other_down < -0.2 * tall**2 and 1.1 * wide < high < 2.2 * wide:
+        wide = abs((other - spot) @ sideways) + 2 * INDEX_TO_SIDE * tall
+        high = (other - spot) @ along + 2 * INDEX_TO_TOP * tall
+        if down @ other_down < OPPOSITE * tall**2 and CARD_SHAPES[0] * wide < high < CARD_SHAPES[1] * wide:
             return shapes.outline((spot + other) / 2, sideways * wide / 2, along * high / 2)
     return None
 
 
 def _same_card(a: _Candidate, b: _Candidate) -> bool:
-    """Two corners of one card read alike and lie close; a twin from a second deck may lie further off."""
+    """Whether they read alike and lie close. A twin from a second deck would lie further off."""
     apart = np.linalg.norm(a.corners.mean(0) - b.corners.mean(0))
-    return bool(b.kind == Kind.FACE and a.chances @ b.chances > 0.3 and apart < 2.2 * shapes.width(b.corners))
+    close = apart < TWO_CORNERS_APART * shapes.width(b.corners)
+    return bool(b.kind == Kind.FACE and a.chances @ b.chances > READ_ALIKE and close)

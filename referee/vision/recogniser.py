@@ -12,6 +12,7 @@ from referee.vision.networks import NAMES, SHIPPED, Networks, Readings
 from referee.vision.photos import FoundCard, all_cards
 
 FEWEST_LEARNED_CARDS = 8  # cards that a learned deck needs before comparing them means anything
+UNNAMED_SCORE = 0.0005  # for each card that a detector does not name, so that none is impossible
 
 
 class Recogniser(Networks):
@@ -47,5 +48,5 @@ class Recogniser(Networks):
         read = super().read_cards(picture, outlines)
         if self._detector is None:
             return read
-        scores = self._detector.chances(picture, outlines) + 0.0005
+        scores = self._detector.chances(picture, outlines) + UNNAMED_SCORE
         return Readings(scores / np.sum(scores, 1, keepdims=True), read.kinds, read.features)

@@ -13,12 +13,13 @@ from referee.table import shapes
 
 CELLS = 5  # of the arms' grid, to a card's width
 FREE, UNKNOWN, OUT_OF_VIEW = -1, 2, 3  # a cell holds one of these, or the player whose arm is over it
+NARROWEST_ARM = 3  # cells
 _POINTS = shapes.spread(5, 7) * CELLS
 
 
 @lru_cache(256)
 def _cells_under(corners: bytes, kind: np.dtype[Any], grid: tuple[int, int]) -> Array:
-    """Most outlines are the same from one frame to the next."""
+    """The flat indices of the cells under an outline. Cached, as most outlines stay put from frame to frame."""
     x, y = (_POINTS @ np.frombuffer(corners, kind).reshape(4, 2) + (grid[1] / 2, grid[0] / 2)).astype(int).T
     return np.asarray(np.ravel_multi_index((y, x), grid, mode="clip"))
 
@@ -106,7 +107,7 @@ class Sighting:
         """How many of the player's arms cross a line so far from the middle of the table."""
         line = self.arms[int(len(self.arms) / 2 + (-y if player else y) * CELLS)] == player
         starts, ends = np.flatnonzero(np.diff(line, prepend=False, append=False)).reshape(-1, 2).T
-        return int(np.count_nonzero(ends - starts >= 3))
+        return int(np.count_nonzero(ends - starts >= NARROWEST_ARM))
 
     @cached_property
     def touching(self) -> bool:

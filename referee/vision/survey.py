@@ -16,6 +16,13 @@ from referee.vision.photos import card_outlines
 SKIP = -1
 SURE_MARGIN = np.log(30)  # how much likelier than any other naming of the deck a guess must be
 ALIKE, SAME = 0.8, 0.9  # correlations between two pictures of a card
+SURELY_A_BACK = 0.95  # its chance, as the mean of two readings
+MAY_BE_TWINS = 0.1  # the chance that two readings are of one card, above which their pictures are compared
+# Chances given to what the reader did not say: that it is no card of the deck; any rank of the suit read; any card.
+NO_CARD, ANY_RANK, ANY_CARD = 1e-5, 0.003, 2e-5
+PICTURES_KEPT = 4  # of each card, and of its indices
+INDEX_SCALE, INDEX_SCORE = 0.7, 0.3  # at which the index finder is shown a card, and the least score that counts
+CORNER = (0.2, 0.18)  # shares of a card's picture, across and down from its middle, beyond which an index lies
 _NEVER = 1e6
 
 
@@ -39,7 +46,7 @@ class Survey:
         """Returns how many cards the photo shows."""
         outlines = _in_reading_order(card_outlines(self._networks, photo))
         upright, turned = (self._networks.read_cards(photo, np.roll(outlines, turn, axis=1)) for turn in (0, 2))
-        faces = (upright.kinds + turned.kinds)[:, Kind.BACK] < 1.9
+        faces = (upright.kinds + turned.kinds)[:, Kind.BACK] / 2 < SURELY_A_BACK
         self._photos += 1
         pictures = [shapes.straightened(photo, outline, *KEPT["card-reader"]) for outline in outlines[faces]]
         cards = list(zip(pictures, (upright.cards + turned.cards)[faces] / 2, strict=True))
@@ -58,10 +65,10 @@ class Survey:
         """For each specimen, its place in DECK or SKIP, and how much likelier that is than the next best."""
         count = len(self.specimens)
         # A column for each card, and one for each specimen that is none of them: a joker, or a second picture.
-        costs = np.full((count, 52 + count), -np.log(1e-5))
+        costs = np.full((count, 52 + count), -np.log(NO_CARD))
         for row, specimen in zip(costs, self.specimens, strict=True):
             by_suit = specimen.chances.reshape(4, 13).sum(1).repeat(13)  # strange letters still have plain suits
-            row[:52] = -np.log(specimen.chances + 0.003 * by_suit + 2e-5)
+            row[:52] = -np.log(specimen.chances + ANY_RANK * by_suit + ANY_CARD)
             if specimen.answer is not None:
                 row[:] = _NEVER
                 row[slice(52, None) if specimen.answer == SKIP else specimen.answer] = 0
@@ -83,8 +90,8 @@ class Survey:
     def deck(self, numbers: list[int]) -> dict[str, Samples]:
         """`numbers` names each specimen."""
         named = [(number, s) for number, s in zip(numbers, self.specimens, strict=True) if number != SKIP]
-        cards = [(number, picture) for number, specimen in named for picture in specimen.pictures[:4]]
-        indices = [(number, picture) for number, specimen in named for picture in specimen.indices[:4]]
+        cards = [(number, picture) for number, specimen in named for picture in specimen.pictures[:PICTURES_KEPT]]
+        indices = [(number, picture) for number, specimen in named for picture in specimen.indices[:PICTURES_KEPT]]
         return {
             reader: Samples(np.array([n for n, _ in pairs], int), np.array([p for _, p in pairs], np.uint8))
             for reader, pairs in (("card-reader", cards), ("index-reader", indices))
@@ -92,16 +99,15 @@ class Survey:
 
     def _twin(self, picture: Picture, chances: Array, least: float) -> Specimen | None:
         """The same card in an earlier photo."""
-        earlier = (s for s in self.specimens if self._photos not in s.photos and s.chances @ chances > 0.1)
+        earlier = (s for s in self.specimens if self._photos not in s.photos and s.chances @ chances > MAY_BE_TWINS)
         return next((s for s in earlier if _likeness(s.pictures[0], picture) > least), None)
 
     def _indices(self, card: Picture) -> list[Picture]:
-        scale = 0.7
         outlines, _ = self._networks.find_indices(
-            cv2.resize(card, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), 0.3
+            cv2.resize(card, None, fx=INDEX_SCALE, fy=INDEX_SCALE, interpolation=cv2.INTER_AREA), INDEX_SCORE
         )
-        outlines = outlines / scale
-        in_corner = (abs(outlines.mean(1) / card.shape[1::-1] - 0.5) > (0.2, 0.18)).all(1)
+        outlines = outlines / INDEX_SCALE
+        in_corner = (abs(outlines.mean(1) / card.shape[1::-1] - 0.5) > CORNER).all(1)
         return [shapes.straightened(card, outline, *KEPT["index-reader"]) for outline in outlines[in_corner][:2]]
 
 

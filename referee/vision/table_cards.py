@@ -16,12 +16,29 @@ from referee.vision.view import View
 
 SWEEP = 2.0  # seconds between looks at the whole table
 RETRY = 0.15  # likewise at a card that was read badly
-REMEMBERED = 0.4  # the finder's score for a place where it saw a card before and sees none now
-MOST_HIDDEN = 0.55
-SUGGESTED = 0.6  # the finder's score for a card that it missed and a corner index points to
+SEARCHES = 3  # for a card that has gone missing
+
+# Scores that an uncovered card lies somewhere.
+REPORTED, FOUND, WORTH_REREADING, WORTH_SEEKING, SURE_SCORE = 0.1, 0.12, 0.25, 0.5, 0.6
+REMEMBERED = 0.4  # stands for the finder's score where it saw a card before and sees none now
+SUGGESTED = 0.6  # likewise for a card that it missed and a corner index points to
+REMEMBERED_BACK = 0.7  # of its score: a checked cloth looks like a back, and would never be forgotten
+SURE_NAME, SURE_JOKER = 0.9, 0.95  # the reader's chances
+
+# Shares of a card that arms hide.
+IN_THE_CLEAR, READABLE, MOSTLY_IN_VIEW, MOST_HIDDEN, MOST_HIDDEN_TO_REREAD = 0.15, 0.35, 0.4, 0.55, 0.6
+UNCOVERED_BY = 0.1  # since it was read, for it to be read again
+
+# In card widths.
+SAME_OUTLINE, SAME_CARD, SAME_PILE = 0.3, 0.4, 0.8  # between middles: as found, once fitted, and from look to look
+UNDER_FINGERS = 0.6  # from the fingertips to a card's middle
+CENTRE_DEPTH = 1.2  # from the middle of the table
+FOUND_WIDTHS, WHOLE_CARD_WIDTHS = (0.63, 1.35), (0.87, 1.15)  # of an outline that may be a card, and is all of one
+
 _TURNS = np.radians([36, 72, 108, 144])
 _AROUND = np.ones((9, 7), np.uint8)  # the cells from which a card could reach a changed one
 _CONTEXT = 4  # more cells, for the finder to see the whole of such a card
+_REREAD_RADIUS, _SEARCH_RADIUS = 2, 4  # cells
 
 
 @dataclass
@@ -39,87 +56,99 @@ class _Read:
 
     @property
     def sure(self) -> bool:
-        return self.card.score > 0.6 and (self.card.chances is None or self.card.chances.max() > 0.9)
+        return self.card.score > SURE_SCORE and (self.card.chances is None or self.card.chances.max() > SURE_NAME)
+
+    def is_stale(self, t: float, hidden: float) -> bool:
+        """Whether to read it again although nothing has changed there, now that this share of it is hidden."""
+        unsure = not self.sure and self.card.score > WORTH_REREADING and t - self.t > RETRY
+        return (
+            hidden < self.hidden - UNCOVERED_BY
+            or (hidden < MOST_HIDDEN_TO_REREAD and unsure)
+            or (hidden < IN_THE_CLEAR and self.handled)  # a pale card can leave a pale table with hardly a change
+        )
 
 
 @dataclass
-class _Gone:
+class _Missing:
     """A card that a look did not find again. It may only have been under a passing hand."""
 
     card: SeenCard
-    due: float
-    tries: int = 3
+    due: float  # when to search for it next
+    searches_left: int = SEARCHES
 
 
 class TableCards:
     def __init__(self, networks: Networks, shape: tuple[int, int]) -> None:
         """`shape` is that of a sighting's grid."""
-        self._networks = networks
+        self._networks, self._shape = networks, shape
         self._indices = CentreIndices(networks, shape)
         self._reads: list[_Read] = []
-        self._gone: list[_Gone] = []
+        self._missing: list[_Missing] = []
         self._swept = -SWEEP
 
     def added_to(self, sighting: Sighting, view: View, changed: Array) -> Sighting:
-        """`sighting` has only its arms so far, and `changed` is a grid like theirs."""
-        t, (rows, columns) = sighting.t, changed.shape
+        """The sighting with its cards and indices. It has only its arms so far, and `changed` is a grid like theirs."""
+        t = sighting.t
         hidden = [sighting.hidden(read.card.corners) for read in self._reads]
+        sought = [gone for gone in self._missing if t >= gone.due and sighting.hidden(gone.card.corners) < READABLE]
+        for gone in sought:
+            gone.due, gone.searches_left = t + RETRY / 2, gone.searches_left - 1
+        stale = self._stale_cells(sighting, changed, hidden, sought)
 
-        def cell(card: SeenCard) -> tuple[int, int]:
-            y, x = int(card.middle.imag * CELLS + rows / 2), int(card.middle.real * CELLS + columns / 2)
-            return min(max(y, 0), rows - 1), min(max(x, 0), columns - 1)
-
-        hands = [tips for tips in sighting.hands if tips is not None]
-        stale = cv2.dilate(changed.view(np.uint8), _AROUND)
-        for read, share in zip(self._reads, hidden, strict=True):
-            unsure = not read.sure and read.card.score > 0.25 and t - read.t > RETRY
-            read.handled |= share > 0.4 and any(abs(tips - read.card.middle) < 0.6 for tips in hands)
-            # A pale card can leave a pale table with hardly a change in the picture.
-            if share < read.hidden - 0.1 or (share < 0.6 and unsure) or (share < 0.15 and read.handled):
-                cv2.circle(stale, cell(read.card)[::-1], 2, 1, -1)
-        due = [gone for gone in self._gone if t >= gone.due and sighting.hidden(gone.card.corners) < 0.35]
-        for gone in due:
-            cv2.circle(stale, cell(gone.card)[::-1], 4, 1, -1)
-            gone.due, gone.tries = t + RETRY / 2, gone.tries - 1
-        if t - self._swept >= SWEEP:
-            self._swept, stale[:] = t, 1
-
-        found = [card for card in self._find(view, stale) if stale[cell(card)]]
+        found = [card for card in self._find(view, stale) if stale[self._cell(card)]]
         kept, dropped, shown = [], [], []
         for read, share in zip(self._reads, hidden, strict=True):
-            if stale[cell(read.card)] or _near(read.card, found):
-                dropped += [(read.card, share)] * (read.card.score > 0.5)
-            else:
+            if not stale[self._cell(read.card)] and not _near(read.card, found):
                 kept.append(read)
-                shown += [read] * (share < MOST_HIDDEN)
+                if share < MOST_HIDDEN:
+                    shown.append(read)
+            elif read.card.score > WORTH_SEEKING:
+                dropped.append((read.card, share))
         # The finder blinks, and the reader can tell whether a card is still there.
-        for card in [card for card, share in dropped if share < 0.4] + [gone.card for gone in due]:
+        for card in [card for card, share in dropped if share < MOSTLY_IN_VIEW] + [gone.card for gone in sought]:
             if not _near(card, found + [read.card for read in kept]):
                 found.append(SeenCard(card.corners, REMEMBERED, None))
-        for gone in due:  # on a sprawling heap the finder can miss the top card altogether, so every turn is tried
-            if (
-                gone.tries < 2
-                and abs(gone.card.middle.imag) < 1.2
-                and not _near(gone.card, [read.card for read in kept if read.sure])
-            ):
-                found += [SeenCard(_card_sized(gone.card.corners, turn), REMEMBERED, None) for turn in _TURNS]
-        fresh = self._read(sighting, view, found)
+        fresh = self._read(sighting, view, found + _at_every_turn(sought, kept))
         self._reads, shown = kept + fresh, shown + fresh
         for read in self._read_suggested(sighting, view, self._indices.look(t, view, changed)):
             self._reads = [*(other for other in self._reads if not _near(other.card, [read.card])), read]
             shown = [*(other for other in shown if not _near(other.card, [read.card])), read]
 
-        settled = [read.card for read in self._reads if read.sure and read.hidden < 0.35]
-        self._gone = [gone for gone in self._gone if gone.tries and not _near(gone.card, settled)]
-        for card, _ in dropped:
-            if not _near(card, settled + [gone.card for gone in self._gone]):
-                self._gone.append(_Gone(card, t))
-        cards = [read.card for read in shown if read.card.score > 0.1]
+        self._note_missing(t, [card for card, _ in dropped])
+        cards = [read.card for read in shown if read.card.score > REPORTED]
         joker = any(read.joker for read in shown)
         return sighting.replaced(cards=cards, joker=joker, indices=self._indices.in_view(sighting))
 
+    def _cell(self, card: SeenCard) -> tuple[int, int]:
+        rows, columns = self._shape
+        y, x = int(card.middle.imag * CELLS + rows / 2), int(card.middle.real * CELLS + columns / 2)
+        return min(max(y, 0), rows - 1), min(max(x, 0), columns - 1)
+
+    def _stale_cells(self, sighting: Sighting, changed: Array, hidden: list[float], sought: list[_Missing]) -> Array:
+        """1 wherever the middle of a card must be looked for again. `hidden` has a share for each card known."""
+        hands = [tips for tips in sighting.hands if tips is not None]
+        stale = cv2.dilate(changed.view(np.uint8), _AROUND)
+        for read, share in zip(self._reads, hidden, strict=True):
+            touched = any(abs(tips - read.card.middle) < UNDER_FINGERS for tips in hands)
+            read.handled |= share > MOSTLY_IN_VIEW and touched
+            if read.is_stale(sighting.t, share):
+                cv2.circle(stale, self._cell(read.card)[::-1], _REREAD_RADIUS, 1, -1)
+        for gone in sought:
+            cv2.circle(stale, self._cell(gone.card)[::-1], _SEARCH_RADIUS, 1, -1)
+        if sighting.t - self._swept >= SWEEP:
+            self._swept, stale[:] = sighting.t, 1
+        return stale
+
+    def _note_missing(self, t: float, dropped: list[SeenCard]) -> None:
+        """Starts searching for those of the dropped cards whose places show no sure card now."""
+        settled = [read.card for read in self._reads if read.sure and read.hidden < READABLE]
+        self._missing = [gone for gone in self._missing if gone.searches_left and not _near(gone.card, settled)]
+        for card in dropped:
+            if not _near(card, settled + [gone.card for gone in self._missing]):
+                self._missing.append(_Missing(card, t))
+
     def _read_suggested(self, sighting: Sighting, view: View, suggestions: list[Suggestion]) -> list[_Read]:
-        """On a white heap the finder can miss the top card. The reader tells if an index's card is uppermost."""
+        """The cards that indices point to and the finder missed, as it does on white heaps, if they are uppermost."""
         known = {read.number for read in self._reads if read.sure}
         missed = {suggestion.number: suggestion.corners for suggestion in suggestions if suggestion.number not in known}
         reads = self._read(sighting, view, [SeenCard(corners, SUGGESTED, None) for corners in missed.values()])
@@ -137,13 +166,14 @@ class TableCards:
         for x, y, w, h in boxes:
             corner = complex(x - stale.shape[1] / 2, y - stale.shape[0] / 2) / CELLS
             size = ((w + w % 2) * FINDER_CARD_WIDTH // CELLS, (h + h % 2) * FINDER_CARD_WIDTH // CELLS)
-            outlines, scores = self._networks.find_cards(view.part(corner, size, FINDER_CARD_WIDTH), 0.12)
+            outlines, scores = self._networks.find_cards(view.part(corner, size, FINDER_CARD_WIDTH), FOUND)
             outlines = (outlines + 0.5) / FINDER_CARD_WIDTH + (corner.real, corner.imag)
-            sized = abs(np.log(shapes.width(outlines) + 1e-6) + 0.08) < 0.38
+            widths = shapes.width(outlines)
+            sized = (widths > FOUND_WIDTHS[0]) & (widths < FOUND_WIDTHS[1])
             cards = [
                 SeenCard(_card_sized(o), score, None) for o, score in zip(outlines[sized], scores[sized], strict=True)
             ]
-            found += [card for card in cards if all(abs(card.middle - other.middle) > 0.3 for other in found)]
+            found += [card for card in cards if all(abs(card.middle - other.middle) > SAME_OUTLINE for other in found)]
         return found
 
     def _read(self, sighting: Sighting, view: View, cards: list[SeenCard]) -> list[_Read]:
@@ -157,21 +187,36 @@ class TableCards:
             face_down = kinds[Kind.BACK] > kinds[Kind.FACE]
             score = float(np.sqrt(card.score) * kinds[Kind.BACK if face_down else Kind.FACE])
             if face_down and card.score == REMEMBERED:
-                score *= 0.7  # a checked cloth looks like a back, and would never be forgotten
-            joker = bool(card.score > 0.5 and kinds[Kind.JOKER] > 0.95)
+                score *= REMEMBERED_BACK
+            joker = bool(card.score > WORTH_SEEKING and kinds[Kind.JOKER] > SURE_JOKER)
             seen = SeenCard(corners, score, None if face_down else chances)
             reads.append(_Read(sighting.t, seen, sighting.hidden(corners), joker))
         # Two rough outlines of one card end up as the same one.
         reads.sort(key=lambda read: -read.card.score)
         return [
-            read for n, read in enumerate(reads) if all(abs(read.card.middle - r.card.middle) > 0.4 for r in reads[:n])
+            read
+            for n, read in enumerate(reads)
+            if all(abs(read.card.middle - r.card.middle) > SAME_CARD for r in reads[:n])
         ]
 
 
+def _at_every_turn(sought: list[_Missing], kept: list[_Read]) -> list[SeenCard]:
+    """Outlines to try on a centre pile whose top card the finder has missed twice, as it can on a sprawling heap."""
+    sure = [read.card for read in kept if read.sure]
+    return [
+        SeenCard(_card_sized(gone.card.corners, turn), REMEMBERED, None)
+        for gone in sought
+        if gone.searches_left < SEARCHES - 1
+        and abs(gone.card.middle.imag) < CENTRE_DEPTH
+        and not _near(gone.card, sure)
+        for turn in _TURNS
+    ]
+
+
 def _card_sized(outline: Array, turn: float = 0) -> Array:
-    """Among white cards the finder may outline only the pips. On a known table, a card's size is known."""
+    """The outline at a card's true size, turned by so many radians. On white the finder may outline only the pips."""
     middle, _, down = shapes.axes(outline)
-    if 0.87 < shapes.width(outline) < 1.15 and not turn:
+    if WHOLE_CARD_WIDTHS[0] < shapes.width(outline) < WHOLE_CARD_WIDTHS[1] and not turn:
         return outline
     along = complex(*down) / abs(complex(*down)) * np.exp(1j * turn)
     return shapes.outline(
@@ -180,4 +225,4 @@ def _card_sized(outline: Array, turn: float = 0) -> Array:
 
 
 def _near(card: SeenCard, others: list[SeenCard]) -> bool:
-    return any(abs(card.middle - other.middle) < 0.8 for other in others)
+    return any(abs(card.middle - other.middle) < SAME_PILE for other in others)

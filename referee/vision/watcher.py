@@ -10,7 +10,7 @@ from referee.sources.frame import Frame
 from referee.table import shapes
 from referee.table.drift import Drift
 from referee.table.layout import Layout
-from referee.vision.arms import ArmOwners, Overlap, Stillness
+from referee.vision.arms import ArmMask, ArmOwners, HandOrder
 from referee.vision.changes import Changes
 from referee.vision.networks import Networks
 from referee.vision.prepared_frame import PreparedFrame
@@ -27,7 +27,7 @@ class Watcher:
         # An even number of cells keeps the arm network's input a multiple of its stride.
         columns, rows = (2 * int(np.ceil(reach * CELLS)) for reach in layout.reach)
         self._grid = (columns, rows)
-        self._stillness, self._owners, self._overlap = Stillness(), ArmOwners((rows, columns), layout.row), Overlap()
+        self._arm_mask, self._owners, self._hand_order = ArmMask(), ArmOwners((rows, columns), layout.row), HandOrder()
         self._changes, self._cards, self._drift = Changes(), TableCards(networks, (rows, columns)), Drift()
         self._in_view: Array | None = None
         self._gain = 0.0
@@ -56,9 +56,9 @@ class Watcher:
             before, sighting = self._looked
             if frame.t - sighting.t < 2 * RETRY and cv2.norm(cells, before, cv2.NORM_INF) < STILL:
                 return sighting.replaced(t=frame.t)
-        arms = self._stillness.arms(prepared.arm_odds(), cells)
+        arms = self._arm_mask.arms(prepared.arm_odds(), cells)
         sighting = Sighting(frame.t, [], self._owners.assign(arms, self._cells_in_view(frame.picture)))
-        sighting = sighting.replaced(upper=self._overlap.upper(sighting, cells))
+        sighting = sighting.replaced(upper=self._hand_order.upper(sighting, cells))
         if arms_only:
             return sighting
         changed = self._changes.since_last_look(cells, sighting.arms != FREE)
