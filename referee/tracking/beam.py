@@ -4,7 +4,9 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
+from referee.rules.position import Cards
 from referee.tracking.hypothesis import Hypothesis
+from referee.tracking.spots import Spot
 
 WIDTH = 40
 FURTHEST_BEHIND = 10.0  # in cost
@@ -35,8 +37,14 @@ class Beam:
     def share(self, holds: Callable[[Hypothesis], bool]) -> float:
         return sum(share for hypothesis, share in zip(self, self.shares, strict=True) if holds(hypothesis))
 
+    def cards_at(self, spot: Spot) -> set[Cards]:
+        """What the explanations have face up at a spot."""
+        if spot.player is None:
+            return {hypothesis.position.centre[spot.number] for hypothesis in self.hypotheses}
+        return {hypothesis.position.sides[spot.player].tableau[spot.number].up for hypothesis in self.hypotheses}
+
     def admits(self, hypothesis: Hypothesis) -> bool:
-        return hypothesis.cost < self.best.cost + FURTHEST_BEHIND
+        return hypothesis.cost < self.hypotheses[0].cost + FURTHEST_BEHIND
 
     def add(self, hypotheses: Iterable[Hypothesis]) -> None:
         if new := list(filter(self.admits, hypotheses)):

@@ -26,7 +26,7 @@ REACHED_BEFORE = 0.3  # seconds before a card was last read, in which the hand t
 def centre_stories(context: Context, puzzled: list[Hypothesis], cue: Cue) -> Iterator[Hypothesis]:
     whose = leaning(context, cue.spot, cue.track) if cue.track else 0.0
     for hypothesis in puzzled:
-        for story in _stories(context, hypothesis, cue, whose):
+        for story in filter(context.beam.admits, _stories(context, hypothesis, cue, whose)):
             yield context.backdated(story, hypothesis, cue)
 
 

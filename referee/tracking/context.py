@@ -91,6 +91,8 @@ class Context:
         self, hypothesis: Hypothesis, player: int, t: float, but: Spot | None = None
     ) -> tuple[Hypothesis, Lifted] | None:
         """The likeliest way in which a player could be holding, by `t`, a card of theirs that was never read."""
+        if not self.beam.admits(hypothesis):
+            return None
         ways = []
         for place in self.spots.places[player]:
             cards = hypothesis.cards_at(place)

@@ -87,7 +87,7 @@ class Hypothesis(NamedTuple):
         return in_centre or on_tableau or any(lifted.card == card for lifted in self.air)
 
     def paying(self, cost: float) -> "Hypothesis":
-        return self._replace(cost=self.cost + cost) if cost else self
+        return Hypothesis(*self[:-1], self.cost + cost) if cost else self  # much quicker than _replace
 
     def leaving_unexplained(self, charges: Mapping[Track | Spot, float], since: float) -> "Hypothesis":
         """With this frame's charges. Those for tracks that have not been read `since` can no longer be refunded."""

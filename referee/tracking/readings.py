@@ -20,10 +20,14 @@ class Readings:
         self._tracks: dict[Card, deque[Track]] = defaultdict(lambda: deque(maxlen=TRACKS_KEPT))
         self._least = np.exp(-np.array([[_confusion(costs, read, card) for card in DECK] for read in DECK]))
         self._corrected: dict[Card, Card] = {}
+        self._pooled: dict[tuple[Card, float], Array] = {}  # the chances worked out in this frame
 
-    def remember(self, track: Track) -> None:
-        if track.card and track not in self._tracks[track.card]:
-            self._tracks[track.card].append(track)
+    def update(self, tracks: list[Track]) -> None:
+        """Takes in the tracks of a frame."""
+        self._pooled.clear()
+        for track in tracks:
+            if track.card and track not in self._tracks[track.card]:
+                self._tracks[track.card].append(track)
 
     def correct(self, misread: Card, card: Card) -> None:
         """The players have said that what is read as one card may be another."""
@@ -43,6 +47,11 @@ class Readings:
 
     def chances(self, name: Card, further: float = FURTHER_TRACKS) -> Array:
         """Of each card in DECK, for what has gone by this name. `further` is how much its other tracks add to one."""
+        if (name, further) not in self._pooled:
+            self._pooled[name, further] = self._pool(name, further)
+        return self._pooled[name, further]
+
+    def _pool(self, name: Card, further: float) -> Array:
         tracks = self._tracks[name]
         if not tracks:
             alike = np.array([card.rank == name.rank and name.suit in (card.suit, UNSEEN_SUIT) for card in DECK])

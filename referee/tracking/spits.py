@@ -19,6 +19,8 @@ SLOW_PARTNER = 5.0  # seconds within which a card on the other pile is still tak
 def spat(context: Context, hypothesis: Hypothesis, laid: Laid, pile: Spot) -> Iterator[Hypothesis]:
     """With this card turned from its player's stock."""
     assert laid.player is not None
+    if not context.beam.admits(hypothesis):
+        return
     costs, owed, beneath = context.costs, hypothesis.owed, hypothesis.landings[pile.number]
     if owed and owed.player == laid.player and laid.t - owed.since < SLOW_PARTNER:
         cost, owed = 0.0 if owed.pile == pile.number else costs.lone_spit, None

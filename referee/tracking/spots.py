@@ -66,6 +66,7 @@ class Spot:
         self.last_read = began  # any face
         self._earlier: deque[Track] = deque(maxlen=TRACKS_KEPT)  # the oldest first
         self._began = began
+        self._read_before: dict[tuple[Card | None, float], float] = {}  # the answers given in this frame
         self._card_seen = -math.inf
         self.reached = [-math.inf, -math.inf]  # when each player's arm was last over it
         self.bare_for = 0.0  # seconds
@@ -83,8 +84,10 @@ class Spot:
 
     def read_before(self, card: Card | None, t: float) -> float:
         """When a face, or with None a back, was last read here before `t`."""
-        tracks = (track for track in self._earlier if track.card == card and track.first < t)
-        return max((track.last_before(t) for track in tracks), default=self._began)
+        if (card, t) not in self._read_before:
+            tracks = (track for track in self._earlier if track.card == card and track.first < t)
+            self._read_before[card, t] = max((track.last_before(t) for track in tracks), default=self._began)
+        return self._read_before[card, t]
 
     def put_down(self, card: Card, since: float) -> Track | None:
         """The track in which a card that came at about `since` was let go, or failing that where it last lay still."""
@@ -93,6 +96,9 @@ class Spot:
             if track.was_let_go or following.first - track.last > ONE_STAY:
                 return track
         return next((track for track in reversed(tracks) if track.still), tracks[0] if tracks else None)
+
+    def start_frame(self) -> None:
+        self.in_view, self.indices, self._read_before = set(), set(), {}
 
     def see(self, track: Track) -> None:
         if track.card and (track.card not in self.tracks or not track.is_index):
@@ -172,7 +178,7 @@ class Spots:
         if self.step > SPARSE:
             self._lost_frames.append((sighting.t - self.step, sighting.t))
         for spot in self.all:
-            spot.in_view, spot.indices = set(), set()
+            spot.start_frame()
         placed = [(at, track) for track in tracks if (at := self._spot_of(track))]
         self._placed = {track: spot for spot, track in placed}
         for spot, track in placed:

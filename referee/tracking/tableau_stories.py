@@ -20,7 +20,7 @@ TURN_UP_SWAP = 0.4  # how much of a swap's cost a turn-up bears: the hand need n
 
 def tableau_stories(context: Context, puzzled: list[Hypothesis], cue: Cue) -> Iterator[Hypothesis]:
     for hypothesis in puzzled:
-        for story in _stories(context, hypothesis.explaining(cue.subject), cue):
+        for story in filter(context.beam.admits, _stories(context, hypothesis.explaining(cue.subject), cue)):
             yield context.backdated(story, hypothesis, cue)
 
 

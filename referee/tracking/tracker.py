@@ -77,8 +77,7 @@ class Tracker:
     def update(self, sighting: Sighting) -> Update:
         self.follow_hands(sighting)
         tracks = self._tracks.update(sighting)
-        for track in tracks:
-            self._readings.remember(track)
+        self._readings.update(tracks)
         self.cues = self._evidence.cues(self.spots.update(sighting, tracks))
         before = self.beam.best.position
         self._propose()
@@ -146,7 +145,7 @@ class Tracker:
             self.beam.add(story for hypothesis in self.beam for story in unseen_landings(self._context, hypothesis))
 
     def _is_disputed(self, cue: Cue) -> bool:
-        return any(self._evidence.cost(cue, cards) for cards in {h.cards_at(cue.spot) for h in self.beam})
+        return any(self._evidence.cost(cue, cards) for cards in self.beam.cards_at(cue.spot))
 
     def _charged(self, hypothesis: Hypothesis) -> Hypothesis:
         costs = ((cue, self._evidence.cost(cue, hypothesis.cards_at(cue.spot))) for cue in self._disputed)
