@@ -1,0 +1,188 @@
+"""The phone's page in Chromium, with the demo as its camera, on loopback. SCREENSHOTS names a folder for them."""
+
+import os
+import shutil
+from itertools import islice
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+from conftest import need, until
+from playwright.sync_api import expect, sync_playwright
+
+from referee.phone import Outline, Overruling, Phone, Press, Status
+from referee.record.marking import as_jpeg
+from referee.sources.choice import DEMO
+from referee.sources.video import Video
+from referee.voice import sound
+
+pytestmark = pytest.mark.slow
+expect.set_options(timeout=90_000)
+UPRIGHT, ON_ITS_SIDE = {"width": 360, "height": 640}, {"width": 740, "height": 320}
+# Headless Chromium has no screen to keep awake, so the wake lock is counted and not taken.
+WATCH = """window.spoken = [];
+window.wakeLocks = 0;
+if (isSecureContext) navigator.wakeLock.request = async () => wakeLocks++;
+const start = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function (...when) {
+  spoken.push(this.buffer.duration);
+  start.apply(this, when);
+};"""
+SET_LOCKED = """(locked) => {
+  if (locked) document.querySelector("video").srcObject.getTracks().forEach((track) => track.stop());
+  Object.defineProperty(document, "hidden", { value: locked, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+@pytest.fixture(scope="module")
+def table():
+    return next(Video(DEMO).frames()).picture
+
+
+@pytest.fixture(scope="module")
+def filming_browser(tmp_path_factory):
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    need(path, "no browser: install chromium")
+    film = tmp_path_factory.mktemp("camera") / "table.mjpeg"
+    film.write_bytes(b"".join(as_jpeg(frame.picture) for frame in islice(Video(DEMO).frames(), 10)))
+    camera = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}"]
+    with sync_playwright() as playwright:
+        arguments = ["--disable-background-networking", "--mute-audio", *camera]
+        yield playwright.chromium.launch(executable_path=path, args=arguments)
+
+
+@pytest.fixture
+def new_phone(filming_browser):
+    """Opens an address on a phone of its own, whose owner has tapped through the warning."""
+    trouble, contexts = [], []
+
+    def opened(address, permissions=("camera",)):
+        context = filming_browser.new_context(
+            viewport=UPRIGHT, is_mobile=True, has_touch=True, ignore_https_errors=True, permissions=list(permissions)
+        )
+        contexts.append(context)
+        context.add_init_script(WATCH)
+        context.on("weberror", lambda error: trouble.append(error.error.stack))
+        page = context.new_page()
+        page.goto(address)
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert trouble == []
+
+
+def fits(page, name):
+    """Checks that nothing spills out sideways, and that every button is big and in view, either way up."""
+    for size in (ON_ITS_SIDE, UPRIGHT):
+        page.set_viewport_size(size)
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=Path(folder, f"phone-{name}-{size['width']}.png"))
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+        for button in page.locator("button:visible").all():
+            box = button.bounding_box()
+            assert (box["height"] >= 44, box["y"] + box["height"] <= size["height"]) == (True, True), (name, size)
+
+
+def fresh_frame(phone):
+    since = phone.camera.now
+    return until(lambda: (frame := phone.camera.next(0.1)) and frame.t > since and frame, poll=0)
+
+
+def test_a_phone_pairs_films_speaks_and_presses(new_phone, table):
+    pressed = []
+    with Phone(pressed.append, hosts=["127.0.0.1"], port=0) as phone:
+        page = new_phone(phone.address)
+        expect(page.get_by_text("Why did the browser warn me?")).to_be_visible()
+        expect(page.locator("#send-video")).to_be_hidden()
+        fits(page, "welcome")
+        page.tap("#start")
+        frame = fresh_frame(phone)
+        assert frame.size == (1280, 720)
+        assert cv2.absdiff(frame.picture, table).mean() < 12
+
+        call = "Stop. <b>Zoë</b>, nine on a seven."
+        square = np.array([(0.3, 0.65), (0.37, 0.65), (0.37, 0.82), (0.3, 0.82)])
+        overruling = Overruling("Overrule: Zoë's nine on a seven", "17")
+        phone.show(Status("Round 2: Zoë leads", call, overruling=overruling, outlines=[Outline("10H", square)]))
+        expect(page.locator("#call")).to_have_text(call)
+        assert page.evaluate("outlines.getContext('2d').getImageData(384, 500, 1, 1).data[3]") == 255
+        fits(page, "filming")
+
+        until(lambda: phone.speaks)
+        phone.say(np.ones(sound.RATE, np.int16), urgent=True)
+        assert until(lambda: page.evaluate("spoken")) == [pytest.approx(1, abs=0.01)]
+        page.uncheck("#speak")
+        until(lambda: not phone.speaks)
+
+        for count, button in enumerate(("#count", "#overrule", "#pause"), 1):
+            page.tap(button)
+            until(lambda count=count: len(pressed) == count)
+        phone.show(Status("Paused", paused=True))
+        page.get_by_role("button", name="Play on").tap()
+        until(lambda: len(pressed) == 4)
+        assert pressed == [Press("count"), Press("overrule", "17"), Press("pause"), Press("play_on")]
+        expect(page.locator("#overrule")).to_be_disabled()
+
+
+def test_it_carries_on_after_lost_wifi_a_locked_screen_and_a_reload(new_phone):
+    with Phone(print, hosts=["127.0.0.1"], port=0) as phone:
+        page = new_phone(phone.address)
+        page.tap("#start")
+        fresh_frame(phone)
+
+        page.context.set_offline(True)
+        expect(page.locator("#trouble")).to_contain_text("can't reach the computer")
+        until(lambda: phone.camera.lost and not phone.speaks)
+        fits(page, "cut-off")
+        page.context.set_offline(False)
+        fresh_frame(phone)
+        expect(page.locator("#trouble")).to_be_empty()
+
+        page.evaluate(SET_LOCKED, True)
+        until(lambda: phone.camera.lost and not phone.speaks)
+        page.evaluate(SET_LOCKED, False)
+        fresh_frame(phone)
+        assert page.evaluate("wakeLocks") == 2
+
+        page.reload()
+        until(lambda: phone.camera.lost)
+        page.tap("#start")
+        fresh_frame(phone)
+
+
+def test_a_phone_that_cannot_join_is_told_why(new_phone):
+    with Phone(print, hosts=["127.0.0.1"], port=0) as phone:
+        expect(new_phone(phone.address[:-2] + "/").locator("body")).to_contain_text("out of date")
+
+        forbidden = new_phone(phone.address, permissions=())
+        forbidden.tap("#start")
+        expect(forbidden.locator("#trouble")).to_contain_text("The camera")
+        assert not phone.paired
+
+        first, second = new_phone(phone.address), new_phone(phone.address)
+        first.tap("#start")
+        until(lambda: phone.paired)
+        second.tap("#start")
+        expect(second.locator("#trouble")).to_contain_text("Another phone is the camera")
+        fits(second, "second")
+        fresh_frame(phone)
+
+        phone.new_code()
+        expect(first.locator("#trouble")).to_contain_text("out of date")
+        assert first.evaluate("picture.srcObject.active") is False
+
+
+def test_a_video_is_picked_and_sent(new_phone):
+    def on_video(name, chunks):
+        return f"{name} has {sum(map(len, chunks))} bytes."
+
+    with Phone(print, on_video, hosts=["127.0.0.1"], port=0) as phone:
+        page = new_phone(phone.address)
+        expect(page.locator("#send-video")).to_be_visible()
+        page.set_input_files("#video-file", DEMO)
+        expect(page.locator("#video-news")).to_have_text(f"{DEMO.name} has {DEMO.stat().st_size} bytes.")
+        fits(page, "video")
