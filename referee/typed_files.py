@@ -43,9 +43,9 @@ def read_settings(
     return settings
 
 
-def near_miss(word: str, known: Iterable[str]) -> str | None:
+def near_miss(word: str, known: Iterable[str], least_likeness: float = 0.6) -> str | None:
     """The known word that this one is probably a misspelling of."""
-    return next(iter(difflib.get_close_matches(word.lower(), list(known), n=1)), None)
+    return next(iter(difflib.get_close_matches(word.lower(), list(known), n=1, cutoff=least_likeness)), None)
 
 
 def hint(word: str, known: Iterable[str]) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, overload
@@ -19,6 +19,7 @@ Schema = dict[str, Any]  # a JSON Schema, or a part of one
 Location = Sequence[int | str]
 
 _UNKNOWN_KEY = ("extra_forbidden", "unexpected_keyword_argument")
+_VERY_ALIKE = 0.75  # as difflib rates two words, from 0 to 1
 _TYPE_WORDS = {
     "boolean": "true or false, without quotes",
     "integer": "a whole number",
@@ -54,6 +55,20 @@ def of_format(number: int, cure: str) -> BeforeValidator:
         return {key: entry for key, entry in value.items() if key != "format"}
 
     return BeforeValidator(without_format)
+
+
+def refusing_misspelt_keys(known: Collection[str]) -> BeforeValidator:
+    """For files to which other tools add keys of their own: refuses only a near miss for a key that is absent."""
+
+    def checked(value: object) -> object:
+        if isinstance(value, dict):
+            absent = [key for key in known if key not in value]
+            for key in value:
+                if key not in known and (near := near_miss(str(key), absent, _VERY_ALIKE)):
+                    raise InputError(f"{_SHORT.repr(key)} means nothing: did you mean {near!r}?")
+        return value
+
+    return BeforeValidator(checked)
 
 
 ANY_CASE = BeforeValidator(lower_case)  # as in Annotated[Literal["slap", "pick"], ANY_CASE]

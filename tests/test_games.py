@@ -7,13 +7,14 @@ import pytest
 
 from referee.evaluation.games import compare
 from referee.judge.state import fold
+from referee.record.stored_sightings import replay
 from referee.rules.house import PRESETS
 from referee.simulation.game import play_game
 from referee.simulation.habits import Habits
 from referee.simulation.refereeing import refereed
 from referee.simulation.sightings import sightings
 from tools.score_simulated import SPIT, any_game
-from tools.stored_sightings import FOLDER, replay
+from tools.stored_sightings import FOLDER
 
 
 def total(games):

@@ -8,11 +8,11 @@ from conftest import ROOT
 from scene import Scene
 
 from referee.errors import InputError
+from referee.record import sightings_file
+from referee.record.sightings_file import StoredGame, Table, packed_sightings, read_sightings
 from referee.rules import DECK
 from referee.rules.house import PRESETS
 from referee.table.layout import Layout
-from tools import sightings_file
-from tools.sightings_file import StoredGame, Table, read_sightings, write_sightings
 
 RELEASED = ROOT / "fixtures" / "sightings-format-1.npz"
 CENTRE_ALONE = Layout(np.eye(3), (np.zeros((0, 2)), np.zeros((0, 2))))
@@ -28,7 +28,7 @@ def game():
 
 
 def test_a_game_reads_back_with_its_indices_and_layouts(game, tmp_path):
-    write_sightings(tmp_path / "game.npz", game)
+    (tmp_path / "game.npz").write_bytes(packed_sightings(game))
     read = read_sightings(tmp_path / "game.npz")
     assert (read.rules, read.truth) == (game.rules, game.truth)
     assert [(table.layout.centre_alone, table.in_play) for table in read.tables] == [(False, False), (True, True)]
@@ -60,6 +60,6 @@ def test_a_file_of_format_1_opens_whole():
 def test_a_later_format_is_refused(game, tmp_path, monkeypatch):
     with monkeypatch.context() as later:
         later.setattr(sightings_file, "FORMAT", 3)
-        write_sightings(tmp_path / "game.npz", game)
+        (tmp_path / "game.npz").write_bytes(packed_sightings(game))
     with pytest.raises(InputError, match="update the referee"):
         read_sightings(tmp_path / "game.npz")

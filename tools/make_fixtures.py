@@ -10,6 +10,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from referee.record.sightings_file import packed_sightings
+from referee.record.stored_sightings import record
 from referee.rules.cards import DECK
 from referee.rules.house import PRESETS
 from referee.simulation import decks
@@ -20,8 +22,8 @@ from referee.simulation.habits import any_habits
 from referee.simulation.moment import TICK
 from referee.simulation.printing import back
 from referee.simulation.scenes import BACK, Props, scene
+from referee.vision.networks import Networks
 from tools.demo_round import demo_round
-from tools.stored_sightings import record
 
 ROOT = Path(__file__).parents[1]
 STORED_GAMES = {"family": 100, "pairs": 102, "speed": 103}  # each preset, and its seed
@@ -43,7 +45,8 @@ def stored_sightings() -> None:
         rng = np.random.default_rng(seed)
         game = play_game(seed, PRESETS[preset], any_habits(rng).for_both(**QUICK))
         frames = Film(decks.from_sheet("tigullio"), any_shot(rng), seed).frames(game.moments)
-        record(folder / f"{preset}.npz", frames, PRESETS[preset], game.events)
+        stored = record(frames, PRESETS[preset], game.events, Networks())
+        (folder / f"{preset}.npz").write_bytes(packed_sightings(stored))
 
 
 def photos() -> None:

@@ -243,6 +243,25 @@ def evaluate(
 
 
 @app.command()
+def export_case(
+    log: Annotated[Path, Argument(help="A corrected events.jsonl or its folder, or a .json of true events.")],
+    video: Annotated[Path | None, Option(metavar="FILE", help="The video, if there is none beside the log.")] = None,
+    out: Annotated[Path, Option(metavar="FILE", help="Where to save it.")] = Path("test-case.npz"),
+    deck: Deck = None,
+    models: Models = None,
+) -> None:
+    """Save a game as a test case that has no pictures and no names."""
+    from referee.record.stored_sightings import export_case
+    from referee.vision.recogniser import Recogniser
+
+    if out.suffix != ".npz":
+        raise typer.BadParameter("give --out a name that ends in .npz.")
+    if earlier := export_case(log, out, video, Recogniser(models, deck, threads=2)):
+        print(f"The earlier file is now {earlier}")
+    print(f"Wrote {out}. It holds no pictures and no names, and `referee eval` scores it.")
+
+
+@app.command()
 def learn_deck(
     name: Annotated[str, Argument(help="What to call the deck, for --deck.")],
     photos: Annotated[list[Path] | None, Argument(help="Photos of its cards, face up and not touching.")] = None,

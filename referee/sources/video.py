@@ -88,6 +88,10 @@ class Video:
                 coming.append(decoder.submit(decode))
                 frame = coming.popleft().result()
 
+    def close(self) -> None:
+        """Only needed if the frames are never read."""
+        self._open.close()
+
     def paced(self) -> Generator[Frame, None, None]:
         """The frames at their own pace, as a camera would give them."""
         began = time.perf_counter()

@@ -10,6 +10,7 @@ index_spots     For each corner index: x, y and its score. `index_chances` has i
 Format 1 names no format, and has no corner indices.
 """
 
+import io
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
@@ -18,15 +19,17 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from referee.archives import read_arrays
 from referee.arrays import Array
 from referee.errors import InputError
-from referee.judge.events import Event
+from referee.record.true_events import PlainEvent
 from referee.rules.cards import DECK
 from referee.rules.house import Rules, rules_from
 from referee.table.layout import Layout
 from referee.vision.sighting import SeenCard, SeenIndex, Sighting
 
 FORMAT = 2
+MOST_BYTES = 2_000_000_000  # unpacked, which is enough for hours of play
 LEAST_STORED = 1e-4  # a smaller chance is stored as zero, which packs far better
 LEAST_CHANCE = 1e-6  # and is read back as this, because the networks never rule a card out
 
@@ -43,11 +46,11 @@ class Table(NamedTuple):
 
 class StoredGame(NamedTuple):
     rules: Rules
-    truth: list[Event]
+    truth: list[PlainEvent]
     tables: list[Table]
 
 
-def write_sightings(path: Path, game: StoredGame) -> None:
+def packed_sightings(game: StoredGame) -> bytes:
     sightings = [sighting for table in game.tables for sighting in table.sightings]
     cards = _numbered(card for sighting in sightings for card in sighting.cards)
     indices = _numbered(index for sighting in sightings for index in sighting.indices)
@@ -64,8 +67,9 @@ def write_sightings(path: Path, game: StoredGame) -> None:
         }
         for table in game.tables
     ]
+    file = io.BytesIO()
     np.savez_compressed(
-        path,
+        file,
         index=json.dumps(
             {"format": FORMAT, "rules": asdict(game.rules), "truth": game.truth, "tables": tables}
         ).encode(),
@@ -76,15 +80,22 @@ def write_sightings(path: Path, game: StoredGame) -> None:
         index_spots=np.array([[index.middle.real, index.middle.imag, index.score] for index in indices], np.float16),
         index_chances=_packed(index.chances for index in indices),
     )
+    return file.getvalue()
 
 
 def read_sightings(path: Path) -> StoredGame:
     """A card or an index that stayed the same from one sighting to the next is one object again."""
-    with np.load(path) as archive:
-        stored = dict(archive)
-    contents = json.loads(stored["index"].item())
-    if contents.get("format", 1) > FORMAT:
-        raise InputError(f"{path} is of a format later than {FORMAT}: update the referee.")
+    stored = read_arrays(path, MOST_BYTES)
+    try:
+        contents = json.loads(stored["index"].item())
+        if contents.get("format", 1) > FORMAT:
+            raise InputError(f"{path} is of a format later than {FORMAT}: update the referee.")
+        return StoredGame(rules_from(contents["rules"], str(path)), contents["truth"], _tables(contents, stored))
+    except (LookupError, ValueError, TypeError, AttributeError):
+        raise InputError(f"{path} is not a whole test case: make it again with `referee export-case`.") from None
+
+
+def _tables(contents: dict[str, Any], stored: Mapping[str, Array]) -> list[Table]:
     cards, indices, arms = _cards(stored), _indices(stored), stored["arms"]
     tables = []
     for table, grid in zip(contents["tables"], stored["grids"], strict=True):
@@ -94,7 +105,7 @@ def read_sightings(path: Path) -> StoredGame:
             sightings.append(_sighting(row, cells.reshape(grid), cards, indices))
         near, far = (np.reshape(places, (-1, 2)) for places in table["places"])
         tables.append(Table(Layout(np.eye(3), (near, far)), table["in_play"], sightings))
-    return StoredGame(rules_from(contents["rules"]), contents["truth"], tables)
+    return tables
 
 
 def _numbered(things: Iterable[Seen]) -> dict[Seen, int]:
