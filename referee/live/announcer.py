@@ -48,7 +48,7 @@ class Announcer:
 
     @property
     def audible(self) -> bool:
-        return bool(self.speaker or self.page)
+        return bool((self.speaker and self.speaker.working) or self.page)
 
     def offer_voice(self, page: str) -> None:
         """A page that can make sound speaks in place of the loudspeaker, unless another already does."""

@@ -19,10 +19,11 @@ from referee.voice import sound
 TIMEOUT = 15  # seconds
 
 
-def voices() -> dict[str, str]:
+def voices(english_only: bool = True) -> dict[str, str]:
     """Their names and identifiers; empty when there is no speech engine."""
     lines = _ask({}).splitlines()
-    return dict(json.loads(lines[-1])) if lines else {}
+    listed = json.loads(lines[-1]) if lines else []
+    return {name: identifier for name, identifier, english in listed if english or not english_only}
 
 
 def spoken(text: str, voice: str | None) -> Array | None:

@@ -43,7 +43,7 @@ class Speech:
 
 
 def voice_identifier(voice: str) -> str:
-    known = {name.lower(): identifier for name, identifier in engine.voices().items()}
+    known = {name.lower(): identifier for name, identifier in engine.voices(english_only=False).items()}
     if not known:
         raise InputError("No speech engine is installed: leave out --voice, or install one (espeak-ng on Linux).")
     if voice.lower() not in known:
