@@ -163,7 +163,7 @@ def test_a_replugged_webcam_is_found_by_name_and_never_swapped(monkeypatch):
     with demo_stream(1) as stream:
         real = camera.opened
         monkeypatch.setattr(camera, "devices", lambda: list(plugged))
-        monkeypatch.setattr(camera, "opened", lambda device: opened.append(device) or real(device_for(stream.address)))
+        monkeypatch.setattr(camera, "opened", lambda found, _: opened.append(found) or real(device_for(stream.address)))
         source = camera.Camera(plugged[1])
         plugged[:], stream.closed = [Device("Face", "1")], True
         until(lambda: source.lost)

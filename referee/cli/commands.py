@@ -279,7 +279,7 @@ def learn_deck(
 
 @app.command()
 def voices() -> None:
-    """List this computer's voices, for --voice."""
+    """List this computer's English voices, for --voice."""
     from referee.voice.engine import voices
 
-    print("\n".join(sorted(voices())) or "No speech engine is installed, so the referee will use its own voice.")
+    print("\n".join(sorted(voices())) or "No English voice is installed, so the referee will use its own voice.")

@@ -1,61 +1,41 @@
 """A webcam or a stream, through OpenCV. When it is lost it is looked for until it is back."""
 
 import threading
-import time
-from collections import deque
 
 import cv2
-import numpy as np
 
 from referee.arrays import Picture
 from referee.errors import InputError
-from referee.sources.devices import TIMEOUT_MS, Device, devices, opened, unnamed
+from referee.sources import macos
+from referee.sources.clocks import BurstSpreader, SenderClock
+from referee.sources.devices import Device, devices, found_again
+from referee.sources.feed import LOST_AFTER, Feed
 from referee.sources.frame import Frame
+from referee.sources.freezing import FreezeWatch
+from referee.sources.opening import PLAYING_SIZE, STREAM_TIMEOUT, opened, picture_from
 
-BACKLOG = 12  # frames kept for a busy referee: enough for a hiccup, too few to lag
-LOST_AFTER = 1.3  # seconds with no fresh frame
-RETRY = 0.5
+RETRY = 0.5  # seconds between attempts to open a lost camera
+REOPEN_AFTER = 4.0  # seconds with no fresh picture
+MOST_BAD_FRAMES = 20  # running, before it is opened again
 SETTLING = 20  # frames for a webcam to find its exposure
-GRAINY = 10  # frames running
+TIMED_STREAMS = ("rtsp", "rtmp")  # whose frames carry their own times
 
 
-class Camera:
-    """Open the first one on the main thread: macOS asks for permission nowhere else.
+class Camera(Feed):
+    """Unless it `must_open`, a camera may start out lost. `size` is what a webcam is asked for."""
 
-    Frames are stamped with `time.perf_counter` as they arrive. Unless it `must_open`, a camera may start out lost.
-    """
-
-    live = True
-
-    def __init__(self, device: Device, must_open: bool = True) -> None:
-        self.device, self.dropped = device, 0
-        self._twins = [other for other in devices() if other.name == device.name and other != device]
-        capture = opened(device) if must_open else None
+    def __init__(self, device: Device, must_open: bool = True, size: tuple[int, int] = PLAYING_SIZE) -> None:
+        capture = opened(device, size) if must_open else None
         if must_open and capture is None:
             raise InputError(_did_not_open(device))
-        self._waiting: deque[Frame] = deque(maxlen=BACKLOG)
-        self._stamps: deque[float] = deque([time.perf_counter()], maxlen=60)
-        self._arrived, self._closed = threading.Condition(), threading.Event()
-        self._reader = threading.Thread(target=self._keep_reading, args=(capture,), daemon=True)
-        self._reader.start()
-
-    @property
-    def now(self) -> float:
-        return time.perf_counter()
-
-    @property
-    def lost(self) -> bool:
-        return self.now - self._stamps[-1] > LOST_AFTER
-
-    @property
-    def rate(self) -> float | None:
-        """Frames a second, as measured: cameras report what they were asked for."""
-        stamps = list(self._stamps)[1:]
-        return (len(stamps) - 1) / (stamps[-1] - stamps[0]) if len(stamps) > 5 and not self.lost else None
+        super().__init__(device)
+        self._size = size
+        self._freeze_watch = FreezeWatch()  # kept through a reopening, which may bring the same frozen picture
+        self._start_reading(capture)
 
     def next(self, timeout: float) -> Frame | None:
-        with self._arrived:
-            return self._waiting.popleft() if self._arrived.wait_for(lambda: self._waiting, timeout) else None
+        macos.notice_cameras()
+        return super().next(timeout)
 
     def settled(self) -> Picture:
         """One picture, once the exposure has had time to settle."""
@@ -70,53 +50,49 @@ class Camera:
 
     def close(self) -> None:
         self._closed.set()
-        self._reader.join(TIMEOUT_MS / 1000 + 1)
+        self._reader.join(STREAM_TIMEOUT + 1)
 
-    def _keep_reading(self, capture: cv2.VideoCapture | None) -> None:
+    def reopen(self) -> None:
+        """After `close`. It is lost until the device gives pictures again."""
+        self._start_reading(None)
+
+    def _start_reading(self, capture: cv2.VideoCapture | None) -> None:
+        self._closed = threading.Event()
+        self._reader = threading.Thread(target=self._keep_reading, args=(capture, self._closed), daemon=True)
+        self._reader.start()
+
+    def _keep_reading(self, capture: cv2.VideoCapture | None, closed: threading.Event) -> None:
         while True:
             if capture:
-                self._drain(capture)
+                self._drain(capture, closed)
                 capture.release()
-            if self._closed.wait(RETRY):
+            if closed.wait(RETRY):
                 return
-            capture = opened(self.device) if self._is_there() else None
+            device = found_again(self.device, devices()) if self.device.is_webcam else self.device
+            self.device = device or self.device
+            capture = opened(device, self._size) if device else None
 
-    def _is_there(self) -> bool:
-        """A webcam is found again by its name, because its old number may now be the one that faces the room."""
-        if not self.device.source.isdecimal():
-            return True
-        present = devices()
-        if self.device.name == unnamed(self.device.source):  # this system gives no names
-            return not present
-        same = [device for device in present if device.name == self.device.name]
-        if len(same) <= len(self._twins):
-            return False
-        self.device = next(device for device in same if device not in self._twins)
-        return True
-
-    def _drain(self, capture: cv2.VideoCapture) -> None:
+    def _drain(self, capture: cv2.VideoCapture, closed: threading.Event) -> None:
         """Reads without pause, or the driver's own buffer would put the referee seconds behind."""
-        before: Picture = np.zeros(0)
-        grainy, fresh = 0, time.perf_counter()
-        while not self._closed.is_set() and time.perf_counter() - fresh < TIMEOUT_MS / 1000:
-            read, picture = capture.read()
-            if not read:
-                return
-            now, sample = time.perf_counter(), picture[::16, ::16, 1].copy()
-            changed = float(np.mean(sample != before)) if sample.shape == before.shape else 1
-            # A sensor's grain never repeats. A heavily compressed stream has none, and repeats when the table is still.
-            if not changed and (grainy >= GRAINY or self.device.source.isdecimal()):
+        sender_clock, bursts = SenderClock(), BurstSpreader()
+        bad_frames, last_fresh = 0, self.now
+        while not closed.is_set() and bad_frames < MOST_BAD_FRAMES and self.now - last_fresh < REOPEN_AFTER:
+            picture = picture_from(capture)
+            bad_frames = bad_frames + 1 if picture is None else 0
+            if picture is None or not self._freeze_watch.is_fresh(picture):
                 continue
-            before, grainy, fresh = sample, grainy + 1 if changed > 0.3 else 0, now
-            with self._arrived:
-                self.dropped += len(self._waiting) == BACKLOG
-                self._waiting.append(Frame(now, picture))
-                self._stamps.append(now)
-                self._arrived.notify()
+            arrived = last_fresh = self.now
+            if self.device.is_webcam:
+                self.deliver(arrived, picture)
+            elif self.device.source.lower().startswith(TIMED_STREAMS):
+                self.deliver(sender_clock.time_of(capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, arrived), picture)
+            else:
+                for frame in bursts.frames_ready(picture, arrived):
+                    self.deliver(frame.t, frame.picture)
 
 
 def _did_not_open(device: Device) -> str:
-    if not device.source.isdecimal():
+    if not device.is_webcam:
         return f"The camera at {device.name} did not open: check the address and that it is streaming."
     cure = "plug it in, close programs that use it, allow camera access, or give --camera another or a phone's address"
     return f"Camera {device.source} did not open: {cure}."

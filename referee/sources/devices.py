@@ -2,34 +2,62 @@
 
 import re
 import sys
+import zlib
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 
-TIMEOUT_MS = 4000
-_BACKEND = {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
+VIDEO_DEVICES = Path("/sys/class/video4linux")
+RTSP_PORTS = ("554", "8554")
+_ADDRESS = re.compile(r"(https?|rtsps?|rtmp)://", re.IGNORECASE)
+_BARE_ADDRESS = re.compile(r"(?:[^/]*@)?[\w.-]+:(?P<port>\d{1,5})(?:[/?].*)?")
+_INFRARED = re.compile(r"\bIR\b|infrared|: Integrated I$", re.IGNORECASE)  # Linux cuts names off at 31 letters
 
 
 class Device(NamedTuple):
     name: str  # fit to show
     source: str  # its number, or a stream's address with any password
+    socket: str = ""  # a short code for where a webcam is plugged in, which tells two of one model apart
+
+    @property
+    def is_webcam(self) -> bool:
+        return self.source.isdecimal()
+
+    @property
+    def model(self) -> str:
+        return self.name.removesuffix(f" ({self.socket})")
+
+
+def backend() -> int:
+    """OpenCV's driver for webcams. Its headless wheels for Windows are built without Media Foundation."""
+    return {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
 
 
 def is_camera(source: str) -> bool:
-    return source.isdecimal() or re.match(r"(https?|rtsps?|rtmp)://", source, re.IGNORECASE) is not None
+    return source.isdecimal() or bool(_ADDRESS.match(source) or _BARE_ADDRESS.fullmatch(source))
 
 
 def devices() -> list[Device]:
+    """The webcams by number, with any infrared one last. Those of one model have their socket in their name."""
     try:
-        return [Device(camera.name.strip(), str(camera.index)) for camera in enumerate_cameras(_BACKEND)]
+        cameras = enumerate_cameras(backend())
     except (OSError, RuntimeError, ValueError):
         return []
+    cameras.sort(key=lambda camera: (bool(_INFRARED.search(camera.name)), camera.index))
+    found = [Device(camera.name.strip(), str(camera.index), _socket(camera.index, camera.path)) for camera in cameras]
+    models = Counter(device.name for device in found)
+    return [device._replace(name=_full_name(device)) if models[device.name] > 1 else device for device in found]
 
 
 def device_for(source: str) -> Device:
     if source.isdecimal():
         return next((device for device in devices() if device.source == source), Device(unnamed(source), source))
+    if bare := _BARE_ADDRESS.fullmatch(source):
+        source = f"{'rtsp' if bare['port'] in RTSP_PORTS else 'http'}://{source}"
     if not holds_secrets(source):
         return Device(source, source)
     # A password may hold any sign, so the host is shown only where it cannot be mistaken for part of one.
@@ -46,33 +74,32 @@ def unnamed(number: str) -> str:
 
 
 def device_named(name: str) -> Device | None:
-    return device_for(name) if is_camera(name) else next((d for d in devices() if d.name == name), None)
+    """The camera that was remembered by this name, if it is there."""
+    for device in devices():
+        if name in (device.model, _full_name(device)):
+            return device
+    return device_for(name) if is_camera(name) else None
 
 
-def opened(device: Device) -> cv2.VideoCapture | None:
-    """None unless it gives a picture."""
-    capture = _webcam(int(device.source)) if device.source.isdecimal() else _stream(device.source)
-    if capture.isOpened() and capture.grab():
-        return capture
-    capture.release()
-    return None
+def found_again(lost: Device, present: list[Device]) -> Device | None:
+    """A webcam under its new number. Its old one may now be the camera that faces the room."""
+    if lost.name == unnamed(lost.source):  # this system gives no names
+        return None if present else lost
+    for device in present:
+        if (device.model, device.socket) == (lost.model, lost.socket) or lost.name == _full_name(device):
+            return lost._replace(source=device.source)
+    # In another socket it can be known only if it has no twin.
+    return next((device for device in present if device.name == lost.name), None)
 
 
-def _stream(address: str) -> cv2.VideoCapture:
-    limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, TIMEOUT_MS]
-    return cv2.VideoCapture(address, cv2.CAP_FFMPEG, limits)
+def _full_name(device: Device) -> str:
+    return f"{device.model} ({device.socket})"
 
 
-def _webcam(number: int) -> cv2.VideoCapture:
-    if number > 99:  # OpenCV reads hundreds as the name of a driver
-        return cv2.VideoCapture()
-    capture = cv2.VideoCapture(number, _BACKEND)
-    if not capture.isOpened() and sys.platform == "win32":  # DirectShow numbers them in its own way
-        name = device_for(str(number)).name
-        number = next((camera.index for camera in enumerate_cameras(cv2.CAP_DSHOW) if camera.name == name), number)
-        capture = cv2.VideoCapture(number, cv2.CAP_DSHOW)
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
-    capture.set(cv2.CAP_PROP_FPS, 30)
-    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # last, for DirectShow
-    return capture
+def _socket(number: int, path: str | None) -> str:
+    if backend() == cv2.CAP_V4L2:  # whose path is only the number again
+        node = VIDEO_DEVICES / f"video{number}"
+        path = str((node / "device").resolve())
+        with suppress(OSError):  # a laptop's colour and infrared sensors can share a socket
+            path += (node / "index").read_text()
+    return f"{zlib.crc32(str(path).encode()):08x}"[:4]

@@ -1,6 +1,5 @@
 """The routes of the set-up screen."""
 
-from contextlib import closing
 from dataclasses import asdict
 from functools import cache
 from typing import Any
@@ -16,7 +15,7 @@ from referee.live.evening import Evening
 from referee.record.marking import as_jpeg, shrunk
 from referee.rules.explained import SPEED_SWITCHES, SWITCHES
 from referee.rules.house import PRESETS
-from referee.sources.camera import Camera
+from referee.sources.choice import opened_in_place_of, preview_of
 from referee.sources.devices import Device, device_for, devices, holds_secrets, is_camera, unnamed
 from referee.table import shapes
 from referee.table.calibration import Calibration, Size, overhead
@@ -59,17 +58,13 @@ def routes(evening: Evening, set_up_first: bool) -> list[Route]:
     def choose_camera(body: Body) -> None:
         device = _device(body)
         if device != evening.source.device or evening.camera_lost:
-            camera = Camera(device)
+            camera = opened_in_place_of(evening.source, device)
             evening.ask(lambda: evening.use_camera(camera))
         keep({"camera": _to_remember(device)})
 
     def preview(body: Body) -> Response:
         device, frame = _device(body), evening.frame
-        if device == evening.source.device and frame:
-            picture = frame.picture
-        else:
-            with closing(Camera(device)) as camera:
-                picture = camera.settled()
+        picture = frame.picture if device == evening.source.device and frame else preview_of(device)
         return Response(as_jpeg(shrunk(picture, PREVIEW_SIDE)), media_type="image/jpeg")
 
     def find_piles(body: Body) -> None:
@@ -95,7 +90,7 @@ def routes(evening: Evening, set_up_first: bool) -> list[Route]:
 
 @cache
 def _voices() -> list[str]:
-    return sorted(engine.voices(), key=lambda name: ("english" not in name.lower(), name))
+    return sorted(engine.voices())
 
 
 def _device(body: Body) -> Device:
