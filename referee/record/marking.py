@@ -1,16 +1,18 @@
 """Draws what the referee read over a picture."""
 
 from collections.abc import Iterable
-from contextlib import suppress
-from functools import cache
+from functools import lru_cache
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 
 from referee.arrays import Array, Picture
+from referee.record.lettering import lettered
 
 _READ, _COVERED, _UNREAD = (90, 220, 60), (40, 200, 255), (170, 170, 170)
+_WHITE, _ALARM, _CALM = (255, 255, 255), (30, 38, 179), (37, 42, 28)
+_TEXT_SHARE, _BAND_SHARE = 1 / 22, 1 / 7  # of the picture's height: a caption's letters, and the most that it covers
+_SMALLEST_TEXT = 12  # pixels
 
 
 def marked(picture: Picture, cards: Iterable[tuple[Array, str | None, bool]]) -> Picture:
@@ -34,22 +36,20 @@ def marked(picture: Picture, cards: Iterable[tuple[Array, str | None, bool]]) ->
 
 def captioned(picture: Picture, text: str, alarm: bool) -> Picture:
     """Writes along the top of the picture itself."""
-    tall = max(picture.shape[0] // 14, 18)
-    picture[:tall] = (30, 38, 179) if alarm else (37, 42, 28)
-    size = min(tall * 2 // 3, 2 * picture.shape[1] // max(len(text), 1))
-    band = Image.fromarray(picture[:tall])
-    ImageDraw.Draw(band).text((tall // 3, tall // 2), text, "white", _font(max(size, 8)), "lm")
-    picture[:tall] = band
+    band = _band(text, *picture.shape[:2], alarm)[: len(picture)]
+    picture[: len(band)] = band
     return picture
 
 
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """A system font for the accents in names, or Pillow's own."""
-    for name in ("DejaVuSans.ttf", "Arial.ttf", "arial.ttf"):
-        with suppress(OSError):
-            return ImageFont.truetype(name, size)
-    return ImageFont.load_default(size)
+@lru_cache(4)  # a video shows one caption on many frames
+def _band(text: str, height: int, width: int, alarm: bool) -> Picture:
+    """Long text is wrapped, and then made smaller until it leaves the table in view."""
+    size = max(round(height * _TEXT_SHARE), _SMALLEST_TEXT)
+    while True:
+        band = lettered(text, width, size, _WHITE, _ALARM if alarm else _CALM)
+        if len(band) <= height * _BAND_SHARE or size <= _SMALLEST_TEXT:
+            return band
+        size = max(round(size * 0.85), _SMALLEST_TEXT)
 
 
 def shrunk(picture: Picture, longest: int) -> Picture:
