@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from referee.errors import InputError
+from referee.errors import InputError, unreadable
 
 
 def read_bytes(path: Path, most_bytes: int) -> bytes:
@@ -15,7 +15,7 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
     except OSError as error:
-        raise InputError(f"{path} cannot be read ({error.strerror}): check the name and its permissions.") from None
+        raise unreadable(path, error) from None
     if len(data) > most_bytes:
         raise InputError(f"{path} is over the limit of {most_bytes // 1000:,} kB: check that it is the right file.")
     return data

@@ -26,12 +26,15 @@ def frames(seconds=SECONDS):
     return ((frame.t, frame.picture) for frame in Video(DEMO, stop=seconds).frames())
 
 
-def stored(path, timed, codec="libx264", rate=30, rotation=0, pixels="yuv420p", curve=None, tags=(), **options):
+def stored(
+    path, timed, codec="libx264", rate=30, rotation=0, pixels="yuv420p", curve=None, tags=(), aspect=1, **options
+):
     with path.open("wb") as file, av.open(file, "w", container_options=options) as video:
         video.metadata.update(tags)
         stream = video.add_stream(codec, rate, QUICKLY[codec])
         stream.pix_fmt, stream.codec_context.time_base = pixels, Fraction(1, 2400)
         stream.set_display_rotation(rotation)
+        stream.codec_context.sample_aspect_ratio = Fraction(aspect)
         for n, (t, picture) in enumerate(timed):
             if n == 0:
                 stream.height, stream.width = picture.shape[:2]
@@ -125,7 +128,8 @@ def test_slow_motion_is_judged_at_lifes_speed_and_logged_at_the_videos(tmp_path,
     tags = {"com.android.capture.fps": "120.0"} if tagged else {}
     slowed = ((4 * t + n / 30, p[:, 380:900]) for t, p in frames(11) for n in range(4))
     video = stored(tmp_path / "a.mp4", slowed, tags=tags, movflags="use_metadata_tags")
-    referee("review", video, "--out", tmp_path, "--log-only", *([] if tagged else ["--speed", 4]))
+    run = referee("review", video, "--out", tmp_path, "--log-only", *([] if tagged else ["--speed", 4]))
+    assert ("slowed down 4 times" in run.stdout) == tagged
     (late,), true = of_type(log_of(tmp_path), "late", "foul"), of_type(DEMO_TRUTH, "late")[0]
     assert (late["type"], late["t"] / 4) == ("late", pytest.approx(true["t"], abs=0.3))
 
@@ -162,3 +166,73 @@ def test_damage_in_the_middle_is_a_gap_in_which_nobody_is_accused(tmp_path):
     log = log_of(tmp_path)
     assert not of_type(log, "foul")
     assert of_type(log, "play")[-1]["t"] > of_type(log, "gap")[-1]["until"]
+
+
+def joined(folder, *parts):
+    """Each part is stored with a clock of its own, and the files are laid end to end."""
+    files = [stored(folder / f"{n}.ts", ((t - part[0][0], p) for t, p in part)) for n, part in enumerate(parts)]
+    (folder / "joined.ts").write_bytes(b"".join(file.read_bytes() for file in files))
+    return folder / "joined.ts"
+
+
+def rolling(first, count, size=(320, 180)):
+    """Frames of a disc that crosses the picture."""
+    for n in range(first, first + count):
+        picture = cv2.circle(np.zeros((180, 320, 3), np.uint8), (30 + 3 * n, 90), 25, (255, 255, 255), -1)
+        yield n / 30, cv2.resize(picture, size)
+
+
+def disc_size(picture):
+    return cv2.boundingRect((picture[..., 0] > 128).astype(np.uint8))[2:]
+
+
+@pytest.mark.slow
+def test_joined_files_with_a_change_of_size_give_the_same_calls(tmp_path):
+    first = list(frames(8))
+    second = [(t, cv2.resize(p, (960, 540), interpolation=cv2.INTER_AREA)) for t, p in frames() if t > first[-1][0]]
+    log = list(video_events(joined(tmp_path, first, second)))
+    assert sorted(plays(log)) == TRUTH
+    assert not of_type(log, "gap", "reframed")
+
+
+@pytest.mark.parametrize("left_out", [0, 30])
+def test_joined_files_run_on_and_a_jump_at_the_join_is_a_gap(tmp_path, left_out):
+    path = joined(tmp_path, list(rolling(0, 30)), list(rolling(30 + left_out, 20)))
+    read = list((video := Video(path)).frames())
+    assert [frame.t for frame in read] == pytest.approx([n / 30 for n in range(50)], abs=0.002)
+    assert [n for n, frame in enumerate(read) if frame.missed] == ([30] if left_out else [])
+    assert not video.cut_short
+    assert next(Video(path, start=1.49).frames()).t == pytest.approx(1.5, abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("later", "shown"), [((240, 136), (320, 180)), ((480, 270), (320, 180)), ((128, 72),) * 2, ((180, 320),) * 2]
+)
+def test_a_modest_change_of_size_is_scaled_away(tmp_path, later, shown):
+    path = joined(tmp_path, list(rolling(0, 15)), list(rolling(15, 5, later)))
+    assert [frame.size for frame in Video(path).frames()] == [(320, 180)] * 15 + [shown] * 5
+
+
+@pytest.mark.parametrize(("size", "aspect"), [((240, 180), Fraction(4, 3)), ((320, 120), Fraction(2, 3))])
+def test_pixels_that_are_not_square_are_stretched(tmp_path, size, aspect):
+    frame = next(Video(stored(tmp_path / "a.mp4", rolling(0, 3, size), aspect=aspect)).frames())
+    assert (frame.size, disc_size(frame.picture)) == ((320, 180), pytest.approx((51, 51), abs=2))
+
+
+def test_a_cover_picture_before_the_film_is_passed_over(tmp_path):
+    with av.open(tmp_path / "a.mkv", "w") as video:
+        cover, film = (video.add_stream("libx264", 30, QUICKLY["libx264"]) for _ in range(2))
+        (cover.width, cover.height), (film.width, film.height) = (640, 360), (320, 180)
+        for stream, pictures in ((cover, rolling(0, 1, (640, 360))), (film, rolling(0, 20))):
+            for _, picture in pictures:
+                video.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="bgr24")))
+            video.mux(stream.encode())
+    assert [frame.size for frame in Video(tmp_path / "a.mkv").frames()] == [(320, 180)] * 20
+
+
+@pytest.mark.parametrize(("filmed_at", "given", "speed"), [(30, None, 1), (60, None, 1), (240, None, 8), (240, 1, 1)])
+def test_only_a_high_capture_rate_means_slow_motion(tmp_path, filmed_at, given, speed):
+    tags = {"com.android.capture.fps": f"{filmed_at:.6f}"}
+    video = Video(stored(tmp_path / "a.mp4", rolling(0, 31), tags=tags, movflags="use_metadata_tags"), speed=given)
+    assert (video.speed, video.speed_assumed) == (speed, speed != 1)
+    assert list(video.frames())[-1].t == pytest.approx(1 / speed, abs=0.01)

@@ -5,7 +5,7 @@ import sys
 
 from referee.cli.commands import app
 from referee.cli.tuning import tune
-from referee.errors import InputError
+from referee.errors import InputError, unreadable
 
 
 def main() -> None:
@@ -17,3 +17,7 @@ def main() -> None:
         app(prog_name="referee")
     except InputError as error:
         sys.exit(str(error))
+    except OSError as error:  # even asking whether a path exists fails in a locked folder, or for too long a name
+        if error.filename is None:
+            raise
+        sys.exit(str(unreadable(error.filename, error)))

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.record.files import save
+from referee.record.files import named_after, save
 from referee.record.marking import as_jpeg, marked
 from referee.sources.photo import read_photo
 from referee.vision.photos import FoundCard
@@ -27,7 +27,8 @@ def detect_cards(recogniser: Recogniser, photos: list[Path], as_json: bool, draw
         cards = recogniser.cards_in(picture)
         print(_as_json(path, cards) if as_json else _as_table(path, cards))
         if draw:
-            save(draw / f"{path.stem}-cards.jpg", as_jpeg(marked(picture, [(c.corners, c.card, c.top) for c in cards])))
+            drawn = marked(picture, [(card.corners, card.card, card.top) for card in cards])
+            save(draw / named_after(path, "-cards.jpg"), as_jpeg(drawn))
     return all_read
 
 

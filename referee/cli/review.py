@@ -16,7 +16,7 @@ from referee.errors import InputError
 from referee.judge.events import Event
 from referee.pipeline import Pipeline
 from referee.record import logfile, recording, trace
-from referee.record.files import unused
+from referee.record.files import named_after, unused
 from referee.record.logfile import LogFile, sole_writer
 from referee.record.recording import Recording
 from referee.record.trace import TraceFile
@@ -49,7 +49,7 @@ def review_videos(new_pipeline: Callable[[], Pipeline], paths: list[Path], out: 
         for path in paths:
             if stop.is_set():
                 break
-            own = unused((out or Path()) / f"{path.stem}-review".replace(":", "-"))
+            own = unused((out or Path()) / named_after(path, "-review").replace(":", "-"))
             pipeline = new_pipeline()
             try:
                 _review(pipeline, path, out if out and len(paths) == 1 else own, wanted, stop)
@@ -61,6 +61,8 @@ def review_videos(new_pipeline: Callable[[], Pipeline], paths: list[Path], out: 
 
 def _review(pipeline: Pipeline, path: Path, folder: Path, wanted: Wanted, stop: Flag) -> None:
     video = Video(path, wanted.start, wanted.stop, wanted.speed)
+    if video.speed_assumed:
+        print(f"{path.name} is tagged as slowed down {video.speed:g} times. If it is not, give --speed 1.")
     for name in (recording.NAME, annotation.NAME):
         if (folder / name).resolve() == path.resolve():
             raise InputError(f"The review would put its own {name} where {path} is: choose another folder with --out.")

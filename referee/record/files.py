@@ -1,11 +1,14 @@
 """Writes files without replacing any."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
 from referee.errors import InputError
+
+LONGEST_STEM = 200  # bytes. File systems allow a name 255, and a suffix and a number may follow.
 
 
 @contextmanager
@@ -22,6 +25,11 @@ def unused(path: Path) -> Path:
     """The path itself if nothing is there, or else with the first free number."""
     numbered = (path.with_name(f"{path.stem}-{n}{path.suffix}") for n in count(2))
     return next(other for other in numbered if not other.exists()) if path.exists() else path
+
+
+def named_after(path: Path, ending: str) -> str:
+    """A name for something made from a file, like `game-review`, however long the file's own name is."""
+    return os.fsencode(path.stem)[:LONGEST_STEM].decode(errors="ignore") + ending
 
 
 def save(path: Path, data: bytes) -> Path | None:

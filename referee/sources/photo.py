@@ -1,10 +1,12 @@
 """Opens photos as people's phones and scanners save them."""
 
+import struct
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image
 from pillow_heif import register_heif_opener
 
 from referee.arrays import Picture
@@ -14,6 +16,15 @@ from referee.sources.frame import open_file
 MAX_PIXELS = 80_000_000
 FORMATS = ["JPEG", "PNG", "WEBP", "HEIF", "BMP", "TIFF"]
 SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff")
+_TO_UPRIGHT = {  # for each EXIF orientation
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 register_heif_opener()
 
@@ -26,7 +37,7 @@ def read_photo(path: Path) -> Picture:
             opened = Image.open(file, formats=FORMATS)
             if opened.width * opened.height > MAX_PIXELS:
                 raise too_big
-            photo = ImageOps.exif_transpose(opened)
+            photo = _upright(opened)
             if photo.mode.startswith("I"):  # Pillow would clip 16-bit grey, not scale it
                 photo = Image.fromarray((np.asarray(photo) >> 8).astype(np.uint8))
             if photo.has_transparency_data:
@@ -36,3 +47,11 @@ def read_photo(path: Path) -> Picture:
             raise too_big from None
         except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
             raise InputError(f"{path} is not a whole photo: give a JPEG, PNG, WebP or HEIC file.") from None
+
+
+def _upright(photo: Image.Image) -> Image.Image:
+    """Pillow's `exif_transpose` also writes every other tag back, and fails on any that a camera has mistyped."""
+    photo.load()  # which turns a TIFF by itself, and takes its tag away
+    with suppress(KeyError, TypeError, ValueError, SyntaxError, struct.error):
+        return photo.transpose(_TO_UPRIGHT[int(photo.getexif()[ExifTags.Base.Orientation])])
+    return photo

@@ -2,69 +2,53 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import av
-import cv2
-import numpy as np
-from av.video.reformatter import VideoReformatter
 
 from referee.arrays import Picture
 from referee.errors import InputError
-from referee.sources import hdr
-from referee.sources.frame import Frame, much_changed, open_file
+from referee.sources.container import may_be_joined, not_a_video, open_track
+from referee.sources.frame import Frame, changed_share, much_changed
+from referee.sources.pictures import Pictures
 
 MAX_PIXELS = 4096 * 2304
 MAX_HOURS = 4
-LONGEST_SIDE = 1920  # more pixels than this read no better
 FASTEST = 125  # frames a second
 AHEAD = 6  # frames
 GAP = 0.75  # seconds with no frame, in which a card could be played
-# Naming these keeps out playlists, which would have FFmpeg open other files or the network.
-CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,asf,flv,ogg"
-# A title that is not UTF-8 stops PyAV 18 unless it is told otherwise. PyAV 19 copes, and has no such argument.
-_ANY_METADATA: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
-_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
+SLOW_MOTION_RATE = 100  # frames a second. Android tags its ordinary videos too, at 30 or 60.
+CLOCK_RESTART = 0.25  # seconds back, beyond which a timestamp begins another recording and is not just out of order
+JOIN_CHANGE = 3  # times the change between the frames before it, beyond which a join has left something out
 
 
 class Video:
     """Opening checks that the file holds a video; `frames` reads it once.
 
     `start`, `stop`, `seconds` and `reached` are as a player shows them. A frame's time is as it passed at the table,
-    which differs by `speed`: how many times the video has been slowed down.
+    which differs by `speed`: how many times the video has been slowed down. `speed_assumed` is true if the file's own
+    tag was taken for that, which the user should be told.
     """
 
     def __init__(self, path: Path, start: float = 0, stop: float | None = None, speed: float | None = None) -> None:
-        unusable = InputError(f"{path} is not a video that can be played: give a whole MP4, MOV, MKV or WebM file.")
         with ExitStack() as stack:
-            file = stack.enter_context(open_file(path, "video"))
-            is_mp4 = file.read(8)[4:] == b"ftyp" and path.suffix.lower() in (".mp4", ".mov", ".m4v")
-            file.seek(0)
-            try:
-                options = {"format_whitelist": CONTAINERS}
-                self._container = stack.enter_context(av.open(file, "r", options=options, **_ANY_METADATA))
-                self._stream = self._container.streams.video[0]
-                if self._stream.codec_context is None:
-                    raise unusable
-            except IndexError:
-                raise unusable from None
-            except (av.FFmpegError, OSError):
-                cut = InputError(f"{path} is cut short, and has lost the index at its end: copy the whole video again.")
-                raise cut if is_mp4 else unusable from None
-            self.seconds = self._length()
+            self._container, self._stream = open_track(path, stack)
+            self._may_be_joined, claimed = may_be_joined(self._container), self._length()
+            self.seconds = None if self._may_be_joined else claimed  # which is then only the last part's length
             self.speed = speed or self._slowed()
-            self._check(path, start, stop)
+            self.speed_assumed = not speed and self.speed != 1
+            self._check(path, start, stop, claimed)
             self._stream.thread_type = "AUTO"
             self.reached, self.stop, self._read_out, self._broken = start, stop, False, False
             self._decoded = self._decode(start)
             self._first = next(self._decoded, None)
             if self._first is None:
-                raise InputError(f"{path} has no picture there: choose an earlier --from.") if start else unusable
+                too_late = InputError(f"{path} has no picture there: choose an earlier --from.")
+                raise too_late if start else not_a_video(path)
             self._open = stack.pop_all()
 
     @property
@@ -112,50 +96,55 @@ class Video:
         return self._container.duration / av.time_base if self._container.duration else None
 
     def _slowed(self) -> float:
+        """How many times an Android phone has slowed the video down."""
         with suppress(KeyError, ValueError):
-            times = float(self._container.metadata["com.android.capture.fps"]) / float(self._stream.average_rate or 30)
-            return round(times) if 1.5 < times < 40 else 1
+            filmed_at = float(self._container.metadata["com.android.capture.fps"])
+            times = filmed_at / float(self._stream.average_rate or 30)
+            return round(times) if filmed_at >= SLOW_MOTION_RATE and 1.5 < times < 40 else 1
         return 1
 
-    def _check(self, path: Path, start: float, stop: float | None) -> None:
+    def _check(self, path: Path, start: float, stop: float | None, claimed: float | None) -> None:
         if self._stream.width * self._stream.height > MAX_PIXELS:
             raise InputError(f"{path} is larger than 4K: export it at 1080p.")
         if self.seconds and start >= self.seconds:
             raise InputError(f"{path} is only {self.seconds:.0f} s long: choose an earlier --from.")
-        if self.seconds and min(stop or self.seconds, self.seconds) - start > MAX_HOURS * 3600:
+        if claimed and min(stop or claimed, claimed) - start > MAX_HOURS * 3600:
             raise InputError(f"{path} is over {MAX_HOURS} hours long: choose a part with --from and --to.")
 
     def _decode(self, start: float) -> Iterator[Frame]:
+        pictures, joined = Pictures(self._stream), False
+        latest: deque[Frame] = deque(maxlen=2)
+        for at, image, after_join in self._timed_images(start):
+            if at > (start + MAX_HOURS * 3600 if self.stop is None else self.stop):
+                return
+            t, joined = at / self.speed, joined or after_join
+            if at < start or (latest and t - latest[-1].t < 1 / FASTEST):
+                continue
+            picture, self.reached = pictures.of(image), at
+            latest.append(Frame(t, picture, _missed(latest, t, picture, joined)))
+            joined = False
+            yield latest[-1]
+        self._read_out = True
+
+    def _timed_images(self, start: float) -> Iterator[tuple[float, av.VideoFrame, bool]]:
+        """Each image with its seconds into the video, and whether it begins a recording that was joined on."""
         images = self._images()
         opening = next((image for image in images if image.time is not None), None)
         if opening is None:
             return
-        first, converter, last = opening.time, VideoReformatter(), None
-        if start > 5:
+        origin, previous = opening.time, 0.0
+        if start > 5 and not self._may_be_joined:
             with suppress(av.FFmpegError):
-                self._container.seek(int((first + start - 1) * av.time_base))
+                self._container.seek(int((origin + start - 1) * av.time_base))
                 images = self._images()
         for image in chain([opening], images):
-            at = -1 if image.time is None else image.time - first
-            if at > (start + MAX_HOURS * 3600 if self.stop is None else self.stop):
-                return
-            if at < start or (last and at / self.speed - last.t < 1 / FASTEST):
+            if image.time is None:
                 continue
-            t, picture, self.reached = at / self.speed, self._picture(converter, image), at
-            last = Frame(t, picture, last is not None and t - last.t > GAP and much_changed(last.picture, picture))
-            yield last
-        self._read_out = True
-
-    def _picture(self, converter: VideoReformatter, image: av.VideoFrame) -> Picture:
-        wide = image.width * float(self._stream.sample_aspect_ratio or 1)
-        scale = min(1, LONGEST_SIDE / max(wide, image.height))
-        size = (max(round(wide * scale), 1), max(round(image.height * scale), 1))
-        picture = converter.reformat(
-            image, *size, "bgr24", interpolation="AREA" if scale < 1 else None, threads=1
-        ).to_ndarray()
-        picture = hdr.ordinary(picture, image.color_trc)
-        turns = round(image.rotation / 90) % 4
-        return cv2.rotate(picture, _TURNS[turns]) if turns else np.ascontiguousarray(picture)
+            after_join = self._may_be_joined and image.time - origin < previous - CLOCK_RESTART
+            if after_join:
+                origin = image.time - previous - 1 / float(self._stream.guessed_rate or 30)
+            previous = image.time - origin
+            yield previous, image, after_join
 
     def _images(self) -> Iterator[av.VideoFrame]:
         """After damage the pictures are smeared until the next key frame, and could show a card that is not there."""
@@ -172,6 +161,17 @@ class Video:
                         yield image
         except av.FFmpegError:
             self._broken = True
+
+
+def _missed(latest: Sequence[Frame], t: float, picture: Picture, after_join: bool) -> bool:
+    """Whether something happened between the latest frames and this one."""
+    if not latest:
+        return False
+    last = latest[-1]
+    if after_join:  # the timestamps cannot say whether the camera ran on, but the pictures can
+        jumped = changed_share(last.picture, picture) > JOIN_CHANGE * changed_share(latest[0].picture, last.picture)
+        return jumped and much_changed(last.picture, picture)
+    return t - last.t > GAP and much_changed(last.picture, picture)
 
 
 def seconds_in(text: str) -> float:
