@@ -7,7 +7,8 @@ import numpy as np
 
 from models.training import dataset
 from referee.arrays import Array, Picture
-from referee.evaluation.labels import Label, read_set
+from referee.evaluation.labelled import Label
+from referee.evaluation.labels import read_set
 from referee.rules.cards import NUMBERS
 from referee.simulation.scenes import Scene, Truth
 from referee.sources.photo import read_photo

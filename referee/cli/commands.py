@@ -224,22 +224,52 @@ def detect(
     raise typer.Exit(0 if detect_cards(Recogniser(models, deck, threads=2), photos, as_json, draw) else 1)
 
 
+def _floor(things: str) -> object:
+    return Option(min=0, max=1, metavar="SHARE", help=f"Exit with 1 when fewer of the {things} are right, like 0.95.")
+
+
 @app.command("eval")
 def evaluate(
-    folder: Annotated[Path, Argument(metavar="DIR", help="Photos with a labels.json, or a YOLO set with a data.yaml.")],
+    paths: Annotated[
+        list[Path],
+        Argument(
+            metavar="PATH...",
+            help="A set of labelled photos; or videos with true events, corrected reviews and test cases.",
+        ),
+    ],
+    truth: Annotated[
+        Path | None, Option(metavar="LOG", help="One video's corrected log or true events; VIDEO.json by default.")
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the score as JSON.")] = False,
-    min_recall: Annotated[float, Option(min=0, max=1, help="Exit with 1 when recall is below this, like 0.95.")] = 0,
+    min_recall: Annotated[float, _floor("cards, in photos or landing in the centre,")] = 0,
+    min_fouls: Annotated[float, _floor("fouls")] = 0,
+    min_slaps: Annotated[float, _floor("slaps")] = 0,
+    min_counts: Annotated[float, _floor("counts")] = 0,
+    max_false_fouls: Annotated[int | None, Option(min=0, metavar="N", help="Exit with 1 when there are more.")] = None,
     sheet: Annotated[Path, Option(metavar="FILE", help="Where to save the JPEG contact sheet of misses.")] = Path(
         "misses.jpg"
     ),
     deck: Deck = None,
     models: Models = None,
 ) -> None:
-    """Score the card reading on labelled images."""
-    from referee.cli.evaluate import evaluate
+    """Score the referee on labelled photos, or on games whose true events are known."""
+    from referee.cli.evaluate import evaluate_photos
+    from referee.cli.evaluate_games import evaluate_games
+    from referee.evaluation.floors import Floors
+    from referee.evaluation.game_sets import games_in
     from referee.vision.recogniser import Recogniser
 
-    raise typer.Exit(0 if evaluate(Recogniser(models, deck, threads=2), folder, sheet, as_json, min_recall) else 1)
+    floors, games = Floors(min_recall, min_fouls, min_slaps, min_counts, max_false_fouls), list(map(games_in, paths))
+    if truth and (len(paths) > 1 or paths[0].is_dir() or paths[0].suffix.lower() in (".npz", ".json", ".jsonl")):
+        raise typer.BadParameter("--truth goes with one video.")
+    if truth or len(paths) > 1 or games[0]:
+        named = [game for path, found in zip(paths, games, strict=True) for game in found or [path]]
+        passed = evaluate_games(Recogniser(models, deck, threads=2), named, truth, sheet, as_json, floors)
+    elif floors != Floors(min_recall):
+        raise typer.BadParameter(f"{paths[0]} holds no games, and photos have no floor but --min-recall.")
+    else:
+        passed = evaluate_photos(Recogniser(models, deck, threads=2), paths[0], sheet, as_json, min_recall)
+    raise typer.Exit(0 if passed else 1)
 
 
 @app.command()

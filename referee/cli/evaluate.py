@@ -1,4 +1,4 @@
-"""`referee eval`."""
+"""`referee eval`, given labelled photos."""
 
 import json
 import sys
@@ -9,6 +9,7 @@ import numpy as np
 
 from referee.arrays import Picture
 from referee.errors import InputError
+from referee.evaluation.floors import shortfall
 from referee.evaluation.labels import read_set
 from referee.evaluation.scoring import Miss, Score
 from referee.record.files import save
@@ -20,7 +21,7 @@ from referee.vision.recogniser import Recogniser
 MOST_ON_SHEET = 96
 
 
-def evaluate(recogniser: Recogniser, folder: Path, sheet: Path, as_json: bool, min_recall: float) -> bool:
+def evaluate_photos(recogniser: Recogniser, folder: Path, sheet: Path, as_json: bool, min_recall: float) -> bool:
     """Whether every photo could be read and the recall was enough."""
     labelled, score, unreadable = read_set(folder), Score(), []
     for path in labelled.photos:
@@ -40,10 +41,9 @@ def evaluate(recogniser: Recogniser, folder: Path, sheet: Path, as_json: bool, m
         "sheet": str(sheet) if shown else None,
     }
     print(json.dumps(summary) if as_json else _as_text(summary))
-    enough = summary["recall"] is None or summary["recall"] >= min_recall
-    if not enough:
-        print(f"Recall is {summary['recall']:.3f}, below --min-recall {min_recall:g}.", file=sys.stderr)
-    return enough and not unreadable
+    if unmet := shortfall("--min-recall", min_recall, "cards", summary["right"], summary["cards"]):
+        print(unmet, file=sys.stderr)
+    return not unmet and not unreadable
 
 
 def _close_up(miss: Miss) -> Picture:

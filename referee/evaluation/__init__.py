@@ -1,1 +1,1 @@
-"""Scores the card reading on labelled images."""
+"""Scores the referee on labelled images, and on games whose true events are known."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from referee.arrays import Array
-from referee.evaluation.labels import Label, LabelledSet
+from referee.evaluation.labelled import Label, LabelledSet
 from referee.rules.cards import RANKS
 from referee.vision.photos import FoundCard
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Final, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
@@ -17,6 +17,7 @@ from referee.validation import ANY_CASE, KEYS_IN_ANY_CASE, of_format, refusing_m
 
 FORMAT = 1
 MOST_BYTES = 20_000_000
+USUAL_REASON: Final = "rank"  # of a true foul that gives none
 PlainEvent = dict[str, Any]  # as the Python API gives it
 
 _LANDING = ("player", "card", "pile")
@@ -53,7 +54,7 @@ class _TrueEvent(BaseModel):
     pile: Literal[0, 1] | None = None
     reason: Annotated[
         Literal["rank", "tableau", "sixth_pile", "opponents_card", "several_cards", "lone_spit"], ANY_CASE
-    ] = "rank"
+    ] = USUAL_REASON
     cards: tuple[int, int] | None = Field(None, description="both players' counts, like [22, 30]")
 
     @model_validator(mode="after")
