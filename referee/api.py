@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.errors import InputError
-from referee.judge.events import Event
+from referee.judge.plain_events import PlainEvent, as_plain
 from referee.pipeline import Pipeline
 from referee.players import SEATS, two_names
 from referee.reviewing import reviewed
@@ -19,6 +19,8 @@ from referee.vision.photos import FoundCard
 from referee.vision.recogniser import Recogniser
 
 __all__ = ["Event", "FoundCard", "InputError", "read_cards", "video_events"]
+
+Event = PlainEvent
 
 
 def read_cards(
@@ -46,4 +48,4 @@ def video_events(
     """The lines that `referee review` would log, each as soon as it is decided. It writes no file."""
     house = rules if isinstance(rules, Rules) else load_rules(str(rules))
     pipeline = Pipeline(house, two_names(players), Recogniser(Path(models) if models else None, deck, threads=2))
-    return (event for _, events in reviewed(pipeline, Video(Path(video))) for event in events)
+    return (as_plain(event) for _, events in reviewed(pipeline, Video(Path(video))) for event in events)

@@ -1,16 +1,22 @@
-"""Joins the stages. Live play, the demo and review differ only in where frames come from and who listens."""
+"""Joins vision to the referee. Live play, the demo and review differ only in where frames come from and who listens."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
 from referee.arrays import Array
+from referee.driver import Referee
 from referee.judge.events import Event
-from referee.judge.referee import Referee
+from referee.judge.fields import EndReason
+from referee.judge.plain_events import PlainEvent, all_as_plain
 from referee.rules.cards import DECK
 from referee.rules.house import Rules
 from referee.sources.frame import Frame
 from referee.table import shapes
 from referee.table.calibration import Calibration
+from referee.table.layout import Layout
+from referee.table_view import FoundTable
 from referee.tracking.weighing import Weighing
 from referee.vision.networks import Networks
 from referee.vision.search import TableSearch
@@ -18,8 +24,10 @@ from referee.vision.sighting import Sighting
 from referee.vision.watcher import Watcher
 
 LOOK_EVERY = 1 / 30  # seconds. Any oftener, and a card in flight would seem to lie still.
-SMALLEST = 38  # pixels to a card's width, below which misreads accuse people
-BURST = 0.1  # a camera's frames can arrive so late, and then together
+PREPARE_EVERY = 0.8 * LOOK_EVERY  # a little oftener, so that no frame that is looked at is missed
+JITTER = 0.004  # seconds by which a frame may be early and still be looked at
+BURST = 0.1  # seconds; a camera's frames can arrive so late, and then together
+WORTH_MARKING = 0.6  # the least chance that a card is there and rightly named
 
 
 class Mark(NamedTuple):
@@ -36,103 +44,106 @@ class Pipeline:
         networks: Networks,
         calibration: Calibration | None = None,
         history: Sequence[Event] = (),
+        when: datetime | None = None,
     ) -> None:
-        self.referee = Referee(rules, players, history)
+        """Given the `history` of a match, it takes that match up again, and logs `when`."""
+        self.referee = Referee(rules, players, history, when=when)
         self.search = TableSearch(networks, calibration)
         self.watcher: Watcher | None = None
-        self.sighting: Sighting | None = None
         self._networks = networks
-        self._size = (0, 0)
+        self._size: tuple[int, int] | None = None  # of the latest frame
         self._due: float | None = None
         self._prepared = -1.0
 
     def step(self, frame: Frame) -> list[Event]:
         """The events that this frame decides."""
-        referee, log = self.referee, self.referee.log
+        referee, judge = self.referee, self.referee.judge
         if frame.missed:
-            log.write("gap", until=round(frame.t, 3))
-        log.now = frame.t
-        if frame.size != self._size:  # another camera, or a phone that has been turned
-            if self.watcher and not referee.needs_table:
-                log.write("reframed")
-            self._size, self.watcher = frame.size, None
-        if log.state.paused:
-            self.sighting = None
-        elif self._is_due(frame.t):
-            self._look(frame)
+            judge.miss_frames(until=frame.t)
+        judge.advance(frame.t)
+        self._size = frame.size
+        if referee.view and referee.view.size != frame.size:  # another camera, or a phone that has been turned
+            referee.forget_table()
+        if self._is_due(frame.t):
+            referee.step(_FrameLook(self, frame))
         elif self.watcher and referee.tracker and referee.slap_near:
             referee.tracker.follow_hands(self.watcher.look(frame, arms_only=True))
-        return [self._outlined(event) for event in log.collect()]
+        return judge.collect()
 
     def prepare(self, frame: Frame) -> None:
         """Gets ahead with a frame that is still to come. It may be called on another thread."""
         watcher = self.watcher
-        if watcher and self.referee.log.state.in_round and frame.t - self._prepared > 0.8 * LOOK_EVERY:
+        if watcher and self.referee.state.in_round and frame.t - self._prepared > PREPARE_EVERY:
             self._prepared = frame.t
             watcher.prepare(frame)
 
-    def finish(self, reason: str = "finished", settle: bool = True) -> list[Event]:
+    def finish(self, reason: EndReason = "finished", settle: bool = True) -> list[Event]:
         self.referee.finish(reason, settle)
-        return self.referee.log.collect()
+        return self.referee.judge.collect()
 
-    def run(self, frames: Iterable[Frame]) -> Iterator[Event]:
+    def run(self, frames: Iterable[Frame]) -> Iterator[PlainEvent]:
+        """The whole log, for scoring."""
         for frame in frames:
-            yield from self.step(frame)
-        yield from self.finish()
+            yield from all_as_plain(self.step(frame))
+        yield from all_as_plain(self.finish())
 
     def calibrate(self, calibration: Calibration | None) -> None:
         """The players have moved the piles' outlines, or want them found again."""
         self.search.calibration = calibration
-        log = self.referee.log
-        if calibration and self.watcher and not self.referee.needs_table:
-            self.watcher = Watcher(self._networks, calibration.layout(self._size))
-            self.referee.table_found(log.now, self.watcher.layout, in_play=True)
-        elif log.state.in_round:
-            self.watcher = None
-            log.write("reframed")
+        referee = self.referee
+        if calibration and self._size and referee.watching:
+            referee.use_table(FoundTable(calibration.layout(self._size), any(referee.state.landings), self._size))
+        elif referee.state.in_round:
+            referee.forget_table()
 
     def marks(self) -> list[Mark]:
         """The face-up cards as they are read now."""
-        if self.watcher is None or self.sighting is None:
-            searching = not self.referee.log.state.paused
-            return [Mark(card.corners, card.card) for card in self.search.cards if card.card != "back" and searching]
+        sighting = self.referee.sighting
+        if self.referee.state.paused:
+            return []
+        if self.watcher is None or sighting is None:
+            return [Mark(card.corners, card.card) for card in self.search.cards if card.card != "back"]
         return [
             Mark(shapes.moved(card.corners, self.watcher.layout.to_picture), str(DECK[card.chances.argmax()]))
-            for card in self.sighting.cards
-            if card.chances is not None and card.score * card.chances.max() > 0.6
+            for card in sighting.cards
+            if card.chances is not None and card.score * card.chances.max() > WORTH_MARKING
         ]
 
     def weighing(self) -> Weighing | None:
         """What the tracker saw and weighed in the latest frame, if it looked at that one."""
         tracker = self.referee.tracker
-        return tracker.weighing() if tracker and tracker.spots.t == self.referee.log.now else None
+        return tracker.weighing() if tracker and tracker.spots.t == self.referee.judge.now else None
+
+    def sighting(self, frame: Frame, layout: Layout) -> Sighting:
+        """What a frame shows of the table. Looking may correct the layout, for a camera that has moved."""
+        if self.watcher is None or self.watcher.layout is not layout:
+            self.watcher = Watcher(self._networks, layout)
+        sighting = self.watcher.look(frame)
+        if self.watcher.layout is not layout:
+            self.referee.move_layout(self.watcher.layout)
+        return sighting
 
     def _is_due(self, t: float) -> bool:
         due = t if self._due is None else self._due
-        if t < due - 0.004:
+        if t < due - JITTER:
             return False
         self._due = max(due, t - BURST) + LOOK_EVERY
         return True
 
-    def _look(self, frame: Frame) -> None:
-        referee = self.referee
-        self.sighting = self.watcher.look(frame) if self.watcher and referee.log.state.in_round else None
-        lost = referee.needs_table and not (self.sighting and referee.takes_up(self.sighting))
-        if lost and (layout := self.search.look(frame, referee.log.state.rules, referee.between_rounds)):
-            self.watcher = Watcher(self._networks, layout)
-            referee.table_found(frame.t, layout, self.search.in_play)
-            if layout.card_width < SMALLEST and referee.log.state.in_round and not referee.log.state.small_cards:
-                referee.log.write("note", reason="small_cards")
-            self.sighting = self.watcher.look(frame)
-        if self.sighting:
-            referee.see(self.sighting)
 
-    def _outlined(self, event: Event) -> Event:
-        """Adds to a call where in the picture it happened."""
-        tracker = self.referee.tracker
-        if "frames" not in event or tracker is None or self.watcher is None:
-            return event
-        if (spot := tracker.where(event.get("card"), event.get("pile"))) is not None:
-            outline = shapes.moved(shapes.upright(spot, 0.9, 1.05), self.watcher.layout.to_picture)
-            event["outline"] = (outline / self._size).round(4).tolist()
-        return event
+@dataclass(frozen=True)
+class _FrameLook:
+    pipeline: Pipeline
+    frame: Frame
+
+    @property
+    def t(self) -> float:
+        return self.frame.t
+
+    def find_table(self, rules: Rules, fresh_deal: bool) -> FoundTable | None:
+        search = self.pipeline.search
+        layout = search.look(self.frame, rules, fresh_deal)
+        return FoundTable(layout, search.in_play, self.frame.size) if layout else None
+
+    def sighting(self, layout: Layout) -> Sighting:
+        return self.pipeline.sighting(self.frame, layout)

@@ -4,7 +4,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing
 
-from referee.judge.events import Event
+from referee.judge.events import Break, Call, Event, Start
+from referee.judge.fields import EndReason
 from referee.pipeline import Pipeline
 from referee.sources.frame import Frame
 from referee.sources.video import Video
@@ -14,7 +15,7 @@ def reviewed(
     pipeline: Pipeline, video: Video, stop: threading.Event | None = None
 ) -> Iterator[tuple[Frame | None, list[Event]]]:
     """Each frame with the events it decided, and last those that the end decides. Times are as a player shows them."""
-    reason = None
+    reason: EndReason | None = None
     with closing(video.frames(pipeline.prepare)) as frames:
         for frame in frames:
             events = [_in_video_time(event, video.speed) for event in pipeline.step(frame)]
@@ -29,7 +30,16 @@ def reviewed(
 def _in_video_time(event: Event, speed: float) -> Event:
     if speed == 1:
         return event
-    times: Event = {key: round(event[key] * speed, 3) for key in ("t", "decided", "until") if key in event}
-    if "frames" in event:
-        times["frames"] = [round(t * speed, 3) for t in event["frames"]]
-    return event | times | ({"speed": speed} if event["type"] == "start" else {})
+
+    def slowed(t: float) -> float:
+        return round(t * speed, 3)
+
+    event = event.changed(t=slowed(event.t), decided=slowed(event.decided))
+    match event:
+        case Start():
+            return event.changed(speed=speed)
+        case Call():
+            return event.changed(frames=tuple(map(slowed, event.frames)))
+        case Break() if event.until is not None:
+            return event.changed(until=slowed(event.until))
+    return event

@@ -14,6 +14,8 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
+from referee.judge.plain_events import from_plain
+from referee.judge.rejudging import rejudged
 from referee.simulation.drawing.renderer import can_draw
 from referee.simulation.printing import printed
 from referee.sources.choice import DEMO
@@ -99,6 +101,11 @@ def until(condition, seconds=120, poll=0.05):
 def log_of(folder):
     path = folder / "events.jsonl"
     return lines_of(path.read_text().rpartition("\n")[0]) if path.exists() else []
+
+
+def state_of(log):
+    """Of a log of plain events."""
+    return rejudged(list(map(from_plain, log))).state
 
 
 def of_type(events, *kinds):

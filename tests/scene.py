@@ -17,6 +17,7 @@ from referee.simulation.viewpoint import Viewpoint
 
 TIDY = Habits().for_both(mess=0.04, pulls_out=0)
 STOCKS = ("KH KS KC 2S", "3H 3S KD 7D")
+JAM = ("9S 4D QC 10C 5S", "10H 4H 5H JD JS")
 
 
 def cards(text):
@@ -89,7 +90,15 @@ class Scene:
         return [event | {"opening": event["t"] < self.began - 1} for event in log]
 
 
+def nearly_out(last="QS", **options):
+    """Blue has one card left, at place 4, and pile 0 shows a jack."""
+    scene = Scene(f"8H 9S 10D JC {last}", "6D 5C 5H 4S 4H", **options)
+    for place in range(4):
+        scene.run(scene.blue.play(place, 0))
+    return scene
+
+
 def calls(log, *kinds):
     kinds = kinds or ("spit", "play", "late", "foul", "take_back", "move", "play_on", "reminder", "stands")
-    told = [event for event in log if event["type"] in kinds and not event["opening"]]
+    told = [event for event in log if event["type"] in kinds and not event.get("opening")]
     return [" ".join(str(event[key]) for key in ("type", "player", "card", "reason") if key in event) for event in told]

@@ -4,14 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scene import TIDY, Scene, calls
+from conftest import state_of
+from scene import JAM, TIDY, Scene, calls, nearly_out
 from spoiling import misread, without
 
-from referee.judge.state import fold
 from referee.rules.house import PRESETS
 from referee.vision.sighting import FREE
-
-JAM = ("9S 4D QC 10C 5S", "10H 4H 5H JD JS")
 
 
 @pytest.fixture
@@ -142,16 +140,6 @@ def test_stillness_brings_an_offer_that_reveals_nothing(scene):
     assert calls(scene.log(wait=9), "offer", "count") == ["offer"]
 
 
-@pytest.mark.parametrize(("preset", "expected"), [("solitaire", ["note 0 both_hands"]), ("family", [])])
-def test_a_second_hand_is_noted_under_the_one_hand_rule(scene, preset, expected):
-    def two_arms(seen):
-        arms = seen.arms.copy()
-        arms[27:, 8:12] = arms[27:, 30:34] = 0
-        return replace(seen, arms=arms) if 0.2 < seen.t - scene.began < 1.2 else seen
-
-    assert calls(scene.log(rules=PRESETS[preset], spoil=two_arms), "note") == expected
-
-
 def test_a_card_twice_pauses_the_calls():
     scene = Scene()
     log = scene.wait(2.5).run(scene.blue.play(1, 0)).log(spoil=misread("4H", "8H", 0.999))
@@ -170,22 +158,15 @@ def test_nothing_is_ruled_on_what_happened_out_of_sight(scene):
 
     log = scene.run(scene.blue.play(1, 0)).log(wait=5, spoil=blocked)
     assert calls(log, "blind", "sighted", "foul") == ["blind", "sighted"]
-    assert fold(log).centre[0][-1]["card"] == "9S"
-    assert not fold(log).exact
+    assert str(state_of(log).top(0).card) == "9S"
+    assert not state_of(log).exact
 
 
 def test_a_video_may_begin_in_mid_round(scene):
     del scene.moments[:-20]
     log = scene.wait(1).run(scene.blue.play(0, 0)).run(scene.red.play(4, 0)).log()
     assert calls(log) == ["play 0 8H", "foul 1 4H rank"]
-    assert fold(log).slack > 10
-
-
-def nearly_out(last="QS"):
-    scene = Scene(f"8H 9S 10D JC {last}", "6D 5C 5H 4S 4H")
-    for place in range(4):
-        scene.run(scene.blue.play(place, 0))
-    return scene
+    assert state_of(log).count_uncertainty > 10
 
 
 @pytest.mark.parametrize("first", [0, 1])
@@ -228,10 +209,25 @@ def test_a_slap_before_the_last_card_lets_the_other_player_pick():
 
 
 def test_a_slap_in_mid_round_is_void(scene):
-    assert calls(scene.run(scene.slap(1, 0)).log(wait=4), "early_slap", "slap", "round_end") == ["early_slap 1"]
+    log = scene.run(scene.slap(1, 0)).log(wait=4)
+    assert calls(log, "early_slap", "slap", "round_end") == ["early_slap 1"]
+    assert [event["void"] for event in log if event["type"] == "early_slap"] == [True]
 
 
 def test_a_round_is_not_won_with_a_foul_card():
     scene = nearly_out(last="5S")
     log = scene.run(scene.blue.play(4, 0)).wait(1).run(scene.blue.take_back(4, 0)).log()
     assert calls(log, "foul", "claim", "round_end") == ["foul 0 5S rank"]
+
+
+def test_a_foul_last_card_is_asked_about_and_the_round_waits_for_an_answer():
+    scene = nearly_out(last="5S")
+    log = scene.run(scene.blue.play(4, 0)).wait(17).run(scene.blue.take_back(4, 0)).log()
+    assert calls(log, "foul", "stands", "claim", "round_end", "play_on") == ["foul 0 5S rank", "stands", "play_on"]
+    assert [event["last_card"] for event in log if event["type"] == "stands"] == [True]
+
+
+def test_a_slap_lets_a_foul_last_card_stand():
+    scene = nearly_out(last="5S")
+    log = scene.run(scene.blue.play(4, 0)).wait(7).run(scene.slap(1, 1)).log()
+    assert calls(log, "stands", "slap", "round_end") == ["stands", "slap 1", "round_end 0"]

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import pytest
+from conftest import state_of
 from scene import Scene, calls
 from spoiling import handless, misread
 
-from referee.judge.state import fold
 from referee.rules.cards import DECK
 from referee.rules.house import PRESETS
 from referee.simulation.refereeing import refereed
@@ -23,7 +23,7 @@ def test_a_lone_spit_that_goes_back_to_the_stock_leaves_the_next_two_spits_fair(
         "spit 0 2S",
         "spit 1 7D",
     ]
-    assert fold(log).counts().stocks == (9, 9)
+    assert state_of(log).counts().stocks == (9, 9)
 
 
 def test_under_solitaire_the_other_player_may_spit_alone_after_stock_cards_went_on_a_tableau():
@@ -45,7 +45,7 @@ def test_a_card_misread_as_one_that_lies_covered_in_the_centre_is_no_take_back()
     scene.run(scene.blue.play(0, 0)).run(scene.blue.play(1, 0)).run(scene.red.play(2, 0)).wait(1)
     log = scene.run(scene.blue.shift(4, 0)).run(scene.blue.turn_up(4)).log(wait=6, spoil=misread("8D", "8H", 0.999))
     assert calls(log, "take_back", "foul", "late", "found") == []
-    assert [event["card"] for event in fold(log).centre[0]] == ["7C", "8H", "9S", "10H"]
+    assert list(map(str, state_of(log).position.centre[0])) == ["7C", "8H", "9S", "10H"]
 
 
 def test_two_cards_that_were_laid_together_are_both_taken_back():
@@ -53,7 +53,7 @@ def test_two_cards_that_were_laid_together_are_both_taken_back():
     scene.run(scene.blue.shift(0, 1)).wait(1).run(scene.blue.play(1, 0, count=2)).wait(1.5)
     log = scene.run(scene.blue.take_back(1, 0, count=2)).log(wait=4)
     assert calls(log, "take_back") == ["take_back 0 8H", "take_back 0 9S"]
-    assert fold(log).counts().centre == (1, 1)
+    assert state_of(log).counts().centre == (1, 1)
 
 
 def test_one_card_can_make_a_second_tableau_foul_straight_away():
@@ -76,7 +76,7 @@ def test_a_king_that_goes_by_in_lost_frames_does_not_make_the_ace_a_foul(face_do
     seen = (replace(sighting, indices=()) for sighting in scene.wait(5).sightings())
     log = refereed((sighting for sighting in seen if not lost_from < sighting.t < lost_until), scene.stage.rules)
     assert [event["card"] for event in log if event["type"] == "foul"] == []
-    assert fold(log).centre[0][-1]["card"] == "AS"
+    assert str(state_of(log).top(0).card) == "AS"
     assert any(event["type"] == "doubt" or event.get("inferred") for event in log)
 
 

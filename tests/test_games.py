@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
+from conftest import state_of
 
 from referee.evaluation.games import compare
-from referee.judge.state import fold
 from referee.record.stored_sightings import replay
 from referee.rules.house import PRESETS
 from referee.simulation.game import play_game
@@ -78,5 +78,5 @@ def test_a_short_player_wins_the_match_on_one_pile(first_deal):
     game = play_game(2, rules, Habits().legal().for_both(thinking=0.2, speed=13), rounds=4)
     log = refereed(sightings(game), rules)
     assert game.events[-1]["type"] == "match_end"
-    assert (fold(log).phase, fold(log).winner) == ("over", game.events[-1]["player"])
+    assert (state_of(log).phase, state_of(log).winner) == ("over", game.events[-1]["player"])
     assert compare(game.events, log)["counts_wrong"] == 0

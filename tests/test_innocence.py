@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 from spoiling import handless, hiding
 
-from referee.judge.corrections import ACCUSATIONS
-from referee.judge.referee import Referee
+from referee.driver import Referee
 from referee.players import SEATS
 from referee.rules.cards import DECK
 from referee.rules.house import PRESETS
 from referee.simulation.game import play_game
 from referee.simulation.habits import any_habits
-from referee.simulation.refereeing import refereed
+from referee.simulation.refereeing import SimulatedLook, refereed
 from referee.simulation.sightings import sightings
 from referee.table.layout import Layout
+from referee.table_view import FoundTable
 
 SEEDS = range(300, 304)
 LONGEST = 30  # seconds of each game
@@ -59,7 +59,11 @@ def test_nobody_is_accused_in_a_legal_game(seed, spoil):
     game, rules, seen = legal_game(seed)
     log = refereed(spoil(np.random.default_rng(seed), game, seen), rules)
     assert any(event["type"] == "play" for event in log)
-    assert [event for event in log if event["type"] in ACCUSATIONS and event["type"] != "late"] == []
+    assert [
+        event
+        for event in log
+        if event["type"] in ("foul", "late", "false_start", "early_slap") and event["type"] != "late"
+    ] == []
 
 
 @pytest.mark.parametrize("seed", SEEDS[:2])
@@ -87,11 +91,10 @@ def test_another_game_on_two_piles_accuses_nobody():
         return renamed.setdefault(item, replace(item, chances=item.chances[shuffled]))
 
     referee = Referee(PRESETS["family"], SEATS)
-    referee.table_found(0, Layout(np.eye(3), (np.zeros((0, 2)), np.zeros((0, 2)))), in_play=False)
+    referee.use_table(FoundTable(Layout(np.eye(3), (np.zeros((0, 2)), np.zeros((0, 2)))), in_play=False))
     for sighting in seen:
-        referee.see(
-            sighting.replaced(cards=list(map(rename, sighting.cards)), indices=tuple(map(rename, sighting.indices)))
-        )
-    kinds = [event["type"] for event in referee.log.collect()]
+        cards, indices = list(map(rename, sighting.cards)), tuple(map(rename, sighting.indices))
+        referee.step(SimulatedLook(sighting.replaced(cards=cards, indices=indices)))
+    kinds = [event.type for event in referee.judge.collect()]
     assert kinds.count("doubt") + kinds.count("spit") > 6  # misfits, which it did not take for plays
     assert "foul" not in kinds

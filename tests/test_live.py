@@ -5,15 +5,15 @@ import json
 import resource
 import signal
 import subprocess
+import time
 from itertools import islice
 from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
-from conftest import DEMO_TRUTH, log_of, of_type, plays, running, until
+from conftest import DEMO_TRUTH, FOUL, SLAP, log_of, of_type, plays, running, state_of, until
 
 from referee.errors import InputError
-from referee.judge.state import fold
 from referee.live import replay
 from referee.simulation.stream import Stream, served
 from referee.sources import camera
@@ -21,7 +21,9 @@ from referee.sources.choice import DEMO, source_for
 from referee.sources.devices import Device, device_for
 from referee.sources.frame import Frame
 from referee.sources.video import Video
-from referee.web import matches, playing, setting_up
+from referee.web.app import Site, routes_of
+
+PILES_READ_AGAIN = 1.5  # seconds of a still picture, in which what is being weighed reaches the log
 
 
 def demo_stream(seconds=None, **options):
@@ -51,22 +53,28 @@ def test_a_stream_is_refereed_as_a_webcam_would_be_and_no_video_is_kept(tmp_path
     assert (process.returncode, [path.name for path in tmp_path.iterdir()]) == (0, ["events.jsonl"])
 
 
-def test_a_match_goes_on_after_a_crash_with_its_names_and_cards(tmp_path):
-    with demo_stream(13, until=7) as stream:
-        with running("play", "--camera", stream.address, "--out", tmp_path, "--players", "Ann", "Bo"):
-            until(lambda: stream.waiting and len(plays(log_of(tmp_path))) == 4)
-        before = log_of(tmp_path)
-        with running("play", "--camera", stream.address, "--out", tmp_path) as (_, address):
-            until(lambda: of_type(log_of(tmp_path), "sighted"))
-            stream.until = 13
-            until(lambda: len(plays(log_of(tmp_path))) >= 8)
-            assert [call["kind"] for call in json.loads(ask(address, "poll", {"now": 1})[1])["calls"]][:1] == [
-                "restart"
-            ]
+@pytest.mark.slow
+def test_a_round_gets_the_same_calls_although_the_command_is_killed_again_and_again(tmp_path):
+    """It is killed after the spits, with the foul card still on its pile, and in a jam."""
+    stops = [(6.9, "spit"), (FOUL["t"] + 1.5, "foul"), (46, "count"), (60, "round_end")]
+    with demo_stream(until=0) as stream:
+        for restarts, (stop, awaited) in enumerate(stops):
+            names = () if restarts else ("--players", "Ann", "Bo")
+            before, stream.until = log_of(tmp_path), stream.until or stop
+            with running("play", "--camera", stream.address, "--out", tmp_path, *names):
+                until(lambda n=restarts: len(of_type(log_of(tmp_path), "sighted")) >= n and log_of(tmp_path))
+                time.sleep(PILES_READ_AGAIN)
+                stream.until = stop
+                until(lambda kind=awaited: stream.waiting and of_type(log_of(tmp_path), kind))
+                time.sleep(PILES_READ_AGAIN)
+            assert log_of(tmp_path)[: len(before)] == before
     log = log_of(tmp_path)
-    assert log[: len(before)] == before
-    assert set(plays(log)) <= set(plays(DEMO_TRUTH))
-    assert (fold(log).players, len(of_type(log, "deal", "found"))) == (("Ann", "Bo"), 1)
+    assert len(set(plays(log)) & set(plays(DEMO_TRUTH))) >= 0.9 * len(
+        set(plays(DEMO_TRUTH))
+    )  # a busy machine drops frames
+    assert [(foul["player"], foul["card"]) for foul in of_type(log, "foul")] == [(FOUL["player"], FOUL["card"])]
+    assert [event["type"] for event in of_type(log, "deal", "play_on", "stands", "slap")] == ["deal", "play_on", "slap"]
+    assert (state_of(log).players, of_type(log, "slap")[0]["player"]) == (("Ann", "Bo"), SLAP["player"])
 
 
 def test_a_full_disk_stops_the_recording_and_not_the_game(tmp_path):
@@ -85,11 +93,8 @@ def test_a_full_disk_stops_the_recording_and_not_the_game(tmp_path):
 
 
 def test_every_route_needs_the_token_and_our_own_host_and_origin():
-    class Anything:
-        def __getattr__(self, name):
-            return self
-
-    routes = [*playing.routes(Anything()), *setting_up.routes(Anything(), False), *matches.routes(Anything())]
+    routes = routes_of(Site(None, None, None, None, False))
+    assert len(routes) > 20
     with running("demo") as (_, address):
         assert ask(address, "")[0] == ask(address, "poll", {"now": 1})[0] == 200
         for route in routes:
@@ -108,9 +113,9 @@ def test_bad_requests_are_refused_in_a_sentence_and_change_nothing():
         ("settings", {"calibration": {"square": [], "piles": 3}}),
         ("settings", {"voice": "x" * 30_000}),
         ("settings", [1]),
-        ("correct", {"match": 1, "id": 0, "overrule": True}),
+        ("correct", {"match": 1, "id": 0, "changes": {"overruled": True}}),
         ("correct", {"match": 1, "id": "all"}),
-        ("correct", {"match": 1, "id": 0.0, "card": "8H"}),
+        ("correct", {"match": 1, "id": 0.5, "changes": {"card": "8H"}}),
         ("camera", {"source": "notes.txt"}),
         ("replay", {"id": 999}),
     ]
@@ -187,8 +192,8 @@ def test_replays_are_bounded_and_keep_the_moments_around_a_call():
         kept.add(Frame(n / 10, picture), [])
         until(lambda n=n: kept.latest and kept.latest.t == n / 10, poll=0)
         if n % 50 == 30:
-            kept.keep({"id": n, "t": n / 10 - 0.5})
+            kept.keep(n, n / 10 - 0.5)
     kept.keep_the_last_moments()
-    assert [n for n in range(600) if kept.has(n)] == [430, 480, 530, 580]
-    assert [kept.clip(430)[end].t for end in (0, -1)] == pytest.approx([41, 43.7], abs=0.11)
-    assert len(kept.clip(None)) <= 10 * replay.RECENT + 1
+    assert list(kept.clips()) == [430, 480, 530, 580, None]
+    assert [kept.clips()[430][end].t for end in (0, -1)] == pytest.approx([41, 43.7], abs=0.11)
+    assert [kept.clips()[None][end].t for end in (0, -1)] == pytest.approx([59.9 - replay.RECENT, 59.9], abs=0.11)

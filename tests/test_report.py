@@ -7,11 +7,11 @@ import av
 import pytest
 from conftest import FOUL, ODD_NAME, SLAP, log_of, of_type, referee
 from playwright.sync_api import expect
+from referee.report.story import moments
 from scene import Scene
 
 from referee.report.figures import Figures
 from referee.report.files import delete_footage
-from referee.report.story import moments
 from referee.sources.choice import DEMO
 from referee.sources.video import Video
 

@@ -3,12 +3,12 @@
 import shutil
 import signal
 import subprocess
+from itertools import islice
 
 import pytest
-from conftest import COMMAND, DEMO_TRUTH, ODD_NAME, log_of, of_type, plays, referee, refused, until
+from conftest import COMMAND, DEMO_TRUTH, ODD_NAME, log_of, of_type, plays, referee, refused, state_of, until
 
 from referee.api import video_events
-from referee.judge.state import fold
 from referee.sources.choice import DEMO
 
 
@@ -31,7 +31,7 @@ def test_every_landing_and_the_result_are_right(log):
 
 
 def test_the_state_is_a_fold_over_the_log(log):
-    assert (fold(log).rounds, list(fold(log).held)) == (1, DEMO_TRUTH[-1]["cards"])
+    assert (state_of(log).rounds, list(state_of(log).held)) == (1, DEMO_TRUTH[-1]["cards"])
 
 
 def test_stopping_early_changes_nothing_decided_before(log, tmp_path):
@@ -41,8 +41,8 @@ def test_stopping_early_changes_nothing_decided_before(log, tmp_path):
 
 
 def test_the_python_api_gives_the_same_events(log):
-    for event, logged in zip(video_events(DEMO), log[:20], strict=False):
-        assert event["type"] == "start" or event == logged
+    first = list(islice(video_events(DEMO, players=(ODD_NAME, "=Al")), 20))
+    assert (first, len(first)) == (log[:20], 20)
 
 
 def test_a_part_keeps_the_videos_own_times(tmp_path):
@@ -85,3 +85,17 @@ def test_the_demo_prints_its_calls_with_no_screen(home):
     assert (run.returncode, run.stderr, list(home.iterdir())) == (0, "", [])
     for words in ("One, two, three, spit!", "Stop. ", "Play on.", "was first."):
         assert words in run.stdout
+
+
+@pytest.mark.slow
+def test_a_folder_is_not_written_by_anyone_else_while_a_review_runs(tmp_path):
+    with subprocess.Popen([*COMMAND, "review", DEMO, "--out", tmp_path], stdout=subprocess.DEVNULL) as first:
+        until(lambda: of_type(log_of(tmp_path), "deal"))
+        first.send_signal(signal.SIGSTOP)  # or it might finish first
+        try:
+            refused(referee("correct", tmp_path, 1, "--cards", 20, 32), "still writing")
+            refused(referee("review", DEMO, "--out", tmp_path), "still writing")
+        finally:
+            first.send_signal(signal.SIGCONT)
+            first.send_signal(signal.SIGINT)
+    assert [event["type"] for event in of_type(log_of(tmp_path), "start", "correction", "end")] == ["start", "end"]

@@ -4,29 +4,33 @@ import numpy as np
 import pytest
 from conftest import need, referee, refused
 
+from referee.judge import events, rulings
 from referee.judge.countdown import BEAT
 from referee.players import SEATS
+from referee.rules import Card, Rules
 from referee.voice import engine, sound
 from referee.voice.lines import COUNT, FIXED, RESTART, Line, is_aloud, line_for
 from referee.voice.speech import PACES, Speech
 
-FOUL = {"type": "foul", "player": 0, "card": "9S", "on": "7C", "reason": "rank"}
+NINE_ON_SEVEN = events.Landing(player=0, card="9S", on="7C", pile=0)
+FOUL = rulings.as_foul(Rules(), NINE_ON_SEVEN, "rank", 1, [0])
 
 
 def test_a_foul_is_called_in_a_few_words():
     assert line_for(FOUL).text(SEATS) == "Stop. Blue, nine on a seven."
-    assert line_for(FOUL | {"player": 1, "on": "AC"}).text(("Ann", "Bo")) == "Stop. Bo, nine on an ace."
+    assert line_for(FOUL.changed(player=1, on=Card.parse("AC"))).text(("Ann", "Bo")) == "Stop. Bo, nine on an ace."
 
 
 def test_plays_and_lost_races_pass_in_silence():
-    assert [line_for(FOUL | {"type": kind}) for kind in ("play", "spit", "late", "move")] == [None] * 4
+    landings = [rulings.as_play(NINE_ON_SEVEN), rulings.as_spit(NINE_ON_SEVEN), rulings.as_late(NINE_ON_SEVEN, 1, [0])]
+    assert list(map(line_for, [*landings, events.TableauMove(player=0, card="9S", on=None)])) == [None] * 4
 
 
 def test_the_modes():
-    back, hands = {"type": "play_on"}, {"type": "note", "reason": "both_hands", "player": 1}
+    back, hands = events.PlayOn(target=0), events.Note(reason="both_hands", player=1)
     assert [line_for(back, mode).text(SEATS) for mode in ("normal", "strict")] == ["Play on.", "Three, two, one, go!"]
     assert (line_for(hands), line_for(hands, "strict").text(SEATS)) == (None, "Red, one hand only, please.")
-    assert [is_aloud({"type": kind}, "quiet") for kind in ("foul", "count", "slap")] == [False, True, True]
+    assert [is_aloud(event, "quiet") for event in (FOUL, events.Count(reason="jam", alone=None))] == [False, True]
 
 
 def test_every_phrase_has_a_clip():

@@ -19,7 +19,8 @@ from playwright.sync_api import Page, sync_playwright
 
 from referee.judge.events import Event
 from referee.live.archive import Archive
-from referee.live.evening import Evening, Keeping
+from referee.live.match import Storage
+from referee.live.session import LiveSession
 from referee.live.settings import Settings
 from referee.simulation.stream import Stream, served
 from referee.sources.camera import Camera
@@ -28,6 +29,7 @@ from referee.sources.devices import device_for
 from referee.sources.playback import Playback
 from referee.sources.video import Video
 from referee.vision.networks import Networks
+from referee.web.app import Site
 from referee.web.server import serving
 from tools.benchmark import repeated
 
@@ -39,8 +41,8 @@ AudioBufferSourceNode.prototype.start = function (when) {
 };"""
 
 
-def _evening(source: Camera | Playback, tell: Callable[[Event | str], None] = lambda _: None) -> closing[Evening]:
-    return closing(Evening(Settings(), Networks(), source, None, Keeping(Archive(None)), tell))
+def _session(source: Camera | Playback, tell: Callable[[Event | str], None] = lambda _: None) -> closing[LiveSession]:
+    return closing(LiveSession(Settings(), Networks(), source, None, Storage(Archive(None)), tell))
 
 
 @contextmanager
@@ -54,9 +56,9 @@ def _page() -> Iterator[Page]:
 
 def _dropped(video: Path) -> str:
     frames = (replace(f, picture=cv2.resize(f.picture, (1920, 1080))) for f in Video(video, stop=60).frames())
-    with served(Stream(frames)) as stream, _evening(camera := Camera(device_for(stream.address))) as evening:
+    with served(Stream(frames)) as stream, _session(camera := Camera(device_for(stream.address))) as session:
         while not stream.waiting:
-            evening.step()
+            session.step()
         return f"{camera.dropped} of {round(stream.t * 30)} frames dropped"
 
 
@@ -78,22 +80,22 @@ def _foul_to_sound(page: Page, video: Path) -> list[float]:
     arrivals: list[float] = []
 
     def tell(news: Event | str) -> None:
-        if isinstance(news, dict) and news["type"] == "foul":
-            arrivals.append(time.time() - (evening.now - news["decided"]))
+        if not isinstance(news, str) and news.type == "foul":
+            arrivals.append(time.time() - (session.now - news.decided))
 
     with (
         served(Stream(Video(video, stop=60).frames(), until=0)) as stream,
-        _evening(Camera(device_for(stream.address)), tell) as evening,
-        serving(evening, 0, False) as address,
+        _session(Camera(device_for(stream.address)), tell) as session,
+        serving(Site(session.link, Networks(), None, session.open_camera, False), 0) as address,
     ):
-        referee = threading.Thread(target=evening.run)
+        referee = threading.Thread(target=session.run)
         referee.start()
         page.goto(address)
         page.click("h1")
         stream.until = 60
         while not stream.waiting:
             page.wait_for_timeout(500)
-        evening.stopping.set()
+        session.stopping.set()
         referee.join()
     starts = page.evaluate("starts")
     return [min(start - arrival for start in starts if start > arrival) for arrival in arrivals]
@@ -101,12 +103,12 @@ def _foul_to_sound(page: Page, video: Path) -> list[float]:
 
 def _memory(video: Path, minutes: int, scratch: Path) -> Iterator[str]:
     """The video over and over, as fast as it can be refereed."""
-    film = Playback(repeated(video, int(60 * minutes / (Video(video).seconds or 1)) + 1, scratch / "evening.mp4"))
+    film = Playback(repeated(video, int(60 * minutes / (Video(video).seconds or 1)) + 1, scratch / "session.mp4"))
     film.hurried = True
-    with _evening(film) as evening:
+    with _session(film) as session:
         for minute in range(minutes // 6, minutes + 1, minutes // 6):
             while film.now < 60 * minute and not film.ended:
-                evening.step()
+                session.step()
             pages = int(Path("/proc/self/statm").read_text().split()[1])
             yield f"after {minute:2} minutes    {pages * os.sysconf('SC_PAGE_SIZE') / 2**20:.0f} MB"
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from referee.arrays import Array
-from referee.judge.events import LANDINGS, Event
+from referee.judge.plain_events import LANDINGS, PlainEvent
 from referee.rules.house import PRESETS
 from referee.simulation.game import Game, play_game
 from referee.simulation.habits import any_habits
@@ -64,7 +64,7 @@ def arrivals(game: Game, seed: int) -> Iterator[Arrival]:
     yield from found.values()
 
 
-def _landing(events: list[Event], card: str, t: float) -> Event | None:
+def _landing(events: list[PlainEvent], card: str, t: float) -> PlainEvent | None:
     """How a card came to the centre, if it lies there at this time."""
     moves = [e for e in events if e.get("card") == card and e.get("pile") is not None and e["t"] <= t]
     return moves[-1] if moves and moves[-1]["type"] in LANDINGS else None

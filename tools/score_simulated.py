@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from referee.evaluation.games import compare
-from referee.judge.events import Event
+from referee.judge.plain_events import PlainEvent
 from referee.pipeline import Pipeline
 from referee.rules.house import PRESETS, Rules
 from referee.simulation.decks import from_sheet
@@ -35,7 +35,7 @@ def any_game(seed: int, presets: list[Rules] = SPIT) -> tuple[Game, Rules]:
     return play_game(seed, rules, any_habits(np.random.default_rng(seed))), rules
 
 
-def rendered_log(game: Game, rules: Rules, seed: int, deck: str) -> list[Event]:
+def rendered_log(game: Game, rules: Rules, seed: int, deck: str) -> list[PlainEvent]:
     """The real networks watch the game through a webcam."""
     film = Film(from_sheet(deck), any_shot(np.random.default_rng(seed)), seed)
     return list(Pipeline(rules, ("Blue", "Red"), Networks()).run(_compressed(film.frames(game.moments))))

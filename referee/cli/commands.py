@@ -156,17 +156,36 @@ def correct(
     overrule: Annotated[bool, Option("--overrule", help="The call was wrong.")] = False,
     reinstate: Annotated[bool, Option("--reinstate", help="An overruled call was right after all.")] = False,
     card: Annotated[str | None, Option(metavar="QH", help="The card that was really laid.")] = None,
-    winner: Annotated[str | None, Option(metavar="NAME", help="Who was really first to the slap.")] = None,
-    cards: Annotated[tuple[int, int] | None, Option(metavar="A B", help="The real counts at a round's end.")] = None,
+    player: Annotated[str | None, Option(metavar="NAME", help="Who really laid it, or went out.")] = None,
+    pile: Annotated[int | None, Option(metavar="0|1", help="The centre pile; 0 is on the first player's left.")] = None,
+    winner: Annotated[str | None, Option(metavar="NAME", help="Who really won the slap, or the match.")] = None,
+    draw: Annotated[bool, Option("--draw", help="The match was a draw.")] = False,
+    cards: Annotated[
+        tuple[int, int] | None, Option(metavar="A B", help="The real counts at a deal, or at a round's end.")
+    ] = None,
+    foul: Annotated[bool, Option("--foul", help="A card that was doubted, or that passed, was a foul.")] = False,
+    remove: Annotated[bool, Option("--remove", help="It never happened.")] = False,
+    add: Annotated[
+        Literal["spit", "play", "late", "foul", "take-back", "move", "slap", "round-end", "match-end"] | None,
+        Option(metavar="KIND", help="A missed spit, play, late, foul, take-back, move, slap, round-end or match-end."),
+    ] = None,
+    at: Annotated[float | None, Option(metavar="TIME", parser=seconds, help="When an added event happened.")] = None,
+    on: Annotated[str | None, Option(metavar="QH", help="The tableau card that an added move went on.")] = None,
+    undo: Annotated[bool, Option("--undo", help="Withdraw this correction, or this event's latest.")] = False,
+    reason: Annotated[str | None, Option(metavar="TEXT", help="Why, to keep in the log.")] = None,
 ) -> None:
     """Add a correction to a log."""
-    given = {"overrule": overrule, "card": card, "winner": winner, "cards": cards}
-    wish = {key: value for key, value in given.items() if value}
-    if len(wish) + reinstate != 1:
-        raise typer.BadParameter("give one of --overrule, --reinstate, --card, --winner and --cards.")
-    from referee.cli.report import correct
+    flags = {"overruled": overrule, "draw": draw, "foul": foul, "removed": remove, "undone": undo}
+    values = {"card": card, "player": player or winner, "pile": pile, "cards": cards, "at": at, "on": on}
+    asked: dict[str, object] = {name: True for name, given in flags.items() if given}
+    asked |= {name: value for name, value in values.items() if value is not None}
+    asked |= {"add": add.replace("-", "_")} if add else {}
+    stands_alone = overrule or reinstate or remove or undo
+    if not (asked or reinstate) or (stands_alone and len(asked) + reinstate > 1) or (player and winner):
+        raise typer.BadParameter("say what to change, and give --overrule, --reinstate, --remove or --undo by itself.")
+    from referee.cli.correct import correct
 
-    correct(log, event, wish or {"overrule": False})
+    correct(log, event, asked or {"overruled": False}, reason)
 
 
 @app.command("rules")

@@ -11,10 +11,10 @@ from referee.errors import InputError
 from referee.evaluation.floors import Floors, shortfall
 from referee.evaluation.game_sets import ScoredGame, scored_game
 from referee.evaluation.games import MEASURES, Pairing, tally
+from referee.judge.plain_events import PlainEvent
 from referee.record.files import save
 from referee.record.marking import as_jpeg, shrunk
 from referee.record.sheet import contact_sheet
-from referee.record.true_events import PlainEvent
 from referee.vision.networks import Networks
 
 MOST_ON_SHEET, SHEET_COLUMNS, TILE_SIDE = 48, 3, 640

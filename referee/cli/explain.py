@@ -5,10 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from referee.errors import InputError
-from referee.judge.events import Event
-from referee.judge.state import fold
+from referee.judge.corrections import event_with_id
+from referee.judge.events import Doubt, Event
+from referee.judge.fold import fold
 from referee.record.files import unused, writing
-from referee.record.logfile import log_in, read_story
+from referee.record.logfile import log_in, read_log
 from referee.record.marking import as_jpeg, captioned, shrunk
 from referee.record.trace import read_trace
 from referee.report.explanation import explanation
@@ -22,15 +23,14 @@ ROUNDING = 0.002  # seconds
 
 def explain(log: Path, number: int) -> None:
     path = log_in(log)
-    story = read_story(path)
-    if not 0 <= number < len(story):
-        raise InputError(f"There is no event {number}: give an id from the report or events.csv.")
-    event, players = story[number], fold(story[: number + 1]).players
-    if "target" in event and event["type"] == "doubt":
-        event = story[event["target"]]
-    trace = read_trace(path.parent, event["t"] - BEFORE, event["decided"] + ROUNDING)
-    told = described(story[number], players) or f"{event['type']}."
-    print(f"Event {number}, at {event['t']:.1f} s and decided at {event['decided']:.1f} s: {told}")
+    events = read_log(path).events
+    event = asked = event_with_id(events, number)
+    players = fold(events[: events.index(asked) + 1]).players
+    if isinstance(asked, Doubt) and asked.target is not None:
+        event = event_with_id(events, asked.target)
+    trace = read_trace(path.parent, event.t - BEFORE, event.decided + ROUNDING)
+    told = described(asked, players) or f"{event.type}."
+    print(f"Event {number}, at {event.t:.1f} s and decided at {event.decided:.1f} s: {told}")
     try:
         print(*explanation(event, trace, players), sep="\n")
     except (KeyError, TypeError, IndexError, ValueError):
@@ -43,8 +43,8 @@ def explain(log: Path, number: int) -> None:
 
 def _write_frames(event: Event, folder: Path, number: int) -> Path | None:
     """From just before the event until it was decided."""
-    since = max(event["t"] - BEFORE / 2, 0)
-    wanted = list(np.linspace(since, max(event["decided"], event["t"]), ROWS * COLUMNS))
+    since = max(event.t - BEFORE / 2, 0)
+    wanted = list(np.linspace(since, max(event.decided, event.t), ROWS * COLUMNS))
     tiles = []
     for frame in Footage(folder).frames(since, wanted[-1] + BEFORE):
         while wanted and frame.t >= wanted[0] - ROUNDING:

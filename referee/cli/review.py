@@ -21,7 +21,7 @@ from referee.record.logfile import LogFile, sole_writer
 from referee.record.recording import Recording
 from referee.record.trace import TraceFile
 from referee.report import annotation, files
-from referee.report.story import outcome, result, warnings
+from referee.report.timeline import outcome, result, warnings
 from referee.reviewing import reviewed
 from referee.sources.video import Video
 from referee.table.layout import no_table
@@ -50,9 +50,10 @@ def review_videos(new_pipeline: Callable[[], Pipeline], paths: list[Path], out: 
             if stop.is_set():
                 break
             own = unused((out or Path()) / named_after(path, "-review").replace(":", "-"))
-            pipeline = new_pipeline()
+            pipeline, folder = new_pipeline(), out if out and len(paths) == 1 else own
             try:
-                _review(pipeline, path, out if out and len(paths) == 1 else own, wanted, stop)
+                with sole_writer(folder / logfile.NAME):
+                    _review(pipeline, path, folder, wanted, stop)
             except InputError as error:
                 print(error, file=sys.stderr)
                 all_used = False
@@ -67,58 +68,57 @@ def _review(pipeline: Pipeline, path: Path, folder: Path, wanted: Wanted, stop: 
         if (folder / name).resolve() == path.resolve():
             raise InputError(f"The review would put its own {name} where {path} is: choose another folder with --out.")
     if (folder / logfile.NAME).exists() or not wanted.log_only:
-        with sole_writer(folder / logfile.NAME):
-            if earlier := files.set_aside(
-                folder, {*_OURS, *(part.name for _, part in recording.recordings_in(folder))}
-            ):
-                print(f"The earlier review has been moved to {earlier}")
-    story = _watch(pipeline, video, folder, path.name, wanted, stop)
-    if not any(event["type"] == "deal" for event in story) and not stop.is_set():
+        recordings = (part.name for _, part in recording.recordings_in(folder))
+        if earlier := files.set_aside(folder, {*_OURS, *recordings}):
+            print(f"The earlier review has been moved to {earlier}")
+    events = _watch(pipeline, video, folder, path.name, wanted, stop)
+    if not any(event.type == "deal" for event in events) and not stop.is_set():
         if not wanted.log_only:
             (folder / recording.NAME).unlink(missing_ok=True)
             (folder / annotation.NAME).unlink(missing_ok=True)
-        raise no_table(path, pipeline.referee.log.state.rules.game)
-    print(*summary(story, path.name), sep="\n")
+        raise no_table(path, pipeline.referee.state.rules.game)
+    print(*summary(events, path.name), sep="\n")
     if wanted.log_only:
         print(f"The log is in {folder / logfile.NAME}")
     else:
-        print(f"The report is in {files.write_report(story, folder, path.name, wanted.clips)}")
+        print(f"The report is in {files.write_report(events, folder, path.name, wanted.clips)}")
 
 
 def _watch(pipeline: Pipeline, video: Video, folder: Path, name: str, wanted: Wanted, stop: Flag) -> list[Event]:
-    log, story, console = LogFile(folder / logfile.NAME), [], Console(stderr=True)
+    log, console = LogFile(folder / logfile.NAME), Console(stderr=True)
+    events: list[Event] = []
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
     with ExitStack() as stack:
         bar = stack.enter_context(Progress(*columns, console=console, transient=True, disable=not console.is_terminal))
         end = min(filter(None, (video.seconds, wanted.stop)), default=None)
         task = bar.add_task(name, total=end and end - wanted.start)
         copy = None if wanted.log_only else stack.enter_context(closing(Recording(folder / recording.NAME)))
-        players, drawn = pipeline.referee.log.state.players, None
+        players, drawn = pipeline.referee.state.players, None
         if wanted.annotate:
             drawn = stack.enter_context(closing(annotation.Annotation(folder / annotation.NAME, players)))
         traced = TraceFile(folder) if wanted.trace else None
-        for frame, events in reviewed(pipeline, video, stop):
-            log.write(events)
-            story += events
+        for frame, decided in reviewed(pipeline, video, stop):
+            log.write(decided)
+            events += decided
             if traced:
-                traced.add(frame.t if frame else story[-1]["decided"], pipeline.weighing())
+                traced.add(frame.t if frame else events[-1].decided, pipeline.weighing())
             if frame:
                 bar.update(task, completed=frame.t - wanted.start)
                 if copy:
                     copy.add(frame.t, frame.picture)
                 if drawn:
-                    drawn.add(frame.t, frame.picture, pipeline.marks(), events)
-    return story
+                    drawn.add(frame.t, frame.picture, pipeline.marks(), decided)
+    return events
 
 
-def summary(story: list[Event], name: str) -> list[str]:
-    state, tally = outcome(story), Counter(event["type"] for event in story)
-    calls = [event for event in story if event["type"] in ("foul", "slap", "round_end")]
+def summary(events: list[Event], name: str) -> list[str]:
+    state, tally = outcome(events), Counter[str](event.type for event in events)
+    calls = [event for event in events if event.type in ("foul", "slap", "round_end")]
     counted = {"Plays": "play", "lost races": "late", "fouls": "foul", "doubts": "doubt"}
     return [
         f"{name}: {result(state)}.",
-        *(f"{clock(event['t']):>6}  {described(event, state.players)}" for event in calls[:MOST_LISTED]),
+        *(f"{clock(event.t):>6}  {described(event, state.players)}" for event in calls[:MOST_LISTED]),
         *[f"        and {len(calls) - MOST_LISTED} more"] * (len(calls) > MOST_LISTED),
         ", ".join(f"{word}: {tally[kind]}" for word, kind in counted.items()) + ".",
-        *warnings(story),
+        *warnings(events),
     ]

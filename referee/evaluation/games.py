@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from referee.record.true_events import USUAL_REASON, PlainEvent
+from referee.judge.plain_events import PlainEvent
+from referee.record.true_events import USUAL_REASON
 
 WINDOW = 1.5  # seconds between a true event and its report
 ROUND_WINDOW = 10  # the same for the end of a round or a match, which has no one moment

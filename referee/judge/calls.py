@@ -1,138 +1,176 @@
 """The call for each card that moves. When unsure, it notes a doubt and accuses nobody."""
 
-from dataclasses import replace
 from itertools import pairwise
 
-from referee.judge.events import Event, card_of, evidence
+from referee.judge import rulings
+from referee.judge.events import (
+    Doubt,
+    Foul,
+    Found,
+    Landing,
+    Late,
+    Play,
+    PlayOn,
+    Reminder,
+    Stands,
+    TableauFoul,
+    TableauMove,
+    TakeBack,
+)
 from referee.judge.log import Log
+from referee.judge.state import State
 from referee.rules.cards import Card
-from referee.rules.fitting import fits
-from referee.rules.house import Rules
-from referee.rules.landings import UNKNOWN, Verdict
+from referee.rules.fitting import builds, fits
+from referee.rules.landings import UNKNOWN, UNREAD, Verdict
 from referee.rules.position import PLACES, Pile
-from referee.tracking.moves import Found, Landed, Lost, Move, Shifted, TakenBack
+from referee.tracking import moves
 from referee.tracking.update import Update
 
-LATE_STAYS = 2.5  # the rule's two seconds, and time for a card on its way back to reach its tableau
-FOUL_STANDS = 5.0
-_WHY = {
-    "rank": "{card} is not one rank above or below {on}.",
-    "wrap": "{card} cannot go on {on}: in your rules the ace does not join the king.",
-    "no_pile": "{card} was laid where there is no centre pile.",
-    "late": "{card} fitted until the pile changed, a moment before.",
-    "tableau": "These rules do not let {card} go on {on} in a tableau.",
-    "sixth_pile": "{card} has lain as a sixth pile for two seconds.",
-    "opponents_card": "{card} was taken from the other player's tableau.",
-    "several_cards": "{card} was laid together with the card beneath it.",
-    "lone_spit": "{card} was spat alone while the other player still had a stock.",
-}
+LATE_STAYS = 2.5  # seconds: the rule's two, and time for a card on its way back to reach its tableau
+FOUL_STANDS = 5.0  # seconds after which a card that has not gone back is left
 
 
-class Calls:
-    def __init__(self, rules: Rules, log: Log, sure: float) -> None:
-        self.outstanding: list[Event] = []  # late and foul cards that should still go back
-        self._rules, self._log, self._sure_at = rules, log, sure
-        self._reminded = -1
-
-    def judge(self, move: Move) -> None:
-        write = self._log.write
-        match move:
-            case Landed() | TakenBack() if move.card == UNKNOWN:
-                write("doubt", move.t, reason="lost_card", player=move.player, card=None)
-            case Landed():
-                self._landing(move)
-            case TakenBack():
-                self._take_back(move)
-            case Shifted():
-                self._shift(move)
-            case Found():
-                self._found(move)
-            case Lost():
-                write("doubt", move.t, reason="lost_card", player=move.player, card=str(move.card))
-
-    def tick(self, update: Update) -> None:
-        """Follows up cards that have not gone back."""
-        for event in list(self.outstanding):
-            waited = self._log.now - event["decided" if event["pile"] is None else "t"]
-            if event["pile"] is None and _put_right(event, update.tableaus[event["player"]]):
-                self.outstanding.remove(event)
-                self._log.write("play_on", target=event["id"])
-            elif event["pile"] in update.changing:
-                continue  # it seems to have gone back or been covered, which will soon be reported
-            elif waited > FOUL_STANDS:
-                self.outstanding.remove(event)
-                last_card = event["player"] is not None and update.cleared[event["player"]]
-                self._log.write("stands", target=event["id"], last_card=last_card)
-            elif event["type"] == "late" and waited > LATE_STAYS and event["id"] > self._reminded:
-                self._reminded = event["id"]
-                self._log.write("reminder", target=event["id"], player=event["player"], card=event["card"])
-
-    def _landing(self, move: Landed) -> None:
-        fields: Event = {"player": move.player, "card": str(move.card), "pile": move.pile}
-        optional = {"on": _name(move.on), "inferred": move.inferred}
-        fields |= {key: value for key, value in optional.items() if value}
-        if move.reason and self._sure(move):
-            fields |= {} if move.owner is None else {"owner": move.owner}
-            grounds = self._grounds(move, move.reason, fields)
-            event = self._log.write("foul", move.t, **{"on": None} | fields, reason=move.reason, **grounds)
-        elif move.reason or not move.understood:
-            event = self._log.write("spit" if move.verdict == Verdict.SPIT else "play", move.t, **fields, doubted=True)
-            self._log.write("doubt", move.t, reason="may_not_fit", target=event["id"])
-        elif move.verdict == Verdict.LATE:
-            event = self._log.write("late", move.t, **fields, **self._grounds(move, "late", fields))
-        else:
-            event = self._log.write(move.verdict.value, move.t, **fields)
-        # Players who cover a card have chosen to play on.
-        self.outstanding = [other for other in self.outstanding if other["pile"] != move.pile]
-        if event["type"] in ("late", "foul"):
-            self.outstanding.append(event)
-
-    def _found(self, move: Found) -> None:
-        """After a pause the pile is often as it was, or has only lost the card that was argued over."""
-        pile = self._log.state.centre[move.pile]
-        names = [landing["card"] for landing in pile]
-        if names[-2:-1] == [str(move.card)] and "player" in pile[-1]:
-            self._log.write("take_back", move.t, player=pile[-1]["player"], card=names[-1], pile=move.pile)
-        elif names[-1:] != [str(move.card)]:
-            self._log.write("found", move.t, card=str(move.card), pile=move.pile)
-
-    def _take_back(self, move: TakenBack) -> None:
-        lying = self._log.state.centre[move.pile][-1:]
-        self._log.write("take_back", move.t, player=move.player, card=str(move.card), pile=move.pile)
-        for event in [event for event in self.outstanding if lying and event["id"] == lying[0]["id"]]:
-            self.outstanding.remove(event)
-            if event["type"] == "foul":
-                self._log.write("play_on", target=event["id"])
-
-    def _shift(self, move: Shifted) -> None:
-        fields: Event = {"player": move.player, "card": str(move.card), "on": _name(move.onto)}
-        if move.reason is None:
-            self._log.write("move", move.t, **fields)
-        elif self._sure(move):
-            grounds = self._grounds(move, move.reason, fields)
-            self.outstanding.append(self._log.write("foul", move.t, **fields, pile=None, reason=move.reason, **grounds))
-        else:
-            self._log.write("doubt", move.t, reason="may_not_build", **fields)
-
-    def _sure(self, move: Landed | Shifted) -> bool:
-        """Before the first spit the players may still be dealing, and during a check the deck itself is in doubt."""
-        state = self._log.state
-        able = state.phase != "dealt" and not state.checking and not state.small_cards
-        return able and move.confidence >= self._sure_at and move.player is not None
-
-    def _grounds(self, move: Landed | Shifted, reason: str, fields: Event) -> Event:
-        if reason == "rank" and "on" not in fields:
-            reason = "no_pile"
-        elif reason == "rank" and fits(replace(self._rules, wrap=True), move.card, card_of(fields["on"])):
-            reason = "wrap"
-        return evidence(move.confidence, move.frames or (move.t,), _WHY[reason].format(**fields))
+def call_move(log: Log, move: moves.Move, sure: float) -> bool:
+    """Logs a move. `sure` is the confidence that a foul needs. Returns whether the log knows its pile better."""
+    match move:
+        case moves.Landed() | moves.TakenBack() if move.card == UNKNOWN:
+            log.write(Doubt(t=move.t, reason="lost_card", player=move.player))
+        case moves.Landed():
+            return _call_landing(log, move, sure)
+        case moves.Found():
+            return _call_found(log, move)
+        case moves.TakenBack():
+            _call_take_back(log, move.t, move.player, move.card, move.pile)
+        case moves.Shifted():
+            _call_shift(log, move, sure)
+        case moves.Lost():
+            log.write(Doubt(t=move.t, reason="lost_card", player=move.player, card=_known(move.card)))
+    return False
 
 
-def _put_right(foul: Event, tableau: tuple[Pile, ...]) -> bool:
-    if foul["reason"] == "sixth_pile":
+def follow_up(log: Log, update: Update) -> None:
+    """Says what has become of each misplaced card that has not been seen to go back."""
+    for card in log.state.outstanding:
+        state = log.state
+        waited = state.seconds_watched(card.decided if isinstance(card, TableauFoul) else card.t, log.now)
+        if isinstance(card, TableauFoul) and _is_put_right(card, update.tableaus[card.player]):
+            log.write(PlayOn(target=card.id))
+        elif card.pile in update.changing:
+            continue  # it seems to have gone back or been covered, which will soon be reported
+        elif state.last_card_asked and state.last_card_asked.target == card.id:
+            continue
+        elif waited > FOUL_STANDS:
+            last_card = card.pile is not None and card.player is not None and update.cleared[card.player]
+            log.write(Stands(target=card.id, last_card=last_card))
+        elif isinstance(card, Late) and waited > LATE_STAYS and card.id not in state.reminded:
+            log.write(Reminder(target=card.id, player=card.player, card=card.card))
+
+
+def _call_landing(log: Log, move: moves.Landed, sure: float) -> bool:
+    state = log.state
+    seen = Landing(t=move.t, player=move.player, card=move.card, pile=move.pile, on=_known(move.on))
+    seen = seen.changed(inferred=move.inferred)
+    landing, verdict = _by_the_players_word(state, seen, move.verdict)
+    reason = None if move.reason == "rank" and verdict != Verdict.FOUL else move.reason
+    frames = move.frames or (move.t,)
+    if reason and _may_accuse(state, move, sure) and not _may_fit_a_renamed_top(state, landing):
+        log.write(rulings.as_foul(state.rules, landing, reason, move.confidence, frames))
+    elif reason or not move.understood:
+        as_innocent = rulings.as_spit if verdict == Verdict.SPIT else rulings.as_play
+        doubted = log.write(as_innocent(landing, doubted=True))
+        log.write(Doubt(t=move.t, reason="may_not_fit", target=doubted.id))
+    elif verdict == Verdict.LATE:
+        log.write(rulings.as_late(landing, move.confidence, frames))
+    else:
+        log.write(rulings.as_spit(landing) if verdict == Verdict.SPIT else rulings.as_play(landing))
+    return landing != seen or verdict != move.verdict
+
+
+def _by_the_players_word(state: State, seen: Landing, verdict: Verdict) -> tuple[Landing, Verdict]:
+    """Once a card's name has been corrected, the mildest ruling on either name holds."""
+    if verdict == Verdict.SPIT or not state.misreadings:
+        return seen, verdict
+    top = state.top(seen.pile)
+    if top and top.read_as and top.read_as == seen.on:
+        seen = seen.changed(on=top.card)
+    renamed = [seen.changed(card=card, read_as=seen.card) for card in _other_names(state, seen.card)]
+    choices = [(landing, rulings.verdict_by_log(state, landing)) for landing in (*renamed, seen)]
+    return min([*choices, (seen, verdict)], key=lambda choice: rulings.MILDEST_FIRST.index(choice[1]))
+
+
+def _other_names(state: State, read: Card) -> list[Card]:
+    """The cards outside the centre that have been misread as this one."""
+    in_centre = {lying.card for lying in state.centre_cards}
+    return [card for misread, card in state.misreadings if misread == read and card not in in_centre]
+
+
+def _may_fit_a_renamed_top(state: State, landing: Landing) -> bool:
+    """The referee renamed the card beneath after an earlier correction, but this time it may have read it rightly."""
+    top = state.top(landing.pile)
+    return bool(top and top.read_as and not top.corrected and fits(state.rules, landing.card, top.read_as))
+
+
+def _call_found(log: Log, move: moves.Found) -> bool:
+    """After a break a pile is often as it was, or has lost or gained one card."""
+    state = log.state
+    top, second = state.top(move.pile), state.top(move.pile, under=1)
+    if top and move.card in (top.card, top.read_as):
+        return True
+    if top and second and move.card in (second.card, second.read_as) and isinstance(top, Landing):
+        _call_take_back(log, move.t, top.player, top.card, move.pile)
+        return True
+    on = top.card if top else None
+    is_new = all(lying.card != move.card for lying in state.centre_cards)
+    for player in (0, 1) if state.tableaus_before_break and is_new else ():
+        play = Play(t=move.t, player=player, card=move.card, pile=move.pile, on=on, inferred=True)
+        if move.card in state.turned_up[player] and rulings.verdict_by_log(state, play) == Verdict.PLAY:
+            log.write(play)
+            return True
+    log.write(Found(t=move.t, card=move.card, pile=move.pile))
+    return False
+
+
+def _call_take_back(log: Log, t: float, player: int | None, card: Card, pile: int) -> None:
+    top = log.state.top(pile)
+    was_awaited = isinstance(top, Foul) and top in log.state.outstanding
+    log.write(TakeBack(t=t, player=player, card=top.card if top and top.read_as == card else card, pile=pile))
+    if top and was_awaited:
+        log.write(PlayOn(target=top.id))
+
+
+def _call_shift(log: Log, move: moves.Shifted, sure: float) -> None:
+    shift = TableauMove(t=move.t, player=move.player, card=move.card, on=_known(move.onto))
+    if move.reason is None or (move.reason == "tableau" and _builds_by_other_names(log.state, shift)):
+        log.write(shift)
+    elif _may_accuse(log.state, move, sure):
+        log.write(rulings.as_tableau_foul(shift, move.reason, move.confidence, move.frames or (move.t,)))
+    else:
+        log.write(Doubt(t=move.t, reason="may_not_build", player=move.player, card=move.card, on=shift.on))
+
+
+def _builds_by_other_names(state: State, shift: TableauMove) -> bool:
+    if shift.on is None or not state.misreadings:
+        return False
+    cards, tops = ([card, *_other_names(state, card)] for card in (shift.card, shift.on))
+    return any(builds(state.rules, card, top) for card in cards for top in tops)
+
+
+def _may_accuse(state: State, move: moves.Landed | moves.Shifted, sure: float) -> bool:
+    """Before the first spit the players may still be dealing, and during a check the deck itself is in doubt."""
+    able = state.phase != "dealt" and not state.checking and not state.small_cards
+    return able and move.confidence >= sure and move.player is not None
+
+
+def _is_put_right(foul: TableauFoul, tableau: tuple[Pile, ...]) -> bool:
+    if foul.reason == "sixth_pile":
         return sum(map(bool, tableau)) <= PLACES
-    return not any((foul["on"], foul["card"]) in pairwise(map(str, pile.up)) for pile in tableau)
+    if any(pair == (foul.on, foul.card) for pile in tableau for pair in pairwise(pile.up)):
+        return False
+    # After a break only the top cards are known, so the one that it covered must be seen again.
+    covered_is_known = any(foul.on in pile.up for pile in tableau)
+    may_still_lie_there = UNREAD in tableau or any(pile.up[:1] == (foul.card,) for pile in tableau)
+    return covered_is_known or not may_still_lie_there
 
 
-def _name(card: Card | None) -> str | None:
-    return None if card in (None, UNKNOWN) else str(card)
+def _known(card: Card | None) -> Card | None:
+    return None if card == UNKNOWN else card

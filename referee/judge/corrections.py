@@ -1,119 +1,165 @@
-"""The players have the last word. A correction is a new line, and the lines it bears on are read differently."""
+"""The players have the last word. This checks what they ask for, and makes the line that records it."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from referee.errors import InputError
-from referee.judge.events import LANDINGS, Event, card_of
-from referee.judge.results import counted, round_result, what_follows
-from referee.judge.state import State, after
-from referee.rules.cards import NUMBERS
-from referee.rules.fitting import builds, fits
-from referee.rules.names import standard_name
+from referee.judge import events
+from referee.judge.changes import Changes
+from referee.judge.events import Correction, Event
+from referee.judge.fold import with_states
+from referee.judge.standing import standing
+from referee.rules.cards import DECK
 
-ACCUSATIONS = ("foul", "late", "false_start", "early_slap")
-_GROUNDS = ("reason", "why", "confidence", "doubted", "owner")
-_BETWEEN_MATCHES = ("correction", "end", "settings", "pause", "unpause", "restart", "camera_lost", "camera_back")
+_OF_A_CARD = {"card", "player", "removed"}
+_CHANGEABLE: dict[type[Event], set[str]] = {
+    events.Spit: _OF_A_CARD | {"pile", "foul"},
+    events.Play: _OF_A_CARD | {"pile", "foul"},
+    events.Late: _OF_A_CARD | {"pile", "foul", "overruled"},
+    events.Foul: _OF_A_CARD | {"pile", "overruled"},
+    events.Found: _OF_A_CARD | {"pile"},
+    events.TakeBack: _OF_A_CARD | {"pile"},
+    events.TableauMove: _OF_A_CARD | {"foul"},
+    events.TableauFoul: _OF_A_CARD | {"overruled"},
+    events.Doubt: {"foul", "removed"},
+    events.Note: {"removed"},
+    events.Check: {"overruled"},
+    events.FalseStart: {"overruled", "player", "removed"},
+    events.EarlySlap: {"overruled", "player", "pile", "removed"},
+    events.Slap: {"player", "pile", "removed"},
+    events.Deal: {"cards"},
+    events.RoundEnd: {"cards", "player", "removed"},
+    events.MatchEnd: {"player", "draw"},
+}
+_WORDS = {
+    "overruled": "overrule it",
+    "card": "change its card",
+    "player": "change its player",
+    "pile": "change its pile",
+    "cards": "give the counts",
+    "draw": "make it a draw",
+    "foul": "make it a foul",
+    "removed": "remove it",
+}
+# What must be said of an event that is added, and what else may be.
+_TO_ADD = {
+    "spit": ({"card", "pile"}, {"player"}),
+    "play": ({"card", "pile"}, {"player"}),
+    "late": ({"card", "pile", "player"}, set()),
+    "foul": ({"card", "player"}, {"pile", "on"}),
+    "take_back": ({"pile"}, {"card", "player"}),
+    "move": ({"card", "player"}, {"on"}),
+    "slap": ({"player", "pile"}, set()),
+    "round_end": (set(), {"player", "cards"}),
+    "match_end": (set(), {"player", "draw"}),
+}
 
 
-def correction(story: Sequence[Event], target: int, wish: Mapping[str, Any]) -> Event:
-    """The fields of a `correction`. `wish` has one of `overrule`, `card`, `winner` or `cards`."""
-    event = next((event for event in story if event["id"] == target), None)
+def correction(lines: Sequence[Event], corrected_events: Sequence[Event], target: int, changes: Changes) -> Correction:
+    """The line to write. It may have another target, where the change really belongs to another event."""
+    event = event_with_id(corrected_events, target)
+    if changes.cards and sum(changes.cards) != len(DECK):
+        raise InputError("{} and {} do not make a deck: give two counts that add up to 52.".format(*changes.cards))
+    if changes.undone:
+        return Correction(target=_to_undo(lines, target), changes=Changes(undone=True))
+    if changes.add:
+        return _addition(corrected_events, target, changes)
+    match event:
+        case events.Slap(player=int(player)) if changes.overruled:
+            changes = Changes(player=1 - player)
+        case _ if event.waived and changes.overruled is not None:
+            if changes.overruled:
+                raise InputError(f"Event {target} is already overruled: give --reinstate to let the call stand.")
+            return Correction(target=target, changes=changes)
+        case _ if changes.overruled is False:
+            raise InputError(f"Event {target} has not been overruled, so there is nothing to reinstate.")
+        case events.Doubt(reason="may_not_fit", target=int(landing)) if changes.foul:
+            return correction(lines, corrected_events, landing, changes)
+        case events.Doubt() if changes.foul and event.reason != "may_not_build":
+            raise InputError(f"Event {target} does not say what landed where: add the foul, with its card and pile.")
+        case events.Landing(player=None) if changes.foul and changes.player is None:
+            raise InputError(f"Nobody was seen to lay event {target}: name the player too.")
+        case events.Deal(round=number) if number > 1 and changes.cards:
+            ends = [other for other in corrected_events[: corrected_events.index(event)] if other.type == "round_end"]
+            event = ends[-1] if ends else event  # a deal is of the cards that the last round left
+    _check_allowed(event, changes)
+    reinstating = Changes(overruled=False) if event.waived and changes.foul else Changes()
+    return Correction(target=event.id, changes=changes.then(reinstating))
+
+
+def event_with_id(log: Sequence[Event], number: int) -> Event:
+    event = next((event for event in log if event.id == number), None)
     if event is None:
-        raise InputError(f"There is no event {target}: give an id from the report or events.csv.")
-    match event["type"], dict(wish):
-        case "slap", {"overrule": True} if event["player"] is not None:
-            changes: Event = {"player": 1 - event["player"]}
-        case kind, {"overrule": True} if kind in (*ACCUSATIONS, "check"):
-            changes = {"overruled": True}
-        case _, {"overrule": False} if event.get("waived"):
-            changes = {"overruled": False}
-        case _, {"overrule": True} if event.get("waived"):
-            raise InputError(f"Event {target} is already overruled: give --reinstate to let the call stand after all.")
-        case "slap", {"winner": 0 | 1 as player}:
-            changes = {"player": int(player)}
-        case kind, {"card": str(text)} if kind in (*LANDINGS, "found", "move"):
-            if (card := standard_name(text)) not in NUMBERS:
-                raise InputError(f"{text[:20]!r} is not a card: write one like AS, 10H or QD.")
-            changes = {"card": card}
-        case "round_end", {"cards": [int(first), int(second)]}:
-            if first + second != 52 or min(first, second) < 0:
-                raise InputError(f"{first} and {second} do not make a deck: give two counts that add up to 52.")
-            changes = {"cards": [first, second]}
-        case kind, _:
-            raise InputError(
-                f"Event {target} ({kind}) cannot be corrected that way: overrule a call, rename a card that was laid, "
-                "name a slap's winner, or give the counts at a round's end."
-            )
-    return {"target": event["id"], "changes": changes}
+        raise InputError(f"There is no event {number}: give an id from the report or events.csv.")
+    return event
 
 
-def corrected(events: Sequence[Event]) -> list[Event]:
-    """The log as it would be had the referee been right."""
-    changes: dict[int, Event] = {}
-    for event in events:
-        if event["type"] == "correction":
-            changes.setdefault(event["target"], {}).update(event["changes"])
-    if not changes:
-        return list(events)
-    state, story, first = State(), [], min(changes)
-    for event in events:
-        if event["id"] >= first:
-            own = {key: value for key, value in changes.get(event["id"], {}).items() if value is not False}
-            if own == {"player": event.get("player")}:  # a slap that was given away, and then back
-                own = {}
-            event = _amended(state, event, own) | ({"corrected": True} if own else {})
-            event |= {"waived": True} if own.get("overruled") else {}
-        state = after(state, event)
-        story.append(event)
-    return story
+def changeable(event: Event) -> set[str]:
+    """The fields of `Changes` that apply to an event."""
+    if isinstance(event, events.MatchEnd) and event.laid:  # Speed has no round's end to remove instead
+        return _CHANGEABLE[events.MatchEnd] | {"removed"}
+    if isinstance(event, events.Doubt) and event.reason not in ("may_not_fit", "may_not_build"):
+        return {"removed"}
+    return _CHANGEABLE.get(type(event), set())
 
 
-def _amended(state: State, event: Event, changes: Event) -> Event:
-    if state.phase == "over" and event["type"] not in _BETWEEN_MATCHES and event.get("round") != 1:
-        return {"type": "void"} | {
-            key: event[key] for key in ("t", "decided", "id")
-        }  # the match turns out to have ended
-    match event["type"]:
-        case kind if kind in LANDINGS and event["pile"] is not None:
-            return _landing(state, event, changes)
-        case "foul":
-            event = event | changes
-            allowed = event["reason"] == "tableau" and builds(state.rules, card_of(event["card"]), card_of(event["on"]))
-            return _cleared(event, "move") if allowed or changes.get("overruled") else event
-        case "take_back":
-            lying = state.centre[event["pile"]][::-1][event.get("under", 0) :][:1]
-            return event | {"card": lying[0]["card"]} if lying and lying[0].get("corrected") else event
-        case "false_start" | "early_slap" | "check" if changes.get("overruled"):
-            return event | {"type": "note", "reason": "overruled"}
-        case "slap" if changes.get("player", event["player"]) != event["player"]:
-            return event | changes | {"why": "The players settled this slap.", "confidence": 1.0}
-        case "round_end":
-            return event | (counted(changes["cards"], 0) | {"counted": True} if changes else round_result(state))
-        case "next_deal" | "match_end":
-            kind, fields = what_follows(state)
-            return {"type": kind, "t": event["t"], **fields, "decided": event["decided"], "id": event["id"]}
-        case "deal" if state.rounds and state.phase != "over":
-            return event | {"round": state.rounds + 1, "cards": list(state.held)}
-    return event | changes
+def _check_allowed(event: Event, changes: Changes) -> None:
+    allowed = changeable(event)
+    if changes.given and changes.given <= allowed:
+        return
+    cure = " or ".join(words for name, words in _WORDS.items() if name in allowed)
+    cure = cure or "choose a card, a call, a slap, a deal or a round's end"
+    raise InputError(f"Event {event.id} ({event.type}) cannot be corrected that way: {cure}.")
 
 
-def _landing(state: State, event: Event, changes: Event) -> Event:
-    """A correction can clear a player, but never accuses one after the fact."""
-    beneath = state.centre[event["pile"]][::-1][event.get("under", 0) :][:1]
-    amended = event | changes | ({"on": beneath[0]["card"]} if beneath else {})
-    if changes.get("overruled"):
-        return _cleared(amended, "spit" if event.get("reason") == "lone_spit" else "play")
-    reread = (amended["card"], amended.get("on")) != (event["card"], event.get("on"))
-    if not reread or not beneath or event["type"] == "spit" or event.get("reason", "rank") != "rank":
-        return amended
-    if fits(state.rules, card_of(amended["card"]), card_of(amended["on"])):
-        return _cleared(amended, "play")
-    if event["type"] == "play":
-        return amended | {"doubted": True}
-    return amended | {"why": event["why"].replace(event["card"], amended["card"]).replace(event["on"], amended["on"])}
+def _to_undo(lines: Sequence[Event], target: int) -> int:
+    """A correction is undone by its own id, or by that of the event which it was the last to change."""
+    in_force = [
+        line.id for line in standing(lines) if line.id == target or (line.target == target and not line.changes.add)
+    ]
+    if not in_force:
+        raise InputError(f"Event {target} has no correction to undo: give the id of one from events.csv.")
+    return in_force[-1]
 
 
-def _cleared(event: Event, kind: str) -> Event:
-    kept = {key: value for key, value in event.items() if key not in _GROUNDS}
-    return kept | {"type": kind} | ({"overruled": True} if event["type"] == "foul" else {})
+def _addition(log: Sequence[Event], target: int, changes: Changes) -> Correction:
+    assert changes.add
+    needed, optional = _TO_ADD[changes.add]
+    kind, given = changes.add.replace("_", " "), changes.given - {"add", "at"}
+    if changes.add == "foul" and "on" not in given:
+        needed = needed | {"pile"}
+    if changes.add == "match_end" and not changes.draw:
+        needed = {"player"}
+    if missing := sorted(needed - given):
+        raise InputError(f"A {kind} cannot be added without its {' and '.join(missing)}: give that too.")
+    if extra := sorted(given - needed - optional):
+        raise InputError(f"A {kind} has no {extra[0]}: leave that out.")
+    states = {event.id: (event, state) for _, event, state in with_states(log)}
+    ids = list(states)
+    earlier = [states[number] for number in ids[: ids.index(target) + 1]][::-1]
+    if changes.add == "match_end":
+        ended = next((event for event, _ in earlier if isinstance(event, events.MatchEnd)), None)
+        if ended and states[target][1].phase == "over":
+            return Correction(target=ended.id, changes=Changes(player=changes.player, draw=changes.draw))
+        return Correction(target=target, changes=changes)
+    if changes.add == "round_end" and not states[target][1].in_round:
+        raise InputError(f"No round is being played at event {target}: choose the round's last event.")
+    # Anything else belongs to a round, so it goes in before that round's end.
+    anchor = next((event for event, state in earlier if state.in_round and not _is_part_of_an_ending(event)), None)
+    if anchor is None:
+        raise InputError(f"No cards had been dealt by event {target}: choose the event that the {kind} came after.")
+    if changes.add == "slap" and (slap := _slap_of_round(log, anchor)):
+        raise InputError(f"That round already has a slap: name the winner of event {slap.id} instead.")
+    return Correction(target=anchor.id, changes=changes)
+
+
+def _is_part_of_an_ending(event: Event) -> bool:
+    return isinstance(event, events.Doubt) and event.reason in ("no_slap_seen", "round_unfinished")
+
+
+def _slap_of_round(log: Sequence[Event], anchor: Event) -> events.Slap | None:
+    passed, slap = False, None
+    for _, event, state in with_states(log):
+        if passed and not state.in_round:
+            break
+        passed, slap = passed or event is anchor, state.slap
+    return slap

@@ -1,82 +1,90 @@
 """Decides when to count "one, two, three, spit", and holds the players to the word."""
 
+import math
 from dataclasses import dataclass, replace
+from typing import Literal
 
-from referee.judge.events import evidence
+from referee.judge.events import Count, CountDropped, FalseStart, Note, Offer, Spit
 from referee.judge.log import Log
+from referee.judge.rulings import evidence
+from referee.judge.state import State
+from referee.rules.endings import ending
 from referee.rules.landings import Verdict
 from referee.tracking.moves import Landed, Move, Shifted
 from referee.tracking.update import Update
 
 BEAT = 0.6  # seconds between the words
-EARLY = 0.3  # before the word; the sound is always heard later than this reckons, so that too favours the player
+BEATS_TO_THE_WORD = 3
+EARLY = 0.3  # seconds before the word; the sound is always heard later than this reckons, which favours the player
+INTERRUPTS = 0.5  # seconds before a count began, from which a card that moves calls it off
 # Seconds in which no card has moved, before a count.
 READY = 1.0
 READY_WHILE_THINKING = 3.0  # a tableau move would uncover a card
 READY_IN_CENTRE_ALONE = 4.0  # nobody can be seen to be stuck
 STILLNESS = 8.0  # a play is there, so a count is only offered
 REPEATS = 2  # for players who let a count go by; after that they have probably left
+SPIT_TOGETHER = 1.0  # seconds between two spits on one count
+PASSED_OVER = 2.5  # seconds from when a play was last seen, within which both spitting is a mutual pass
 
 
-@dataclass
-class Room:
+@dataclass(frozen=True)
+class Audience:
     """What a live referee knows of the people it speaks to."""
 
-    heard: bool = False  # they can hear the count, and so can start before it; in a recording they could not
+    hears_count: bool = False  # and so can start before it; in a recording they could not
     busy: bool = False  # with the set-up or a replay, and not to be counted at
     beat: float = BEAT
 
 
-class Countdown:
-    def __init__(self, log: Log, room: Room) -> None:
-        self._log, self._room = log, room
-        self._counted: float | None = None
-        self._times = 0
-        self._offered = False
-        self._could_play = -9.0  # when a still table last showed a play
-        self._spat = -9.0
+def count(log: Log, reason: Literal["ready", "jam", "asked"]) -> None:
+    state = log.state
+    stocks = (state if state.in_round else replace(state, landings=((), ()))).counts().stocks
+    known = state.exact and state.phase != "over" and state.rules.game == "spit"
+    only_one_can_spit = min(stocks) == 0 < max(stocks)
+    log.write(Count(reason=reason, alone=stocks.index(max(stocks)) if known and only_one_can_spit else None))
 
-    def count(self, reason: str) -> None:
-        state = self._log.state
-        stocks = (state if state.in_round else replace(state, centre=((), ()))).counts().stocks
-        known = state.exact and state.phase != "over" and state.rules.game == "spit"
-        alone = stocks.index(max(stocks)) if min(stocks) == 0 < max(stocks) and known else None
-        self._log.write("count", reason=reason, alone=alone)
-        self._counted, self._times = self._log.now, self._times + 1
 
-    def card_moved(self, move: Move) -> None:
-        if not isinstance(move, Landed | Shifted):
-            return
-        log, counted, spat = self._log, self._counted, isinstance(move, Landed) and move.verdict == Verdict.SPIT
-        beat, seen_and_heard = self._room.beat, bool(move.frames) and self._room.heard
-        if counted is not None and spat and seen_and_heard and counted + beat < move.t < counted + 3 * beat - EARLY:
-            why = f"The card landed {counted + 3 * beat - move.t:.1f} s before the word."
-            log.write("false_start", move.t, player=move.player, **evidence(move.confidence, move.frames, why))
-        elif counted is not None and not spat and counted - 0.5 < move.t and log.now < counted + 3 * beat:
-            log.write("count_dropped")
-        elif spat and move.t - self._spat < 1 and move.t - self._could_play < 2.5:
-            log.write("note", move.t, reason="mutual_pass")
-        self._spat = move.t if spat else self._spat
-        self._could_play = self._could_play if spat else -9.0
-        self._counted, self._times, self._offered = None, 0, False
+def count_if_due(log: Log, update: Update, audience: Audience) -> None:
+    state = log.state
+    quiet = state.seconds_watched(update.moved_at, log.now)
+    if audience.busy or update.busy:
+        return
+    if any(update.tableaus) and not update.stuck:
+        if quiet > STILLNESS and not state.offered:
+            log.write(Offer())
+    elif quiet > _seconds_until_ready(state, update) and _may_count_again(state, log.now):
+        count(log, "ready" if state.phase == "dealt" else "jam")
 
-    def tick(self, update: Update) -> None:
-        quiet, state = self._log.now - update.moved_at, self._log.state
-        if self._room.busy or update.busy:
-            return
-        if not any(update.tableaus):
-            if quiet > (READY if state.phase == "dealt" else READY_IN_CENTRE_ALONE):
-                self._count_if_due()
-        elif not update.stuck:
-            self._could_play = self._log.now if update.playable and quiet > READY / 2 else self._could_play
-            if quiet > STILLNESS and not self._offered:
-                self._offered = True
-                self._log.write("offer")
-        elif state.exact and state.counts().stocks == (0, 0):
-            return  # with nothing left to spit, the round is about to end
-        elif quiet > (READY_WHILE_THINKING if update.thinking and state.phase != "dealt" else READY):
-            self._count_if_due()
 
-    def _count_if_due(self) -> None:
-        if self._counted is None or (self._log.now - self._counted > STILLNESS and self._times <= REPEATS):
-            self.count("ready" if self._log.state.phase == "dealt" else "jam")
+def hold_to_the_word(log: Log, before: State, move: Move, update: Update, audience: Audience) -> None:
+    """Rules on a card that has moved during or after a count. `before` is the state before the card was logged."""
+    if not isinstance(move, Landed | Shifted):
+        return
+    spat = isinstance(move, Landed) and move.verdict == Verdict.SPIT
+    counted = -math.inf if before.counted_at is None else before.counted_at
+    word = counted + BEATS_TO_THE_WORD * audience.beat
+    if spat and move.frames and audience.hears_count and counted + audience.beat < move.t < word - EARLY:
+        why = f"The card landed {word - move.t:.1f} s before the word."
+        log.write(FalseStart(t=move.t, player=move.player, **evidence(move.confidence, move.frames, why)))
+    elif not spat and counted - INTERRUPTS < move.t and log.now < word:
+        log.write(CountDropped())
+    elif spat and _has_partner(before, move) and move.t - update.play_seen_at < PASSED_OVER:
+        log.write(Note(t=move.t, reason="mutual_pass"))
+
+
+def _has_partner(before: State, move: Landed | Shifted) -> bool:
+    return any(isinstance(lying, Spit) and move.t - lying.t < SPIT_TOGETHER for lying in before.centre_cards)
+
+
+def _seconds_until_ready(state: State, update: Update) -> float:
+    if not any(update.tableaus):
+        return READY if state.phase == "dealt" else READY_IN_CENTRE_ALONE
+    if state.exact and ending(state.rules, state.counts(), stuck=True):
+        return math.inf  # this jam ends the round
+    return READY_WHILE_THINKING if update.thinking and state.phase != "dealt" else READY
+
+
+def _may_count_again(state: State, now: float) -> bool:
+    if state.counted_at is None:
+        return True
+    return state.seconds_watched(state.counted_at, now) > STILLNESS and state.times_counted <= REPEATS

@@ -1,20 +1,360 @@
-"""The lines of the log. docs/formats.md lists every type and field."""
+"""The lines of the log, as frozen classes that `type` tells apart. docs/formats.md describes each.
 
-from collections.abc import Iterable
-from typing import Any
+A field that has its default value is left out of the file.
+"""
 
-from referee.rules.cards import Card
+import math
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field
+
+from referee.judge.changes import Changes, Reason
+from referee.judge.fields import (
+    CheckReason,
+    EndReason,
+    Frozen,
+    Holdings,
+    LoggedCard,
+    LoggedPile,
+    LoggedRules,
+    Outline,
+    PileNumber,
+    Player,
+    Point,
+    Seconds,
+)
+from referee.rules.endings import Claim
+from referee.tracking.moves import CentreFault, TableauFault
 
 FORMAT = 1
-LANDINGS = ("spit", "play", "late", "foul")
-Event = dict[str, Any]
+UNSTAMPED = -math.inf  # the time of an event that has not been written yet
 
 
-def card_of(name: str) -> Card:
-    """Any suit will do for a card that is known only by its rank."""
-    return Card.parse(name.replace("?", "S"))
+class BaseEvent(Frozen):
+    t: Seconds = UNSTAMPED  # when it happened
+    decided: Seconds = UNSTAMPED  # the timestamp of the frame on which the referee became sure
+    id: int = -1
+    # These are set when corrections are applied, and never written.
+    corrected: bool = False  # the players changed or added it
+    waived: bool = False  # it was a call, and they overruled it
+
+    def changed(self, **fields: Any) -> Self:
+        return self.model_copy(update=fields)
 
 
-def evidence(confidence: float, frames: Iterable[float], why: str) -> Event:
-    """The fields that every call carries."""
-    return {"confidence": round(confidence, 3), "frames": sorted({round(t, 3) for t in frames}), "why": why}
+class Call(BaseEvent):
+    """An event that carries its evidence."""
+
+    confidence: float
+    frames: tuple[Seconds, ...]  # the timestamps to look at
+    why: str
+    outline: Outline | None = None  # around the place where it happened
+
+
+# The match and its table
+
+
+class Start(BaseEvent):
+    type: Literal["start"] = "start"
+    format: int
+    rules: LoggedRules
+    players: tuple[str, str]
+    speed: Annotated[float, Field(gt=0)] = 1  # how many times slower than life the video plays
+
+
+class Live(BaseEvent):
+    type: Literal["live"] = "live"
+    when: datetime | None = None
+
+
+class SettingsChanged(BaseEvent):
+    type: Literal["settings"] = "settings"
+    rules: LoggedRules
+    players: tuple[str, str]
+
+
+class RecordingSwitched(BaseEvent):
+    type: Literal["recording"] = "recording"
+    on: bool
+
+
+class TableLayout(BaseEvent):
+    type: Literal["layout"] = "layout"
+    to_table: tuple[tuple[float, float, float], tuple[float, float, float], tuple[float, float, float]]
+    places: tuple[tuple[Point, ...], tuple[Point, ...]]
+    size: tuple[int, int] | None  # of the picture, in pixels
+
+
+class Deal(BaseEvent):
+    type: Literal["deal"] = "deal"
+    round: Annotated[int, Field(ge=1)]
+    cards: Holdings
+
+
+class Tableau(BaseEvent):
+    type: Literal["tableau"] = "tableau"
+    player: Player
+    piles: tuple[LoggedPile, ...]
+
+
+class End(BaseEvent):
+    type: Literal["end"] = "end"
+    reason: EndReason
+
+
+# The count
+
+
+class Count(BaseEvent):
+    type: Literal["count"] = "count"
+    reason: Literal["ready", "jam", "asked"]
+    alone: Player | None
+
+
+class CountDropped(BaseEvent):
+    type: Literal["count_dropped"] = "count_dropped"
+
+
+class Offer(BaseEvent):
+    type: Literal["offer"] = "offer"
+
+
+class FalseStart(Call):
+    type: Literal["false_start"] = "false_start"
+    player: Player | None
+
+
+# Cards
+
+
+class CentreCard(BaseEvent):
+    """A card that has come to lie on a centre pile."""
+
+    player: Player | None = None
+    card: LoggedCard
+    pile: PileNumber
+    under: Annotated[int, Field(ge=0)] = 0  # how many cards, already logged, lie on top of it
+    read_as: LoggedCard | None = None  # what the networks call it, where the players have said otherwise
+
+
+class Found(CentreCard):
+    type: Literal["found"] = "found"
+
+
+class Landing(CentreCard):
+    player: Player | None = Field()
+    on: LoggedCard | None = None
+    inferred: bool = False  # it was never read on the pile
+    doubted: bool = False  # it may have been a foul
+
+
+class Spit(Landing):
+    type: Literal["spit"] = "spit"
+
+
+class Play(Landing):
+    type: Literal["play"] = "play"
+
+
+class Late(Call, Landing):
+    type: Literal["late"] = "late"
+
+
+class Foul(Call, Landing):
+    type: Literal["foul"] = "foul"
+    on: LoggedCard | None = None
+    reason: CentreFault
+    owner: Player | None = None  # whose tableau it came from, when that is not the player's
+
+
+class TakeBack(BaseEvent):
+    type: Literal["take_back"] = "take_back"
+    player: Player | None
+    card: LoggedCard
+    pile: PileNumber
+    under: Annotated[int, Field(ge=0)] = 0
+
+
+class TableauMove(BaseEvent):
+    type: Literal["move"] = "move"
+    player: Player
+    card: LoggedCard
+    on: LoggedCard | None
+    read_as: LoggedCard | None = None
+
+
+class TableauFoul(Call):
+    type: Literal["foul"] = "foul"
+    player: Player
+    card: LoggedCard
+    on: LoggedCard | None
+    pile: None
+    reason: TableauFault
+    read_as: LoggedCard | None = None
+
+
+class PlayOn(BaseEvent):
+    type: Literal["play_on"] = "play_on"
+    target: int
+
+
+class Stands(BaseEvent):
+    type: Literal["stands"] = "stands"
+    target: int
+    last_card: bool
+
+
+class Reminder(BaseEvent):
+    type: Literal["reminder"] = "reminder"
+    target: int
+    player: Player | None
+    card: LoggedCard
+
+
+# The end of a round
+
+
+class EarlySlap(Call):
+    type: Literal["early_slap"] = "early_slap"
+    player: Player
+    pile: PileNumber
+    void: bool  # it was in mid-round, and costs nothing
+
+
+class Claimed(BaseEvent):
+    type: Literal["claim"] = "claim"
+    cleared: Player | None
+    claim: Claim
+    player: Player | None
+
+
+class Resume(BaseEvent):
+    type: Literal["resume"] = "resume"
+
+
+class SlapCall(Call):
+    player: Player | None
+    pile: PileNumber
+    contested: bool  # both went for this pile
+    margin: float | None  # seconds
+    underneath: Player | None
+
+
+class TooClose(SlapCall):
+    type: Literal["too_close"] = "too_close"
+
+
+class Slap(SlapCall):
+    type: Literal["slap"] = "slap"
+    picked: bool
+
+
+class RoundEnd(BaseEvent):
+    type: Literal["round_end"] = "round_end"
+    player: Player | None
+    cards: Holdings
+    count_uncertainty: int = Field(ge=0, validation_alias="slack", serialization_alias="slack")
+    range: tuple[Holdings, Holdings]
+    counted: bool = False  # the players gave these counts
+
+
+class NextDeal(BaseEvent):
+    type: Literal["next_deal"] = "next_deal"
+    shuffle: bool
+    confirm: bool
+
+
+class MatchEnd(BaseEvent):
+    type: Literal["match_end"] = "match_end"
+    player: Player | None
+    sure: bool
+    laid: tuple[int, int] | None = None  # in Speed
+
+
+# Doubts, and breaks in the view
+
+
+class Doubt(BaseEvent):
+    type: Literal["doubt"] = "doubt"
+    reason: Literal["may_not_fit", "may_not_build", "lost_card", "no_slap_seen", "round_unfinished"]
+    player: Player | None = None
+    card: LoggedCard | None = None
+    on: LoggedCard | None = None
+    target: int | None = None
+
+
+class Note(BaseEvent):
+    type: Literal["note"] = "note"
+    reason: Literal["mutual_pass", "centre_alone", "small_cards", "both_hands"]
+    player: Player | None = None
+
+
+class Check(BaseEvent):
+    type: Literal["check"] = "check"
+    reason: CheckReason
+
+
+class Checked(BaseEvent):
+    type: Literal["checked"] = "checked"
+
+
+class Break(BaseEvent):
+    """Nothing is ruled from here until the table is `Sighted`."""
+
+    type: Literal["blind", "reframed", "camera_lost", "pause", "gap", "restart"]
+    until: Seconds | None = None  # the end of a gap
+    paused: bool = False  # a restart finds the game still paused
+    when: datetime | None = None  # of a restart
+
+
+class BreakOver(BaseEvent):
+    type: Literal["camera_back", "unpause"]
+
+
+class Sighted(BaseEvent):
+    type: Literal["sighted"] = "sighted"
+    after: str | None
+    unchanged: bool
+
+
+# Corrections and damage
+
+
+class Correction(BaseEvent):
+    type: Literal["correction"] = "correction"
+    target: int
+    changes: Changes
+    when: datetime | None = None
+    reason: Reason | None = None
+
+
+class Void(BaseEvent):
+    """Stands for an event that corrections have removed, or whose type only a later release knows."""
+
+    type: Literal["void"] = "void"
+
+
+class Unreadable(BaseEvent):
+    """Stands for a damaged line."""
+
+    type: Literal["unreadable"] = "unreadable"
+    why: str
+
+
+Event = (
+    Start | Live | SettingsChanged | RecordingSwitched | TableLayout | Deal | Tableau | End
+    | Count | CountDropped | Offer | FalseStart
+    | Found | Spit | Play | Late | Foul | TakeBack | TableauMove | TableauFoul | PlayOn | Stands | Reminder
+    | EarlySlap | Claimed | Resume | TooClose | Slap | RoundEnd | NextDeal | MatchEnd
+    | Doubt | Note | Check | Checked | Break | BreakOver | Sighted
+    | Correction | Void | Unreadable
+)  # fmt: skip
+AnyLanding = Spit | Play | Late | Foul
+Misplaced = Late | Foul | TableauFoul  # a card that should go back
+Accusation = Misplaced | FalseStart | EarlySlap
+
+
+def player_of(event: BaseEvent) -> int | None:
+    player: int | None = getattr(event, "player", None)
+    return player

@@ -1,136 +1,180 @@
 """Sees a round out: the last card, the slap, the counts and the winner."""
 
 from dataclasses import replace
+from typing import Any
 
-from referee.judge.events import evidence
+from referee.judge.events import Claimed, Doubt, EarlySlap, Resume, Slap, SlapCall, TooClose
 from referee.judge.log import Log
-from referee.judge.results import round_result, what_follows
-from referee.judge.slap import Slap, first_slap, is_slap
+from referee.judge.results import round_result, speed_result, what_follows
+from referee.judge.rulings import evidence
+from referee.judge.slaps import first_slap, may_be_beaten_unseen
+from referee.judge.state import State, owner_of
 from referee.rules.endings import Claim, Ending, ending
-from referee.rules.house import Rules
+from referee.rules.landings import UNREAD
 from referee.rules.speed import CARDS_TO_LAY
-from referee.tracking.update import Update
-from referee.tracking.visits import FLAT, Visit, Visits
+from referee.tracking.update import Press, Update
 
-JAMMED = 1.2  # seconds of stillness before a jam ends the round
-SQUARING = 0.15  # card widths; a hand that slides so far on a pile is tidying it
+# All in seconds.
+JAMMED = 1.2  # of stillness before a jam ends the round
 PLAY_STOPPED = 2.0  # likewise before a full tally ends a game of Speed
-SLAP_WAIT = 9.0
+MISSED_CARD_SHOWS = 1.5  # for which a round that has no slap waits, in case a card was missed
+SLAP_WAIT = 9.0  # after which nobody is going to slap
+AFTER_LAST_CARD = 0.1  # from the last card's landing until a slap counts
+AFTER_JAM = 0.3  # likewise in a jam
+CLEARLY_EARLY = 0.45  # before a slap would count, that a hand must already be down to be called early
+CENTRE_GONE = 2.0  # in which neither centre pile has been read, for them to have been picked up
+ALREADY_DOWN = 0.3  # after a break, within which a hand that is on a pile was not seen to come
+MID_ROUND_AFTER = 3.0  # since a hand left a pile, with the round still going on, for its slap to be void
 
 
-class Rounds:
-    def __init__(self, rules: Rules, log: Log) -> None:
-        self._rules, self._log = rules, log
-        self._ending: Ending | None = None
-        self._since = 0.0  # slaps before this are void
-        self._too_close: Slap | None = None
+def watch_round(log: Log, update: Update) -> None:
+    if not any(update.tableaus):
+        _watch_tally(log, update)
+        return
+    if log.state.phase == "playing":
+        _watch_for_the_end(log, update)
+    if log.state.claim:
+        _watch_claim(log, update, log.state.claim)
 
-    def tick(self, update: Update, visits: Visits, owing: list[int]) -> None:
-        """`owing` are the players with a late or foul card still to take back: nobody goes out on one."""
-        log = self._log
-        if not any(update.tableaus):
-            self._watch_the_tally(update, owing)
-            return
-        cleared = [player for player in (0, 1) if update.cleared[player] and player not in owing]
-        if log.state.phase == "playing":
-            self._watch_for_the_end(update, visits, cleared)
-        if log.state.phase != "claiming":
-            return
-        if self._ending is None:  # the rules were changed at this very moment
-            self.close()
-            return
-        out = self._ending.cleared
-        landed_since = any(event["t"] > self._since for pile in log.state.centre for event in pile)
-        if landed_since if out is None else any(update.tableaus[out]):
-            log.write("resume")
-        elif self._ending.claim in (Claim.TAKE, Claim.MATCH):
-            if log.now - self._since > 1.5:  # long enough for a card that was missed to show itself
-                self.close()
-        elif slap := first_slap(visits, self._since, log.now, only=self._ending.player):
-            if self._covered_unseen(update, visits, slap):
-                self.close()
-            elif slap.player is None and self._too_close is None:
-                self._too_close, self._since = slap, log.now
-                log.write("too_close", slap.t, **slap.fields())
-            else:
-                self.close(slap)
-        elif log.now - self._since > SLAP_WAIT:
-            self.close()
 
-    def close(self, slap: Slap | None = None) -> None:
-        """Ends the round with what is known."""
-        log = self._log
-        if self._rules.game == "speed":
-            self._close_speed()
-            return
-        claim = log.state.claim["claim"] if log.state.claim else None
-        if slap := slap or self._too_close:
-            log.write("slap", slap.t, **slap.fields(), picked=claim == Claim.PICK)
-        elif claim not in (Claim.TAKE, Claim.MATCH) and log.state.slap is None:
-            log.write("doubt", reason="no_slap_seen" if claim else "round_unfinished")
-        log.write("round_end", **round_result(log.state))
-        kind, fields = what_follows(log.state)
-        log.write(kind, **fields)
-        self._ending = self._too_close = None
+def close_round(log: Log, slap: SlapCall | None = None) -> None:
+    """Ends the round with what is known."""
+    state = log.state
+    if state.rules.game == "speed":
+        log.write(speed_result(state))
+        return
+    claim = state.claim.claim if state.claim else None
+    slap = slap or state.too_close
+    if slap and not state.slap:
+        log.write(Slap(**_shared(slap), picked=claim == Claim.PICK))
+    elif not state.slap and claim not in (Claim.TAKE, Claim.MATCH):
+        log.write(Doubt(reason="no_slap_seen" if claim else "round_unfinished"))
+    log.write(round_result(log.state))
+    log.write(what_follows(log.state))
 
-    def _close_speed(self) -> None:
-        """A game that ends short of the tally went partly unseen, so whoever was ahead is named, but not for sure."""
-        state = self._log.state
-        first, second = state.tally
-        winner = state.claim["player"] if state.claim else None if first == second else int(second > first)
-        self._log.write(
-            "match_end", player=winner, sure=state.exact and max(first, second) == CARDS_TO_LAY, laid=[first, second]
-        )
 
-    def _watch_the_tally(self, update: Update, owing: list[int]) -> None:
-        """Speed is won by whoever has laid all their cards. With the centre alone, Spit's end cannot be seen."""
-        state = self._log.state
-        out = [player for player in (0, 1) if state.tally[player] >= CARDS_TO_LAY and player not in owing]
-        # A tally can be out by a card or two, so play must also have stopped.
-        stopped = not update.busy and self._log.now - update.moved_at > PLAY_STOPPED
-        if out and stopped and self._rules.game == "speed":
-            out.sort(key=lambda player: -state.tally[player])
-            self._log.write("claim", cleared=out[0], claim=Claim.MATCH.value, player=out[0])
-            self.close()
+def accept_last_card(log: Log) -> None:
+    """The players have moved on from a misplaced last card that they were asked about, so it stands."""
+    state, asked = log.state, log.state.last_card_asked
+    for card in state.outstanding:
+        if asked and card.id == asked.target and (end := ending(state.rules, state.counts(card.player), stuck=False)):
+            log.write(Claimed(t=card.t + AFTER_LAST_CARD, cleared=end.cleared, claim=end.claim, player=end.player))
 
-    def _covered_unseen(self, update: Update, visits: Visits, slap: Slap) -> bool:
-        """The other pile went out of sight first, so a hand that could not be made out may have won."""
-        read = update.piles_read_at[1 - slap.pile]
-        visited = any(visit.ended > read for visit in visits.at(1 - slap.pile, None))
-        return self._since < read < slap.t - 0.1 and not visited and not slap.contested
 
-    def _watch_for_the_end(self, update: Update, visits: Visits, cleared: list[int]) -> None:
-        log = self._log
-        flat = [visit for visit in visits.all if visit.reach > FLAT and is_slap(visit)]
-        # Stocks cannot be seen, so only counts with no gaps in them may say that both are empty.
-        jammed = log.state.exact and log.now - update.moved_at > JAMMED and not update.busy and update.stuck
-        if not cleared and not jammed and not flat:
-            return
-        landings = [event for pile in log.state.centre for event in pile]
-        last = [max((e["t"] for e in landings if e.get("owner", e.get("player")) == p), default=0.0) for p in (0, 1)]
-        last = [max(t, lost) for t, lost in zip(last, log.state.lost_at, strict=True)]
-        out = min(cleared, key=lambda player: last[player], default=None)
-        counts = log.state.counts(out)
-        if out is not None and not log.state.exact and counts.stocks[out] == 0 and 0 not in counts.centre:
-            counts = replace(counts, stocks=(1, 1))  # nobody wins outright on a guess
-        if out is None and flat and update.stuck and max(counts.stocks) <= log.state.slack:
-            # The players know that their stocks are empty, and have begun to slap.
-            counts, jammed = replace(counts, stocks=(0, 0)), True
-        self._ending = ending(self._rules, counts, jammed)
-        if self._ending is None:
-            for visit in flat:
-                if log.now - visit.ended > 3 and not update.busy and visit.rivalled < 0.15 and visit.slid < SQUARING:
-                    self._early(visit, void=True)
-            return
-        self._since = max(last) + 0.3 if out is None else last[out] + 0.1
-        early = [v for v in flat if v.pressed and v.player != out and v.pressed[0] < self._since - 0.45 < v.pressed[1]]
-        if early and out is not None and self._ending.claim == Claim.SLAP:
-            self._early(early[0], void=False)
-            self._ending = Ending(out, Claim.PICK, out)
-        log.write("claim", self._since, cleared=out, claim=self._ending.claim.value, player=self._ending.player)
+def _watch_claim(log: Log, update: Update, claim: Claimed) -> None:
+    state = log.state
+    since = state.too_close.decided if state.too_close else claim.t  # slaps before this are void
+    waited = state.seconds_watched(since, log.now)
+    if _play_goes_on(state, update, claim, since):
+        gathered = log.now - max(update.piles_read_at) > CENTRE_GONE
+        if gathered:  # so these are the next round's cards
+            close_round(log)
+        else:
+            log.write(Resume())
+    elif claim.claim in (Claim.TAKE, Claim.MATCH):
+        if waited > MISSED_CARD_SHOWS:
+            close_round(log)
+    elif slap := first_slap(_presses(state, update), update, since, only=claim.player):
+        if may_be_beaten_unseen(slap, update, since) or _follows_a_break(state, slap.t):
+            close_round(log)
+        elif slap.player is None and state.too_close is None:
+            log.write(TooClose(**_shared(slap)))
+        else:
+            close_round(log, slap)
+    elif waited > SLAP_WAIT:
+        close_round(log)
 
-    def _early(self, visit: Visit, void: bool) -> None:
-        visit.explained = True
-        why = "The round was not over." if void else "The hand was on the pile before the last card landed."
-        grounds = evidence(visit.share, visit.pressed or (), why)
-        self._log.write("early_slap", visit.arrived, player=visit.player, pile=visit.pile, void=void, **grounds)
+
+def _follows_a_break(state: State, t: float) -> bool:
+    return any(end <= t < end + ALREADY_DOWN for _, end in state.breaks)
+
+
+def _play_goes_on(state: State, update: Update, claim: Claimed, since: float) -> bool:
+    if claim.cleared is None:
+        return any(lying.t > since for lying in state.centre_cards)
+    return any(pile and pile != UNREAD for pile in update.tableaus[claim.cleared])
+
+
+def _watch_tally(log: Log, update: Update) -> None:
+    """Speed is won by whoever has laid all their cards. With the centre alone, Spit's end cannot be seen."""
+    state = log.state
+    # A tally can be out by a card or two, so play must also have stopped.
+    stopped = not update.busy and state.seconds_watched(update.moved_at, log.now) > PLAY_STOPPED
+    if state.rules.game != "speed" or not stopped:
+        return
+    owing = [card.player for card in state.outstanding]
+    out = [player for player in (0, 1) if state.tally[player] >= CARDS_TO_LAY and player not in owing]
+    if out:
+        winner = max(out, key=lambda player: state.tally[player])
+        log.write(Claimed(cleared=winner, claim=Claim.MATCH, player=winner))
+        close_round(log)
+
+
+def _watch_for_the_end(log: Log, update: Update) -> None:
+    state = log.state
+    slaps = [press for press in _presses(state, update) if press.flat and press.held]
+    cleared = [player for player in (0, 1) if update.cleared[player] and not _owes_a_card(state, player, slaps)]
+    # Stocks cannot be seen, so only counts with no gaps in them may say that both are empty.
+    still = state.seconds_watched(update.moved_at, log.now) > JAMMED and not update.busy
+    jammed = state.exact and still and update.stuck
+    if not cleared and not jammed and not slaps:
+        return
+    last_laid = [_last_laid_at(state, player) for player in (0, 1)]
+    out = min(cleared, key=lambda player: last_laid[player], default=None)
+    end = _ending(state, out, jammed, slapping=bool(slaps) and update.stuck)
+    if end is None:
+        for press in slaps:
+            if log.now - press.left > MID_ROUND_AFTER and not (update.busy or press.contested or press.squaring):
+                _call_early(log, press, void=True)
+        return
+    since = max(last_laid) + AFTER_JAM if out is None else last_laid[out] + AFTER_LAST_CARD
+    early = [press for press in slaps if press.player != out and press.down < since - CLEARLY_EARLY < press.up]
+    if early and out is not None and end.claim == Claim.SLAP:
+        _call_early(log, early[0], void=False)
+        end = Ending(out, Claim.PICK, out)
+    log.write(Claimed(t=since, cleared=out, claim=end.claim, player=end.player))
+
+
+def _owes_a_card(state: State, player: int, slaps: list[Press]) -> bool:
+    """Nobody goes out on a misplaced card, unless the players are asked about it and let it stand with a slap."""
+    asked = state.last_card_asked
+    for card in state.outstanding:
+        accepted = asked and asked.target == card.id and any(press.down > card.t for press in slaps)
+        if card.player == player and not accepted:
+            return True
+    return False
+
+
+def _last_laid_at(state: State, player: int) -> float:
+    return max([state.lost_at[player], *(lying.t for lying in state.centre_cards if owner_of(lying) == player)])
+
+
+def _ending(state: State, out: int | None, jammed: bool, slapping: bool) -> Ending | None:
+    counts = state.counts(out)
+    if out is not None and not state.exact and counts.stocks[out] == 0 and 0 not in counts.centre:
+        counts = replace(counts, stocks=(1, 1))  # nobody wins outright on a guess
+    if out is None and slapping and max(counts.stocks) <= state.count_uncertainty:
+        # The players know that their stocks are empty, and have begun to slap.
+        counts, jammed = replace(counts, stocks=(0, 0)), True
+    return ending(state.rules, counts, jammed)
+
+
+def _presses(state: State, update: Update) -> list[Press]:
+    """Those that have not been called early already."""
+
+    def is_called(press: Press) -> bool:
+        own = (slap for slap in state.early_slaps if (slap.player, slap.pile) == (press.player, press.pile))
+        return any(press.came <= slap.frames[0] + update.frame_time and slap.t <= press.left for slap in own)
+
+    return [press for press in update.presses if not is_called(press)]
+
+
+def _call_early(log: Log, press: Press, void: bool) -> None:
+    why = "The round was not over." if void else "The hand was on the pile before the last card landed."
+    grounds = evidence(press.share, (press.down, press.up), why)
+    log.write(EarlySlap(t=press.arrived, player=press.player, pile=press.pile, void=void, **grounds))
+
+
+def _shared(slap: SlapCall) -> dict[str, Any]:
+    """The fields that a `Slap` and a `TooClose` have in common."""
+    return {name: getattr(slap, name) for name in SlapCall.model_fields if name not in ("decided", "id")}

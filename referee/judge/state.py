@@ -1,39 +1,82 @@
-"""The match as a fold over its log. Nothing else is needed to know the position, the counts or the score."""
+"""All that the judge knows of a match. `fold.py` works it out from the log, so a restart loses none of it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from functools import reduce
+from dataclasses import dataclass, field
 from typing import Literal
 
-from referee.judge.events import LANDINGS, Event
+from referee.judge.events import (
+    AnyLanding,
+    Claimed,
+    EarlySlap,
+    Foul,
+    Found,
+    Late,
+    Misplaced,
+    Slap,
+    Spit,
+    Stands,
+    TableLayout,
+    TooClose,
+)
+from referee.judge.fields import CheckReason, EndReason
 from referee.players import SEATS
+from referee.rules.cards import DECK, Card
 from referee.rules.endings import Counts, Pair
-from referee.rules.house import Rules, rules_from
-from referee.rules.position import FULL_TABLEAU
+from referee.rules.house import Rules
+from referee.rules.landings import UNKNOWN, Laid
+from referee.rules.position import FULL_TABLEAU, Pile, Position, Side
 
 Phase = Literal["waiting", "dealt", "playing", "claiming", "over"]
-Piles = tuple[tuple[str, ...], ...]
-UNKNOWN_DEPTH = 10
+Tableaus = tuple[tuple[Pile, ...], tuple[Pile, ...]]
+Lying = AnyLanding | Found  # how a card came to be on a centre pile
 
 
 @dataclass(frozen=True)
 class State:
+    # The match
     rules: Rules = field(default_factory=Rules)
     players: tuple[str, str] = SEATS
     phase: Phase = "waiting"
-    blind: str | None = None  # the type of the event since which this round has gone unseen
-    paused: bool = False
-    rounds: int = 0  # finished
-    held: Pair = (26, 26)  # at the start of this round
-    checking: bool = False  # the players have been asked to check the deck or the deal
-    small_cards: bool = False  # too small in this round's picture to accuse anyone by
-    slack: int = 0  # how many cards the counts may be out by, after what went unseen
-    tableaus: tuple[Piles, Piles] = ((), ())
-    centre: tuple[tuple[Event, ...], ...] = ((), ())  # the landings that still lie there
-    lost_at: tuple[float, float] = (0.0, 0.0)  # when each player's last card that was lost from sight left
-    claim: Event | None = None  # how this round ended
-    slap: Event | None = None
+    rounds: int = 0  # that are finished
+    held: Pair = (26, 26)  # each player's cards at the start of this round
+    count_uncertainty: int = 0  # how many cards the counts may be out by, after what went unseen
     winner: int | None = None
+    live: bool = False  # it is played before a camera
+    recording: bool = False
+    paused: bool = False
+    ended: EndReason | None = None  # why the referee stopped watching, if it has
+    layout: TableLayout | None = None
+
+    # This round's cards
+    tableaus: Tableaus = ((), ())
+    turned_up: tuple[frozenset[Card], frozenset[Card]] = (frozenset(), frozenset())  # ever, on each tableau
+    landings: tuple[tuple[Lying, ...], tuple[Lying, ...]] = ((), ())  # of the cards on each centre pile
+    taken_back: tuple[Laid | None, Laid | None] = (None, None)  # the last from each pile, and when it left
+    lost_at: tuple[float, float] = (0.0, 0.0)  # when each player's last card that was lost from sight left
+    misreadings: tuple[tuple[Card, Card], ...] = ()  # what a card is read as, and what the players say it is
+
+    # This round's calls
+    outstanding: tuple[Misplaced, ...] = ()  # cards that should still go back
+    reminded: frozenset[int] = frozenset()  # the ids of late cards whose players have been told
+    last_card_asked: Stands | None = None  # the round waits for a misplaced last card to go back, or for a slap
+    checking: bool = False  # the players have been asked to check the deck or the deal
+    passed_checks: frozenset[CheckReason] = frozenset()  # they say that these are all right
+    small_cards: bool = False  # too small in the picture to accuse anyone by
+
+    # The count, since a card last moved
+    counted_at: float | None = None
+    times_counted: int = 0
+    offered: bool = False
+
+    # This round's end
+    early_slaps: tuple[EarlySlap, ...] = ()
+    claim: Claimed | None = None
+    too_close: TooClose | None = None
+    slap: Slap | None = None
+
+    # This round's breaks
+    blind: str | None = None  # the type of the break that is going on
+    breaks: tuple[tuple[float, float], ...] = ()  # when each began and ended
+    tableaus_before_break: Tableaus | None = None  # set once the table may have changed unseen
 
     @property
     def in_round(self) -> bool:
@@ -42,26 +85,50 @@ class State:
     @property
     def begun(self) -> bool:
         """Whether any card has been played in this match."""
-        return bool(self.rounds or any(self.centre))
+        return bool(self.rounds or any(self.landings))
 
     @property
     def exact(self) -> bool:
-        return self.slack == 0
+        return self.count_uncertainty == 0
+
+    @property
+    def centre_cards(self) -> tuple[Lying, ...]:
+        return self.landings[0] + self.landings[1]
+
+    @property
+    def position(self) -> Position:
+        """The table, with UNKNOWN for each card of a stock."""
+        sides = zip(self.tableaus, self.counts().stocks, self.held, strict=True)
+        near, far = (Side(tableau, (UNKNOWN,) * stock, held) for tableau, stock, held in sides)
+        left, right = (tuple(lying.card for lying in pile) for pile in self.landings)
+        return Position((near, far), (left, right))
 
     @property
     def tally(self) -> Pair:
         """How many cards each player has laid in the centre, apart from spits."""
-        players = [event.get("player") for pile in self.centre for event in pile if event["type"] != "spit"]
+        players = [lying.player for lying in self.centre_cards if not isinstance(lying, Spit)]
         return players.count(0), players.count(1)
+
+    def top(self, pile: int, under: int = 0) -> Lying | None:
+        """The top card of a centre pile, or the one that lies `under` so many others."""
+        cards = self.landings[pile]
+        return cards[-1 - under] if under < len(cards) else None
+
+    def laid(self, pile: int) -> list[Laid]:
+        """A centre pile as the rules take it."""
+        return [as_laid(lying) for lying in self.landings[pile]]
+
+    def seconds_watched(self, since: float, now: float) -> float:
+        """The time that has passed, less any pause or other break."""
+        unwatched = sum(max(min(end, now) - max(start, since), 0) for start, end in self.breaks)
+        return now - since - unwatched
 
     def counts(self, cleared: int | None = None) -> Counts:
         """The best estimate. A cleared tableau is known to be empty, which reveals any plays that were missed."""
-        tableaus, stocks, centre = [], [], [len(pile) for pile in self.centre]
+        tableaus, stocks, centre = [], [], [len(pile) for pile in self.landings]
         for player, held in enumerate(self.held):
-            laid = [
-                event for pile in self.centre for event in pile if event.get("owner", event.get("player")) == player
-            ]
-            spits = sum(event["type"] == "spit" or event.get("reason") == "lone_spit" for event in laid)
+            laid = [lying for lying in self.centre_cards if owner_of(lying) == player]
+            spits = sum(map(is_from_stock, laid))
             left = max(held - len(laid), 0)
             stock = min(max(held - FULL_TABLEAU - spits, 0), left)
             if player == cleared:
@@ -70,74 +137,20 @@ class State:
             tableaus.append(0 if player == cleared else max(left - stock, 1))
             stocks.append(stock)
         # Cards of unknown owner came from somebody's stock, or failing that their tableau.
-        for hands in (stocks, tableaus):
-            while sum(tableaus + stocks + centre) > 52 and max(hands) > (hands is tableaus):
-                hands[hands.index(max(hands))] -= 1
+        for counts, fewest in ((stocks, 0), (tableaus, 1)):
+            while sum(tableaus + stocks + centre) > len(DECK) and max(counts) > fewest:
+                counts[counts.index(max(counts))] -= 1
         return Counts((tableaus[0], tableaus[1]), (stocks[0], stocks[1]), (centre[0], centre[1]), self.held)
 
 
-def fold(events: Iterable[Event]) -> State:
-    return reduce(after, events, State())
+def as_laid(lying: Lying) -> Laid:
+    return Laid(lying.card, lying.player, lying.t, fair=not isinstance(lying, Late | Foul))
 
 
-def after(state: State, event: Event) -> State:
-    match event["type"]:
-        case "start" | "settings":
-            rules = rules_from(event["rules"])
-            held = state.held if state.begun else rules.first_deal
-            return replace(state, rules=rules, players=tuple(event["players"]), held=held)
-        case "deal":
-            slack = state.slack if event["round"] > 1 else 0
-            fresh = State(state.rules, state.players, "dealt")
-            return replace(fresh, rounds=event["round"] - 1, held=tuple(event["cards"]), slack=slack)
-        case "tableau":
-            piles = tuple(map(tuple, event["piles"]))
-            return replace(
-                state, tableaus=(state.tableaus[0], piles) if event["player"] else (piles, state.tableaus[1])
-            )
-        case "take_back":
-            return _stacked(state, event, ())
-        case kind if kind in (*LANDINGS, "found") and event["pile"] is not None:
-            # What lies under a card that was found is anyone's guess.
-            unseen = (
-                (1 if state.centre[event["pile"]] else UNKNOWN_DEPTH) if kind == "found" else event["player"] is None
-            )
-            phase = "playing" if state.phase == "dealt" else state.phase
-            return replace(_stacked(state, event, (event,)), phase=phase, slack=state.slack + unseen)
-        case "doubt" if event["reason"] == "lost_card":
-            first, second = (event["t"] if player == event["player"] else state.lost_at[player] for player in (0, 1))
-            return replace(state, slack=state.slack + 1, lost_at=(first, second))
-        case "note" if event["reason"] == "small_cards":
-            return replace(state, small_cards=True, slack=state.slack + 2)
-        case "check" | "checked":
-            return replace(state, checking=event["type"] == "check")
-        case "blind" | "gap" | "camera_lost" | "pause" | "restart" | "reframed" as kind:
-            paused = kind == "pause" or (state.paused and kind != "restart")
-            return replace(state, blind=(state.blind or kind) if state.in_round else None, paused=paused)
-        case "unpause":
-            return replace(state, paused=False)
-        case "sighted":
-            unseen = not event["unchanged"] and state.blind != "pause" and state.phase != "dealt"
-            return replace(state, blind=None, slack=state.slack + 2 * unseen)
-        case "claim":
-            return replace(state, phase="claiming", claim=event)
-        case "resume":
-            return replace(state, phase="playing", claim=None)
-        case "slap":
-            return replace(state, slap=event)
-        case "round_end":
-            held, rounds = tuple(event["cards"]), state.rounds + 1
-            state = replace(state, claim=None) if event.get("counted") else state  # the players' counts decide
-            return replace(state, phase="waiting", blind=None, rounds=rounds, held=held, slack=event["slack"])
-        case "match_end":
-            return replace(state, phase="over", winner=event["player"])
-    return state
+def owner_of(lying: Lying) -> int | None:
+    """Whose card it was, which is not always who laid it."""
+    return lying.owner if isinstance(lying, Foul) and lying.owner is not None else lying.player
 
 
-def _stacked(state: State, event: Event, added: tuple[Event, ...]) -> State:
-    """Adds a card to a centre pile or, with nothing to add, takes one out; in both cases below `under` others."""
-    centre = list(state.centre)
-    pile = centre[event["pile"]]
-    height = max(len(pile) - event.get("under", 0), 0)
-    centre[event["pile"]] = pile[: height if added else max(height - 1, 0)] + added + pile[height:]
-    return replace(state, centre=tuple(centre))
+def is_from_stock(lying: Lying) -> bool:
+    return isinstance(lying, Spit) or (isinstance(lying, Foul) and lying.reason == "lone_spit")

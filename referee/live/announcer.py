@@ -4,13 +4,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import count
 
-from referee.arrays import Array
 from referee.errors import InputError
-from referee.judge.events import Event
+from referee.judge.events import Event, MatchEnd, Slap
 from referee.live.settings import Settings
+from referee.live.snapshot import Announcement
 from referee.players import SEATS
 from referee.voice.lines import Line, is_aloud, line_for
 from referee.voice.loudspeaker import Loudspeaker
@@ -20,22 +19,10 @@ LEASE = 2.5  # seconds for which a page that has stopped asking keeps the voice
 STALE = 2.0  # seconds after which a call gives way to any newer one
 
 
-@dataclass(frozen=True)
-class Call:
-    number: int
-    kind: str
-    text: str
-    sound: Array | None  # None in quiet mode
-    urgent: bool
-    beats: dict[str, float]  # each word of a count, and how many seconds into the sound it falls
-    made: float  # on the performance counter
-    voiced_by: str | None  # the page that is to say it
-
-
 class Announcer:
     def __init__(self, speaker: Loudspeaker | None, notify: Callable[[str], None]) -> None:
         self.speaker, self.speech, self.mode = speaker, Speech(SEATS), "normal"
-        self.calls: deque[Call] = deque(maxlen=20)
+        self.announcements: deque[Announcement] = deque(maxlen=20)
         self.ready = threading.Event()  # the chosen names and voice have been recorded
         self._notify, self._numbers = notify, count(1)
         self._wanted: tuple[tuple[str, str], str | None, str] = (SEATS, None, "normal")
@@ -69,15 +56,17 @@ class Announcer:
 
     def announce(self, event: Event, players: tuple[str, str]) -> None:
         if line := line_for(event, self.mode):
-            self.say(line, event["type"], players, is_aloud(event, self.mode))
+            # A finished match keeps its names when the next players type theirs, and the voice has only those.
+            misnames = players != self._wanted[0] and isinstance(event, Slap | MatchEnd)
+            self.say(line, event.type, players, is_aloud(event, self.mode) and not misnames)
 
     def say(self, line: Line, kind: str, players: tuple[str, str], aloud: bool = True) -> None:
         now, speech = time.perf_counter(), self.speech
         sound = speech.of(line) if aloud else None
-        urgent = aloud and (line.urgent or not self.calls or now - self.calls[-1].made > STALE)
+        urgent = aloud and (line.urgent or not self.announcements or now - self.announcements[-1].made > STALE)
         beats = {word: (speech.first_beat(line) or 0) + n * speech.beat for n, word in enumerate(line.count) if aloud}
-        call = Call(next(self._numbers), kind, line.text(players), sound, urgent, beats, now, self.page)
-        self.calls.append(call)
+        call = Announcement(next(self._numbers), kind, line.text(players), sound, urgent, beats, now, self.page)
+        self.announcements.append(call)
         if self.speaker and sound is not None and call.voiced_by is None:
             self.speaker.say(sound, urgent)
 

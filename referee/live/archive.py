@@ -1,27 +1,25 @@
 """Past matches: a folder each, with its log and any video."""
 
-import time
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from referee.errors import InputError
 from referee.folders import data_folder
-from referee.judge.state import State, fold
+from referee.judge.state import State
 from referee.record.files import unused
-from referee.record.logfile import NAME, read_story
+from referee.record.logfile import NAME, last_played, read_log
 
-RESUMES_WITHIN = 3 * 3600  # seconds
+RESUMES_WITHIN = timedelta(hours=3)
 LISTED = 40
 
 
 class Past(NamedTuple):
     folder: Path
-    ended: float
+    ended: datetime
     state: State
-    open: bool  # played before a camera, and neither won nor given up
 
 
 class Archive:
@@ -44,13 +42,13 @@ class Archive:
     def matches(self) -> Iterator[Past]:
         for folder in self.folders()[:LISTED]:
             with suppress(InputError, OSError):
-                story = read_story(folder)
-                state, live = fold(story), any(event["type"] == "live" for event in story)
-                is_open = live and state.phase != "over" and story[-1].get("reason") != "abandoned"
-                yield Past(folder, (folder / NAME).stat().st_mtime, state, is_open)
+                log = read_log(folder)
+                yield Past(folder, last_played(folder, log.events), log.state)
 
     def unfinished(self) -> Past | None:
-        """The last match, if it was broken off a short while ago."""
+        """The last match, if it was played before a camera and broken off a short while ago."""
         last = next(self.matches(), None)
-        fresh = last and time.time() - last.ended < RESUMES_WITHIN
-        return last if last and fresh and last.state.begun and last.open else None
+        if last is None or datetime.now().astimezone() - last.ended > RESUMES_WITHIN:
+            return None
+        state = last.state
+        return last if state.live and state.phase != "over" and state.ended != "abandoned" and state.begun else None

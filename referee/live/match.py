@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.judge.events import Event
+from referee.judge.events import Call, Event, Late
 from referee.judge.state import State
+from referee.live.archive import Archive
 from referee.live.replay import Replay
 from referee.live.settings import Settings
-from referee.pipeline import Pipeline
-from referee.record import logfile, recording
-from referee.record import trace as trace_file
+from referee.pipeline import Mark, Pipeline
+from referee.record import logfile, recording, trace
+from referee.record.correcting import wall_clock
 from referee.record.files import unused
 from referee.record.logfile import LogFile, sole_writer
 from referee.record.recording import Recording
@@ -20,47 +22,67 @@ from referee.sources.frame import Frame
 from referee.vision.networks import Networks
 
 
+@dataclass(frozen=True)
+class Storage:
+    """What is written to disk."""
+
+    archive: Archive | None  # None keeps nothing
+    video: bool = False
+    trace: bool = False
+    keeps_empty_logs: bool = False  # of matches in which nothing was played
+
+
 class Match:
-    """If `folder` has a log, that match goes on. A full disk stops the files, and never the game."""
+    """A full disk stops the files, and never the game."""
 
     def __init__(
         self,
         settings: Settings,
         networks: Networks,
-        folder: Path | None,
-        record: bool,
-        trace: bool,
+        storage: Storage,
+        resumed: Path | None,
+        live: bool,
         notify: Callable[[str], None],
     ) -> None:
-        self.folder, self.replay, self._notify = folder, Replay(), notify
-        self._file: LogFile | None = None
-        self._lock = ExitStack()
-        try:
-            if folder:
-                self._lock.enter_context(sole_writer(folder / logfile.NAME))
-                self._file = LogFile(folder / logfile.NAME)
-        except InputError as error:
-            self.folder = None
-            notify(f"This match will not be saved. {error}")
+        """`resumed` is the folder of a match that goes on. A `live` one is played before a camera."""
+        self.folder = resumed or (storage.archive.new_folder() if storage.archive else None)
+        self.replay = Replay()
+        self.marks: tuple[Mark, ...] = ()  # the cards in the latest frame
+        self._storage, self._notify, self._lock = storage, notify, ExitStack()
+        self._file = self._open_log()
+        self._trace = TraceFile(self.folder) if storage.trace and self.folder else None
+        self._recording: Recording | None = None
         history = self._file.history if self._file else []
-        self.pipeline = Pipeline(settings.rules, settings.players, networks, settings.calibration, history)
-        self.referee = self.pipeline.referee
-        self._trace = TraceFile(self.folder) if trace and self.folder else None
-        self.recording: Recording | None = None
-        if record and self.folder:
-            self.recording = Recording(unused(self.folder / recording.NAME), patient=False)
+        self.pipeline = Pipeline(
+            settings.rules, settings.players, networks, settings.calibration, history, wall_clock()
+        )
+        self.referee, self.judge = self.pipeline.referee, self.pipeline.referee.judge
+        if live and not history:
+            self.judge.go_live(wall_clock())
+        if self.state.recording and not storage.video:
+            notify("This match was being recorded, so the recording goes on.")
+        self.switch_recording(storage.video or self.state.recording)
 
     @property
     def state(self) -> State:
-        return self.referee.log.state
+        return self.judge.state
+
+    def switch_recording(self, on: bool) -> None:
+        if self._recording and not on:
+            self._recording.close()
+            self._recording = None
+        elif on and self.folder and not self._recording:
+            self._recording = Recording(unused(self.folder / recording.NAME), patient=False)
+        self.judge.switch_recording(self._recording is not None)
 
     def film(self, frame: Frame) -> None:
-        self.replay.add(frame, self.pipeline.marks())
+        self.marks = tuple(self.pipeline.marks())
+        self.replay.add(frame, self.marks)
         try:
-            if self.recording and not self.state.paused:
-                self.recording.add(frame.t, frame.picture)
+            if self._recording and not self.state.paused:
+                self._recording.add(frame.t, frame.picture)
         except InputError as error:
-            self.stop_recording()
+            self.switch_recording(False)
             self._notify(f"The recording has stopped, and the game goes on. {error}")
         try:
             if self._trace:
@@ -71,27 +93,33 @@ class Match:
 
     def keep(self, events: list[Event]) -> None:
         for event in events:
-            if "frames" in event and event["type"] != "late":
-                self.replay.keep(event)
+            if isinstance(event, Call) and not isinstance(event, Late):
+                self.replay.keep(event.id, event.t)
         try:
             if self._file:
                 self._file.write(events)
         except InputError as error:
             self._notify(f"The log is not being saved, and the game goes on. {error}")
 
-    def stop_recording(self) -> None:
-        if self.recording:
-            self.recording.close()
-            self.recording = None
-
-    def close(self, tidy: bool) -> None:
-        """With `tidy`, a log in which no card was played is not left behind."""
-        self.stop_recording()
+    def close(self) -> None:
+        if self._recording:
+            self._recording.close()
         self.replay.close()
         self._lock.close()
-        if tidy and not self.state.begun and self.folder and not recording.recordings_in(self.folder):
+        empty = not self.state.begun and self.folder and not recording.recordings_in(self.folder)
+        if self.folder and empty and not self._storage.keeps_empty_logs:
             with suppress(OSError):
-                (self.folder / trace_file.NAME).unlink(missing_ok=True)
+                (self.folder / trace.NAME).unlink(missing_ok=True)
                 (self.folder / logfile.NAME).unlink()
                 self.folder.rmdir()
             self.folder = None
+
+    def _open_log(self) -> LogFile | None:
+        try:
+            if self.folder:
+                self._lock.enter_context(sole_writer(self.folder / logfile.NAME))
+                return LogFile(self.folder / logfile.NAME)
+        except InputError as error:
+            self.folder = None
+            self._notify(f"This match will not be saved. {error}")
+        return None

@@ -1,25 +1,20 @@
 """The last few seconds, and those around the last few calls, as JPEGs in memory. None of it reaches the disk."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from referee.judge.events import Event
+from referee.live.snapshot import Still
 from referee.pipeline import Mark
 from referee.record.background import Background
 from referee.record.marking import as_jpeg, shrunk
 from referee.sources.frame import Frame
 
-LONGEST_SIDE = 960
+LONGEST_SIDE = 960  # pixels
+JPEG_QUALITY = 72
 RECENT, RECENT_BYTES = 8.0, 20_000_000  # seconds
 CLIPS, CLIP_BYTES = 5, 10_000_000
 BEFORE, AFTER = 1.5, 1.2  # seconds around a call
-
-
-@dataclass(frozen=True)
-class Still:
-    t: float
-    jpeg: bytes
-    marks: list[Mark]  # with corners as shares of the picture
 
 
 @dataclass
@@ -40,23 +35,20 @@ class Replay:
     def latest(self) -> Still | None:
         return self._recent[-1] if self._recent else None
 
-    def add(self, frame: Frame, marks: list[Mark]) -> None:
+    def add(self, frame: Frame, marks: Sequence[Mark]) -> None:
         self._background.do(lambda: self._store(frame, marks))
 
-    def keep(self, event: Event) -> None:
-        self._hold(event["id"], event["t"] - BEFORE, event["t"] + AFTER)
+    def keep(self, event_id: int, t: float) -> None:
+        """Holds on to the moments around a call."""
+        self._hold(event_id, t - BEFORE, t + AFTER)
 
     def keep_the_last_moments(self) -> None:
         """For an argument over something that the referee did not call. They are then the clip of None."""
         if latest := self.latest:
             self._hold(None, latest.t - RECENT, latest.t)
 
-    def has(self, event_id: int) -> bool:
-        return event_id in self._clips
-
-    def clip(self, event_id: int | None) -> list[Still]:
-        clip = self._clips.get(event_id)
-        return list(clip.stills) if clip else []
+    def clips(self) -> dict[int | None, tuple[Still, ...]]:
+        return {event_id: tuple(clip.stills) for event_id, clip in self._clips.items()}
 
     def close(self) -> None:
         self._background.close()
@@ -68,9 +60,9 @@ class Replay:
         others = [(key, clip) for key, clip in self._clips.items() if key != event_id]
         self._clips = dict([*others[1 - CLIPS :], (event_id, _Clip(since, until, stills))])
 
-    def _store(self, frame: Frame, marks: list[Mark]) -> None:
-        marks = [mark._replace(corners=mark.corners / frame.size) for mark in marks]
-        still = Still(frame.t, as_jpeg(shrunk(frame.picture, LONGEST_SIDE), 72), marks)
+    def _store(self, frame: Frame, marks: Sequence[Mark]) -> None:
+        in_shares = [mark._replace(corners=mark.corners / frame.size) for mark in marks]
+        still = Still(frame.t, as_jpeg(shrunk(frame.picture, LONGEST_SIDE), JPEG_QUALITY), in_shares)
         self._recent.append(still)
         self._bytes += len(still.jpeg)
         while self._bytes > RECENT_BYTES or frame.t - self._recent[0].t > RECENT:

@@ -1,44 +1,46 @@
 """What the family chose at set-up, remembered in their config folder."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields, replace
+import sys
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from referee.errors import InputError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, PlainValidator
+
 from referee.folders import config_folder
+from referee.house_rules import HouseRules
 from referee.players import SEATS, two_names
-from referee.record.files import writing
-from referee.rules.house import Rules, rules_from
+from referee.record.files import unused, writing
+from referee.rules.house import Rules
 from referee.table.calibration import Calibration
-from referee.typed_files import hint, read_settings
-from referee.voice.lines import MODES
-from referee.voice.speech import PACES
+from referee.typed_files import read_text
+from referee.validation import ANY_CASE, KEYS_IN_ANY_CASE, of_format, validated
 
 FORMAT = 1
 MOST_BYTES = 100_000
+_Name = Annotated[str | None, AfterValidator(lambda name: name or None)]
 
 
-@dataclass(frozen=True)
-class Settings:
-    camera: str | None = None  # a webcam's name, or an address that needs no password
-    players: tuple[str, str] = SEATS
-    rules: Rules = field(default_factory=Rules)
-    mode: str = "normal"
-    voice: str | None = None
-    pace: str = "normal"
-    calibration: Calibration | None = None
+class Settings(BaseModel, frozen=True, extra="forbid"):
+    camera: _Name = None  # a webcam's name, or an address that needs no password
+    players: Annotated[tuple[str, str], BeforeValidator(two_names)] = SEATS
+    rules: HouseRules = Rules()
+    mode: Annotated[Literal["quiet", "normal", "strict"], ANY_CASE] = "normal"
+    voice: _Name = None
+    pace: Annotated[Literal["slow", "normal", "fast"], ANY_CASE] = "normal"
+    calibration: Annotated[Calibration | None, PlainValidator(lambda points: _calibration(points))] = None
 
-    def changed(self, changes: Mapping[str, Any]) -> "Settings":
-        """`changes` are as JSON gives them."""
-        return replace(self, **{key: _checked(key, value) for key, value in changes.items()})
+    def changed(self, changes: "Settings") -> "Settings":
+        """With those fields of `changes` that were given."""
+        return self.model_copy(update={name: getattr(changes, name) for name in changes.model_fields_set})
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self) | {"calibration": self.calibration and self.calibration.as_settings()}
+        calibration = self.calibration and self.calibration.as_settings()
+        return dict(self) | {"rules": asdict(self.rules), "calibration": calibration}
 
 
-KEYS = [entry.name for entry in fields(Settings)]
+_StoredSettings = Annotated[Settings, of_format(FORMAT, "delete the file"), KEYS_IN_ANY_CASE]
 
 
 def settings_path() -> Path:
@@ -46,15 +48,21 @@ def settings_path() -> Path:
 
 
 def remembered() -> Settings | None:
+    """A file that is empty or cut off, as a power cut leaves it, is set aside. One with a wrong value is refused."""
     if not (path := settings_path()).exists():
         return None
-    stored = read_settings(path, MOST_BYTES, json.loads, ["format", *KEYS])
-    if stored.pop("format", FORMAT) != FORMAT:
-        raise InputError(f"{path} is not of format {FORMAT}: update the referee, or delete the file.")
     try:
-        return Settings().changed(stored)
-    except InputError as error:
-        raise InputError(f"In {path}, {error}") from None
+        stored = json.loads(read_text(path, MOST_BYTES))
+    except (ValueError, RecursionError):
+        with writing(path):
+            aside = path.rename(unused(path.with_name("settings-damaged.json")))
+        print(
+            f"The settings were empty or damaged, so they have been set aside as {aside}: set up again.",
+            file=sys.stderr,
+        )
+        return None
+    settings: Settings = validated(_StoredSettings, stored, path)
+    return settings
 
 
 def remember(settings: Settings) -> None:
@@ -65,19 +73,5 @@ def remember(settings: Settings) -> None:
         path.with_suffix(".part").replace(path)
 
 
-def _checked(key: str, value: Any) -> Any:
-    match key, value:
-        case "players", _:
-            return two_names(value)
-        case "rules", dict():
-            return rules_from(value)
-        case "calibration", dict():
-            return Calibration.parse(value)
-        case ("camera" | "voice", str() | None) | ("calibration", None):
-            return value or None
-        case "mode" | "pace", str():
-            choices = MODES if key == "mode" else PACES
-            if value.lower() not in choices:
-                raise InputError(f"{value[:20]!r} is not a {key}: {hint(value, choices)}")
-            return value.lower()
-    raise InputError(f"{key[:20]!r} cannot be set to that: see docs/formats.md for the settings.")
+def _calibration(points: object) -> Calibration | None:
+    return points if points is None or isinstance(points, Calibration) else Calibration.parse(points)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.judge.state import fold
-from referee.record.logfile import log_in, read_story
+from referee.judge.plain_events import PlainEvent, all_as_plain
+from referee.record.logfile import log_in, read_log
 from referee.record.recording import recordings_in
-from referee.record.true_events import PlainEvent, read_true_events, true_events_in
+from referee.record.true_events import read_true_events, true_events_in
 from referee.rules.house import Rules
 from referee.sources.frame import Frame
 from referee.sources.video import Video
@@ -78,8 +78,8 @@ def _from_log(log: Path, video: Path | None) -> FilmedGame:
 
 
 def _corrected_log(log: Path) -> tuple[Rules, list[PlainEvent]]:
-    story = read_story(log)
-    return fold(story).rules, story
+    corrected = read_log(log)
+    return corrected.state.rules, all_as_plain(corrected.events)
 
 
 def _at_the_table(events: list[PlainEvent], speed: float) -> list[PlainEvent]:

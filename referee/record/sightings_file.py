@@ -22,7 +22,7 @@ import numpy as np
 from referee.archives import read_arrays
 from referee.arrays import Array
 from referee.errors import InputError
-from referee.record.true_events import PlainEvent
+from referee.judge.plain_events import PlainEvent
 from referee.rules.cards import DECK
 from referee.rules.house import Rules, rules_from
 from referee.table.layout import Layout

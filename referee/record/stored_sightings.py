@@ -1,19 +1,22 @@
 """A test case: what the networks saw of a game, kept so that it can be replayed. It holds no pictures and no names."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
-from referee.judge.referee import Referee
+from referee.driver import Referee
+from referee.judge.plain_events import PlainEvent, all_as_plain
 from referee.pipeline import Pipeline
 from referee.players import SEATS
 from referee.record.files import save
 from referee.record.filmed_game import filmed_game
 from referee.record.sightings_file import StoredGame, Table, packed_sightings, read_sightings
-from referee.record.true_events import PlainEvent
 from referee.rules.house import Rules
 from referee.sources.frame import Frame
-from referee.table.layout import no_table
+from referee.table.layout import Layout, no_table
+from referee.table_view import FoundTable
 from referee.vision.networks import Networks
+from referee.vision.sighting import Sighting
 
 
 def export_case(truth: Path, out: Path, video: Path | None = None, networks: Networks | None = None) -> Path | None:
@@ -26,32 +29,53 @@ def export_case(truth: Path, out: Path, video: Path | None = None, networks: Net
 
 
 def record(frames: Iterable[Frame], rules: Rules, truth: list[PlainEvent], networks: Networks) -> StoredGame:
-    pipeline, watcher = Pipeline(rules, SEATS, networks), None
+    pipeline, tracker = Pipeline(rules, SEATS, networks), None
+    referee = pipeline.referee
     tables: list[Table] = []
     for frame in frames:
         pipeline.step(frame)
-        if pipeline.watcher and pipeline.watcher is not watcher:
-            watcher = pipeline.watcher
-            tables.append(Table(watcher.layout, pipeline.search.in_play, []))
-        if pipeline.sighting and pipeline.sighting.t == frame.t:
-            tables[-1].sightings.append(pipeline.sighting)
-        elif watcher and not pipeline.referee.log.state.in_round:  # the referee may be wrong that the round is over
-            tables[-1].sightings.append(watcher.look(frame))
+        if referee.view and referee.tracker and referee.tracker is not tracker:
+            tracker = referee.tracker
+            tables.append(Table(referee.view.layout, tracker.joined_in_play, []))
+        if referee.sighting and referee.sighting.t == frame.t:
+            tables[-1].sightings.append(referee.sighting)
+        elif pipeline.watcher and not referee.state.in_round:  # the referee may be wrong that the round is over
+            tables[-1].sightings.append(pipeline.watcher.look(frame))
     if not tables:
         raise no_table("the video", rules.game)
     return StoredGame(rules, truth, tables)
 
 
+@dataclass(frozen=True)
+class _StoredLook:
+    seen: Sighting
+
+    @property
+    def t(self) -> float:
+        return self.seen.t
+
+    def find_table(self, rules: Rules, fresh_deal: bool) -> None:
+        """The tables were found when the sightings were stored."""
+
+    def sighting(self, layout: Layout) -> Sighting:
+        return self.seen
+
+
 def replay(path: Path) -> tuple[list[PlainEvent], list[PlainEvent]]:
     """The true events, and the log of a referee that is shown the stored sightings."""
     game = read_sightings(path)
-    referee = Referee(game.rules, SEATS)
-    for table in game.tables:
-        referee.table_found(table.sightings[0].t, table.layout, table.in_play)
+    return game.truth, replayed(game.rules, game.tables)
+
+
+def replayed(rules: Rules, tables: Iterable[Table]) -> list[PlainEvent]:
+    referee = Referee(rules, SEATS)
+    for table in tables:
+        referee.judge.advance(table.sightings[0].t)
+        referee.use_table(FoundTable(table.layout, table.in_play))
         for sighting in table.sightings:
-            referee.see(sighting)
+            referee.step(_StoredLook(sighting))
     referee.finish()
-    return game.truth, referee.log.collect()
+    return all_as_plain(referee.judge.collect())
 
 
 def refereed(frames: Iterable[Frame], rules: Rules, networks: Networks) -> list[PlainEvent]:

@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Final, Literal
+from typing import Annotated, Final, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from referee.errors import InputError
 from referee.house_rules import HouseRules
+from referee.judge.plain_events import PlainEvent
 from referee.rules.cards import NUMBERS, RANKS
 from referee.rules.house import Rules
 from referee.rules.names import standard_name
@@ -18,7 +19,6 @@ from referee.validation import ANY_CASE, KEYS_IN_ANY_CASE, of_format, refusing_m
 FORMAT = 1
 MOST_BYTES = 20_000_000
 USUAL_REASON: Final = "rank"  # of a true foul that gives none
-PlainEvent = dict[str, Any]  # as the Python API gives it
 
 _LANDING = ("player", "card", "pile")
 # The types of event that are true or false of a game, whoever referees it, and the fields that each must give.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.judge.events import Event
-from referee.report.story import with_states
+from referee.judge.fold import with_states
 
 WIDTH, HEIGHT = 760, 230
 LEFT, RIGHT, TOP, BOTTOM = 34, 14, 30, 26
@@ -34,20 +34,20 @@ class Chart:
         return range(-int(-self.start // step) * step, int(self.end) + 1, step)
 
 
-def chart_of(story: Sequence[Event]) -> Chart | None:
+def chart_of(events: Sequence[Event]) -> Chart | None:
     """None if no cards were dealt."""
     lines: list[list[tuple[float, int]]] = [[], []]
-    for _, event, state in with_states(story):
+    for _, event, state in with_states(events):
         if not state.in_round and not state.rounds:
             continue
         counts = state.counts()
         for player, line in enumerate(lines):
             cards = counts.left(player) if state.in_round else state.held[player]
             if state.phase == "claiming" and state.claim:
-                cards = state.counts(state.claim["cleared"]).left(player)
+                cards = state.counts(state.claim.cleared).left(player)
             if not line or cards != line[-1][1]:
-                line.append((max(event["t"], line[-1][0] if line else 0), cards))
+                line.append((max(event.t, line[-1][0] if line else 0), cards))
     if not lines[0]:
         return None
     most = max(cards for line in lines for _, cards in line)
-    return Chart(lines[0][0][0], story[-1]["decided"], max(30, -(-most // 10) * 10), lines)
+    return Chart(lines[0][0][0], events[-1].decided, max(30, -(-most // 10) * 10), lines)

@@ -1,19 +1,17 @@
 """Tells, from a trace, what the referee saw around an event, which explanations competed, and why one won."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from referee.judge.events import Event
+from referee.judge.events import CentreCard, Event, Landing, TakeBack
 from referee.tracking.reporting import SURE
 from referee.tracking.weighing import Confidence, Explanation, Weighing
-from referee.voice.transcript import shown
+from referee.voice.transcript import reason_for, shown, with_suits
 
 MOST_RIVALS = 5
 SAME_STRETCH = 0.25  # seconds between two lines of the trace in which something was read without a break
 WORTH_MENTIONING = 0.3  # of cost
-_CARD = re.compile(r"\b(?:10|[2-9AJQK])[CDHS]\b")
 
 
 @dataclass
@@ -27,23 +25,23 @@ class Contender:
 
 
 def explanation(event: Event, trace: list[Weighing], players: tuple[str, str]) -> Iterator[str]:
-    yield from ["", "What I saw", *(_with_suits(line) for line in _seen(event, trace))]
-    card = event.get("card")
+    yield from ["", "What I saw", *(with_suits(line) for line in _seen(event, trace))]
+    card = _card_of(event)
     decided = next((weighing for weighing in reversed(trace) if card in weighing["reported"]), None)
     if decided is None or card is None:
-        yield from ["", event.get("why") or "No card moved in this event, so no explanations competed for it."]
+        yield from ["", reason_for(event) or "No card moved in this event, so no explanations competed for it."]
         return
     winner, *rivals = _contenders(card, [weighing for weighing in trace if weighing["t"] <= decided["t"]])
     yield from ["", f"What may have become of {shown(card)}", "  at most  in the end"]
     for contender in [winner, *rivals[:MOST_RIVALS]]:
-        text = _with_suits(contender.text).format(*players)
+        text = with_suits(contender.text).format(*players)
         yield f"  {contender.most_share:7.1%}  {contender.share:10.1%}  It {text}."
     yield from ["", "Why the first won (an explanation that costs 2.3 more is ten times less likely)"]
     for number, rival in enumerate(rivals[:MOST_RIVALS], 2):
-        yield f"  {number}. {_with_suits(_why_it_lost(rival))}"
+        yield f"  {number}. {with_suits(_why_it_lost(rival))}"
     if not rivals:
         yield "  Nothing else came near enough to be weighed."
-    if event["type"] == "foul" or event.get("doubted") or event["type"] == "doubt":
+    if event.type in ("foul", "doubt") or (isinstance(event, Landing) and event.doubted):
         sure = Confidence(*decided["reported"][card])
         yield ""
         yield (
@@ -53,10 +51,16 @@ def explanation(event: Event, trace: list[Weighing], players: tuple[str, str]) -
         )
 
 
+def _card_of(event: Event) -> str | None:
+    """By the name that the tracker had for it."""
+    card = getattr(event, "read_as", None) or getattr(event, "card", None)
+    return card and str(card)
+
+
 def _seen(event: Event, trace: list[Weighing]) -> list[str]:
     """Each stretch in which something was read at the event's spots."""
-    card = event.get("card")
-    spots = {f"pile {event['pile']}"} if event.get("pile") is not None else set()
+    card = _card_of(event)
+    spots = {f"pile {event.pile}"} if isinstance(event, CentreCard | TakeBack) else set()
     spots |= {seen["spot"] for weighing in trace for seen in weighing["seen"] if seen["what"] == card}
     stretches: list[tuple[str, list[float]]] = []
     for weighing in trace:
@@ -113,7 +117,3 @@ def _why_it_lost(rival: Contender) -> str:
     parts[rest] = behind - sum(parts.values())
     told = "; ".join(f"{cost:+.1f} {why}" for why, cost in parts.items() if abs(cost) >= WORTH_MENTIONING)
     return f"At {t:.1f} s it cost {behind:.1f} more: {told or 'there was little between them'}."
-
-
-def _with_suits(text: str) -> str:
-    return _CARD.sub(lambda card: shown(card[0]), text)

@@ -4,51 +4,60 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import median
+from typing import NamedTuple
 
-from referee.judge.events import LANDINGS, Event, card_of
-from referee.judge.state import State
-from referee.report.story import Moment, with_states
-from referee.rules.cards import NUMBERS
+from referee.judge.events import Event, Landing, Play, Slap, Spit, Tableau, player_of
+from referee.judge.fold import with_states
+from referee.judge.plain_events import LANDINGS
+from referee.judge.state import Lying, State
+from referee.report.timeline import speed_of
+from referee.rules.cards import Card
 from referee.rules.fitting import fits
+from referee.rules.landings import UNSEEN_SUIT
 from referee.voice.transcript import shown
 
 OVERLOOKED = 2.0  # seconds for which a play must have been there, with its player doing nothing else
-BURST = 3.0
-QUICKEST = 0.12  # anything quicker was on its way before the pile changed
+BURST = 3.0  # seconds
+QUICKEST = 0.12  # seconds; anything quicker was on its way before the pile changed
+
+
+class MissedPlay(NamedTuple):
+    t: float
+    player: int
+    text: str
 
 
 @dataclass
 class _Tally:
     plays: list[float] = field(default_factory=list)
     reactions: list[float] = field(default_factory=list)
-    turned_up: dict[str, float] = field(default_factory=dict)  # when each card came to the top of a tableau pile
+    turned_up: dict[Card, float] = field(default_factory=dict)  # when each card came to the top of a tableau pile
     acted: float = 0.0
-    moves: list[float] = field(default_factory=list)  # in the whole story, in order
+    moves: list[float] = field(default_factory=list)  # in the whole log, in order
 
 
 class Figures:
     """Times are as they passed at the table, also in a slow-motion video."""
 
-    def __init__(self, story: Sequence[Event]) -> None:
-        self.missed: list[Moment] = []
-        self._story, self._speed = story, story[0].get("speed", 1)
+    def __init__(self, log: Sequence[Event]) -> None:
+        self.missed: list[MissedPlay] = []
+        self._log, self._speed = log, speed_of(log)
         self._tallies, self._playing = (_Tally(), _Tally()), 0.0
         for player, tally in enumerate(self._tallies):
-            own = (e for e in story if e["type"] in (*LANDINGS, "take_back", "move") and e["player"] == player)
-            tally.moves = sorted(event["t"] for event in own)
+            own = (e for e in log if e.type in (*LANDINGS, "take_back", "move") and player_of(e) == player)
+            tally.moves = sorted(event.t for event in own)
         latest = 0.0
-        for before, event, state in with_states(story):
-            self._playing += (
-                (event["decided"] - latest) / self._speed * (before.phase == "playing" and not before.blind)
-            )
-            latest = event["decided"]
-            if event["type"] == "tableau":
-                tally = self._tallies[event["player"]]
-                for card in set(_tops(state, event["player"])) - set(_tops(before, event["player"])):
-                    tally.turned_up[card] = event["t"]
-                tally.acted = event["t"]
-            elif event["type"] in LANDINGS and event["pile"] is not None and before.centre[event["pile"]]:
-                self._landing(before, event)
+        for before, event, state in with_states(log):
+            if before.phase == "playing" and not before.blind:
+                self._playing += (event.decided - latest) / self._speed
+            latest = event.decided
+            if isinstance(event, Tableau):
+                tally = self._tallies[event.player]
+                for card in set(_tops(state, event.player)) - set(_tops(before, event.player)):
+                    tally.turned_up[card] = event.t
+                tally.acted = event.t
+            elif isinstance(event, Spit | Play) and (top := before.top(event.pile)):
+                self._landing(before, top, event)
 
     def table(self) -> dict[str, list[str]]:
         """Each figure's name, and its value for each player."""
@@ -57,8 +66,8 @@ class Figures:
 
     def _column(self, player: int) -> dict[str, str]:
         def counted(kind: str) -> str:
-            own = (event for event in self._story if event["type"] == kind and event["player"] == player)
-            return str(sum(not event.get("picked") for event in own))
+            own = (event for event in self._log if event.type == kind and player_of(event) == player)
+            return str(sum(not (isinstance(event, Slap) and event.picked) for event in own))
 
         plays, reactions = sorted(self._tallies[player].plays), self._tallies[player].reactions
         burst = max((bisect_left(plays, t + BURST * self._speed) - n for n, t in enumerate(plays)), default=0)
@@ -71,34 +80,34 @@ class Figures:
             "Usual reaction": f"{median(reactions):.2f} s" if reactions else "none",
             "Quickest reaction": f"{min(reactions):.2f} s" if reactions else "none",
             "Races lost": counted("late"),
-            "Plays missed": str(sum(moment.event["player"] == player for moment in self.missed)),
+            "Plays missed": str(sum(missed.player == player for missed in self.missed)),
             "Fouls": counted("foul"),
         }
 
-    def _landing(self, state: State, event: Event) -> None:
-        top = state.centre[event["pile"]][-1]
+    def _landing(self, state: State, top: Lying, event: Spit | Play) -> None:
         for player, tally in enumerate(self._tallies):
-            if player == event["player"] and event["type"] == "play":
-                tally.plays.append(event["t"])
-                waited = (event["t"] - top["t"]) / self._speed
-                ready = tally.turned_up.get(event["card"], event["t"]) < top["t"]
-                prompted = top["type"] == "spit" or top.get("player") == 1 - player
-                if ready and prompted and waited > QUICKEST and not (event.get("inferred") or top.get("inferred")):
+            if player == event.player and isinstance(event, Play):
+                tally.plays.append(event.t)
+                waited = (event.t - top.t) / self._speed
+                ready = tally.turned_up.get(event.card, event.t) < top.t
+                prompted = isinstance(top, Spit) or top.player == 1 - player
+                timed = not event.inferred and not (isinstance(top, Landing) and top.inferred)
+                if ready and prompted and timed and waited > QUICKEST:
                     tally.reactions.append(waited)
-            elif event["type"] in ("spit", "play") and top["type"] in ("spit", "play") and not event.get("under"):
+            elif isinstance(top, Spit | Play) and not event.under:
                 self._overlooked(state, player, top, event)
 
-    def _overlooked(self, state: State, player: int, top: Event, covering: Event) -> None:
-        since = max(top["t"], self._tallies[player].acted)
-        waited = (covering["t"] - since) / self._speed
-        playable = [card for card in _tops(state, player) if fits(state.rules, card_of(card), card_of(top["card"]))]
+    def _overlooked(self, state: State, player: int, top: Lying, covering: Landing) -> None:
+        since = max(top.t, self._tallies[player].acted)
+        waited = (covering.t - since) / self._speed
+        playable = [card for card in _tops(state, player) if fits(state.rules, card, top.card)]
         # A card that was slow to be read is logged after the one that covered the pile.
         moves = self._tallies[player].moves
-        if playable and waited >= OVERLOOKED and bisect_right(moves, since) == bisect_left(moves, covering["t"]):
-            text = f"{state.players[player]} could have played {shown(playable[0])} on {shown(top['card'])}"
-            event = {"type": "missed", "t": since, "player": player}
-            self.missed.append(Moment(event, "missed", f"{text}, for {waited:.0f} s."))
+        if playable and waited >= OVERLOOKED and bisect_right(moves, since) == bisect_left(moves, covering.t):
+            text = f"{state.players[player]} could have played {shown(playable[0])} on {shown(top.card)}"
+            self.missed.append(MissedPlay(since, player, f"{text}, for {waited:.0f} s."))
 
 
-def _tops(state: State, player: int) -> list[str]:
-    return [pile[-1] for pile in state.tableaus[player] if pile and pile[-1] in NUMBERS]
+def _tops(state: State, player: int) -> list[Card]:
+    tops = (pile.up[-1] for pile in state.position.sides[player].tableau if pile.up)
+    return [card for card in tops if card.suit != UNSEEN_SUIT]

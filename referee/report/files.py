@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from referee.judge.events import Event
-from referee.judge.state import fold
+from referee.judge.fold import fold
 from referee.record.files import unused, writing
 from referee.record.recording import written_by_us
 from referee.report.footage import Footage
 from referee.report.page import report_page
 from referee.report.spreadsheet import as_csv
+from referee.report.timeline import speed_of
 from referee.voice.transcript import clock, described
 
 PAGE, SPREADSHEET, CLIPS = "report.html", "events.csv", "clips"
@@ -40,15 +41,15 @@ def delete_footage(folder: Path) -> None:
                 (place / PAGE).unlink()
 
 
-def write_report(story: Sequence[Event], folder: Path, title: str, clips: bool) -> Path:
-    footage, players = Footage(folder), fold(story).players
-    page, spreadsheet = report_page(story, footage, title), as_csv(story, players)
+def write_report(events: Sequence[Event], folder: Path, title: str, clips: bool) -> Path:
+    footage, players = Footage(folder), fold(events).players
+    page, spreadsheet = report_page(events, footage, title), as_csv(events, players)
     with writing(folder / PAGE):
         (folder / PAGE).write_text(page, "utf-8", "replace")
         (folder / SPREADSHEET).write_bytes(spreadsheet)
-        for call in story:
-            if clips and footage.parts and call["type"] in ("foul", "slap", "too_close"):
+        for call in events:
+            if clips and footage.parts and call.type in ("foul", "slap", "too_close"):
                 (folder / CLIPS).mkdir(exist_ok=True)
-                path = unused(folder / CLIPS / f"{clock(call['t']).replace(':', 'm').zfill(5)}s-{call['type']}.mp4")
-                footage.cut_clip(call, described(call, players) or "", path, story[0].get("speed", 1))
+                path = unused(folder / CLIPS / f"{clock(call.t).replace(':', 'm').zfill(5)}s-{call.type}.mp4")
+                footage.cut_clip(call, described(call, players) or "", path, speed_of(events))
     return folder / PAGE

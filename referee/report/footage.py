@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.arrays import Picture
 from referee.errors import InputError
-from referee.judge.events import Event
+from referee.judge.events import Call, Event
 from referee.record.marking import captioned, shrunk
 from referee.record.recording import Recording, recordings_in
 from referee.sources.frame import Frame
@@ -36,8 +36,8 @@ class Footage:
         if frame is None:
             return None
         picture = ringed(frame.picture, call)
-        if "outline" in call:
-            corners = np.array(call["outline"]) * frame.size
+        if isinstance(call, Call) and call.outline:
+            corners = np.array(call.outline) * frame.size
             half = np.minimum(np.ptp(corners, axis=0).max() * np.array([1.6, 1.2]), np.array(frame.size) / 2)
             middle = np.clip(corners.mean(0), half, frame.size - half)
             (x0, y0), (x1, y1) = (middle - half).astype(int), (middle + half).astype(int)
@@ -46,12 +46,12 @@ class Footage:
 
     def cut_clip(self, call: Event, caption: str, path: Path, speed: float) -> None:
         with closing(Recording(path)) as clip:
-            for frame in self.frames(call["t"] - BEFORE * speed, call["t"] + AFTER * speed):
-                clip.add(frame.t, captioned(ringed(frame.picture, call), caption, call["type"] == "foul"))
+            for frame in self.frames(call.t - BEFORE * speed, call.t + AFTER * speed):
+                clip.add(frame.t, captioned(ringed(frame.picture, call), caption, call.type == "foul"))
 
 
-def ringed(picture: Picture, call: Event) -> Picture:
-    if "outline" not in call:
+def ringed(picture: Picture, call: Event | None) -> Picture:
+    if not isinstance(call, Call) or call.outline is None:
         return picture
-    corners = (np.array(call["outline"]) * picture.shape[1::-1]).astype(np.int32)
+    corners = (np.array(call.outline) * picture.shape[1::-1]).astype(np.int32)
     return cv2.polylines(picture.copy(), [corners], True, (94, 212, 255), 2, cv2.LINE_AA)

@@ -14,7 +14,7 @@ from referee.record.marking import as_jpeg
 from referee.report import chart
 from referee.report.figures import Figures
 from referee.report.footage import Footage
-from referee.report.story import CALLS, moments, outcome, result, warnings
+from referee.report.timeline import CALLS, moments, outcome, result, warnings
 from referee.rules.explained import preset_and_changes
 from referee.voice.transcript import clock, evidence_frames
 
@@ -33,10 +33,10 @@ POLICY = (
 )
 
 
-def report_page(story: Sequence[Event], footage: Footage, title: str) -> str:
-    state, figures = outcome(story), Figures(story)
-    told = moments(story, state.players)
-    calls = [moment for moment in told if moment.event["type"] in CALLS]
+def report_page(events: Sequence[Event], footage: Footage, title: str) -> str:
+    state, figures = outcome(events), Figures(events)
+    told = moments(events, state.players)
+    calls = [moment for moment in told if moment.event.type in CALLS]
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
@@ -49,14 +49,14 @@ def report_page(story: Sequence[Event], footage: Footage, title: str) -> str:
         state=state,
         rules=preset_and_changes(state.rules),
         result=result(state),
-        warnings=warnings(story),
-        rounds=[event for event in story if event["type"] == "round_end"],
+        warnings=warnings(events),
+        rounds=[event for event in events if event.type == "round_end"],
         moments=told,
         calls=calls,
-        stills={call.event["id"]: _stills(call.event, footage) for call in calls[:MOST_ILLUSTRATED]},
+        stills={call.event.id: _stills(call.event, footage) for call in calls[:MOST_ILLUSTRATED]},
         figures=figures.table(),
         missed=figures.missed,
-        chart=chart.chart_of(story),
+        chart=chart.chart_of(events),
         box=chart,
         videos=[{"began": began, "file": quote(path.name)} for began, path in footage.parts],
     )

@@ -4,19 +4,20 @@ import csv
 import io
 from collections.abc import Sequence
 
-from referee.judge.events import Event
+from referee.judge.events import Event, player_of
+from referee.judge.plain_events import as_plain
 from referee.voice.transcript import described, reason_for
 
 COLUMNS = "id t decided type player name card on pile reason confidence corrected text why".split()
 
 
-def as_csv(story: Sequence[Event], players: tuple[str, str]) -> bytes:
+def as_csv(events: Sequence[Event], players: tuple[str, str]) -> bytes:
     """With the BOM that Excel needs in order to read accents."""
     writer = csv.DictWriter(text := io.StringIO(), COLUMNS, extrasaction="ignore")
     writer.writeheader()
-    for event in story:
-        name = "" if event.get("player") is None else players[event["player"]]
-        row = event | {"name": name, "text": described(event, players), "why": reason_for(event)}
+    for event in events:
+        name = "" if (player := player_of(event)) is None else players[player]
+        row = as_plain(event) | {"name": name, "text": described(event, players), "why": reason_for(event)}
         writer.writerow({key: _inert(value) for key, value in row.items()})
     return text.getvalue().encode("utf-8-sig", "replace")
 

@@ -7,9 +7,12 @@ from typing import NamedTuple
 from referee.rules.cards import Card
 from referee.rules.fitting import fits
 from referee.rules.house import Rules
+from referee.rules.position import Pile
 
 UNSEEN_SUIT = "?"  # of a card that is known only by its rank
 UNKNOWN = Card(0, UNSEEN_SUIT)  # stands in a Position for a card that nobody has seen
+FACE_DOWN = Pile(down=(UNKNOWN,))  # a place that shows a back, with any number of cards beneath
+UNREAD = Pile(up=(UNKNOWN,))  # one that has not been seen since its card left
 
 
 class Verdict(StrEnum):

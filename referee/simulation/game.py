@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 from numpy.random import Generator
 
-from referee.judge.events import Event
+from referee.judge.plain_events import PlainEvent
 from referee.rules.cards import DECK
 from referee.rules.endings import Claim, Ending, match_ending
 from referee.rules.house import PRESETS, Rules
@@ -31,7 +31,7 @@ MOST_IDLE_SPITS = 60  # in a row, after which a game of Speed is given up as a d
 @dataclass(frozen=True)
 class Game:
     moments: list[Moment]
-    events: list[Event]
+    events: list[PlainEvent]
     layouts: list[Dealt] = field(default_factory=list)  # one for each round
     deals: list[Position] = field(default_factory=list)  # likewise, with every card known
 

@@ -1,41 +1,53 @@
 """Shows simulated sightings to a referee."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
-from referee.judge.events import Event
-from referee.judge.referee import Referee
+from referee.driver import Referee
+from referee.judge.countdown import Audience
+from referee.judge.plain_events import PlainEvent, all_as_plain
+from referee.players import SEATS
 from referee.rules.house import Rules
 from referee.table import shapes
 from referee.table.layout import Layout, find_layout
+from referee.table_view import FoundTable
 from referee.tracking.reporting import SURE
 from referee.vision.sighting import Sighting
 
-
-def refereed(seen: Iterable[Sighting], rules: Rules, heard: bool = False, sure: float = SURE) -> list[Event]:
-    """The log of a referee that is shown these sightings."""
-    referee = Referee(rules, ("Blue", "Red"), sure=sure)
-    referee.room.heard = heard
-    watch(referee, seen)
-    referee.finish()
-    return referee.log.collect()
+IN_THE_CENTRE = 1.0  # card widths from the line between the players
 
 
-def watch(referee: Referee, seen: Iterable[Sighting]) -> None:
-    for sighting in seen:
-        if referee.needs_table:
-            in_play = any(abs(card.middle.imag) < 1 and card.chances is not None for card in sighting.cards)
-            if not (in_play and referee.between_rounds) and (layout := _layout(sighting, referee.log.state.rules)):
-                referee.table_found(sighting.t, layout, in_play)
-        referee.see(sighting)
+@dataclass(frozen=True)
+class SimulatedLook:
+    seen: Sighting
+
+    @property
+    def t(self) -> float:
+        return self.seen.t
+
+    def find_table(self, rules: Rules, fresh_deal: bool) -> FoundTable | None:
+        in_play = any(abs(card.middle.imag) < IN_THE_CENTRE and card.chances is not None for card in self.seen.cards)
+        layout = None if in_play and fresh_deal else _layout(self.seen, rules)
+        return FoundTable(layout, in_play) if layout else None
+
+    def sighting(self, layout: Layout) -> Sighting:
+        return self.seen
+
+
+def refereed(seen: Iterable[Sighting], rules: Rules, heard: bool = False, sure: float = SURE) -> list[PlainEvent]:
+    """The log of a referee that is shown these sightings. With `heard`, the players can hear its count."""
+    referee = Referee(rules, SEATS, sure=sure)
+    referee.judge.audience = Audience(hears_count=heard)
+    return all_as_plain(referee.run(map(SimulatedLook, seen)))
 
 
 def _layout(sighting: Sighting, rules: Rules) -> Layout | None:
     """With its places where they truly are, since these sightings are not straightened through it."""
     outlines = np.array([card.corners for card in sighting.cards])
     if rules.game == "speed":
-        in_the_middle = sum(abs(card.middle.imag) < 1 for card in sighting.cards)
+        in_the_middle = sum(abs(card.middle.imag) < IN_THE_CENTRE for card in sighting.cards)
         return Layout(np.eye(3), (np.zeros((0, 2)), np.zeros((0, 2)))) if in_the_middle >= 2 else None
     layout = find_layout(outlines, np.array([card.chances is not None for card in sighting.cards]))
     if layout is None:

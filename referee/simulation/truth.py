@@ -1,6 +1,6 @@
 """What really happened in a simulated game, called by the rules from the true cards and times."""
 
-from referee.judge.events import Event
+from referee.judge.plain_events import PlainEvent
 from referee.rules.cards import Card
 from referee.rules.house import Rules
 from referee.rules.landings import Laid, Verdict, verdict
@@ -9,7 +9,7 @@ from referee.rules.position import Cards
 
 class Truth:
     def __init__(self) -> None:
-        self.events: list[Event] = []
+        self.events: list[PlainEvent] = []
         self.landed_as: dict[Card, str] = {}  # each card's latest landing: spit, play, late or foul
         self._piles: list[list[Laid]] = [[], []]
         self._taken_back: list[Laid | None] = [None, None]  # the card that last left each pile, and when it did

@@ -1,9 +1,13 @@
 """What physically happened. What is said about it is for the judge."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from referee.rules.cards import Card
 from referee.rules.landings import Verdict
+
+CentreFault = Literal["rank", "opponents_card", "several_cards", "lone_spit"]
+TableauFault = Literal["tableau", "sixth_pile"]
 
 
 @dataclass(frozen=True)
@@ -25,9 +29,9 @@ class Landed:
     frames: tuple[float, ...] = ()  # that show the pile before and after
 
     @property
-    def reason(self) -> str | None:
+    def reason(self) -> CentreFault | None:
         """Why it is a foul, if it is one."""
-        faults = {
+        faults: dict[CentreFault, bool] = {
             "lone_spit": self.alone,
             "opponents_card": self.owner is not None,
             "several_cards": self.several,
@@ -62,7 +66,7 @@ class Shifted:
     card: Card
     place: int
     onto: Card | None
-    reason: str | None = None  # why it is a foul, if it is one: "tableau" or "sixth_pile"
+    reason: TableauFault | None = None  # why it is a foul, if it is one
     confidence: float = 0
     frames: tuple[float, ...] = ()
 

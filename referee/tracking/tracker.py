@@ -4,11 +4,13 @@ For each frame: join detections into tracks, place them at spots, propose moves 
 for, charge each explanation for what it still cannot, keep the cheapest, and report what they agree on.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
 
 from referee.rules.cards import Card
 from referee.rules.fitting import builds
 from referee.rules.house import Rules
+from referee.rules.landings import FACE_DOWN, UNREAD, Verdict
 from referee.rules.position import Pile
 from referee.table.layout import Layout
 from referee.tracking.beam import Beam
@@ -18,16 +20,18 @@ from referee.tracking.context import Context
 from referee.tracking.costs import Costs
 from referee.tracking.evidence import Cue, Evidence
 from referee.tracking.hypothesis import Hypothesis, first_hypothesis
+from referee.tracking.irregularities import both_hands, shows_a_card_twice
 from referee.tracking.missing_cards import missing, unseen_landings
-from referee.tracking.moves import Move, pile_of
+from referee.tracking.moves import Landed, Move, Shifted, pile_of
+from referee.tracking.presses import presses
 from referee.tracking.readings import Readings
-from referee.tracking.renaming import with_name
 from referee.tracking.reporting import SURE, Reporter
 from referee.tracking.spits import awaiting_partner
 from referee.tracking.spots import Shows, Spot, Spots
 from referee.tracking.tableau_stories import tableau_stories
+from referee.tracking.told import Logged, with_logged_pile, with_logged_place, with_true_name
 from referee.tracking.tracks import FACE_KEPT, Tracks, clarity
-from referee.tracking.update import FACE_DOWN, UNREAD, Update
+from referee.tracking.update import Update
 from referee.tracking.visits import Visits
 from referee.tracking.weighing import Weighing, explanations, reading
 from referee.vision.sighting import Sighting
@@ -37,6 +41,7 @@ WORTH_EXTENDING = 7.5  # in cost behind the best
 IN_PLACE = 0.5  # card widths from a spot, for a card to be recognised as its top
 RECOGNISED = 0.7  # the share of the top cards that must be seen again after a break
 FEWEST_RECOGNISED = 2
+STILL_TABLE = 0.5  # seconds in which no card has moved, for a play that is there to have been passed over
 
 
 class Tracker:
@@ -73,6 +78,10 @@ class Tracker:
         self._disputed: list[Cue] = []  # those that some explanation does not account for
         self._weighed = self.beam  # as it was before the latest frame's reports
         self._moved_at = self._looked_for_missing_cards = began
+        self._play_seen_at = -math.inf
+        self._row = layout.row
+        self.joined_in_play = in_play
+        self.nearly_out = False  # a tableau has one pile left, or none
 
     def update(self, sighting: Sighting) -> Update:
         self.follow_hands(sighting)
@@ -86,7 +95,7 @@ class Tracker:
         if self.beam.best.position != before:
             self._moved_at = sighting.t
         self._weighed = Beam(*self.beam)
-        return self._update(self._reporter.due())
+        return self._update(self._reporter.due(), sighting)
 
     def weighing(self) -> Weighing:
         """What was seen and weighed in the latest frame."""
@@ -104,7 +113,7 @@ class Tracker:
     def finish(self) -> Update:
         """There are no more frames, so the best explanation is all there will be."""
         self._weighed = Beam(*self.beam)
-        return self._update(self._reporter.due(finishing=True))
+        return self._update(self._reporter.due(finishing=True), None)
 
     def recognises(self, sighting: Sighting) -> bool:
         """Whether the table still lies as it did when it was last followed."""
@@ -117,16 +126,34 @@ class Tracker:
         enough = len(seen) >= max(RECOGNISED * len(tops), FEWEST_RECOGNISED)
         return in_place and centre and enough and all(lifted.lost for lifted in best.air)
 
-    def rename(self, pile: int, misread: Card, card: Card) -> None:
-        """The players have said what a card in the centre really is."""
-        self._readings.correct(misread, card)
-        self.beam.keep(with_name(hypothesis, self.spots.centre[pile], misread, card) for hypothesis in self.beam)
+    def know_pile(self, pile: int, logged: Sequence[Logged]) -> None:
+        """The log has a centre pile otherwise than it was reported, or deeper than it was seen."""
+        self.beam.keep(with_logged_pile(hypothesis, pile, logged) for hypothesis in self.beam)
 
-    def where(self, card: str | None, pile: int | None) -> complex | None:
+    def know_tableaus(self, tableaus: Sequence[Sequence[Pile]]) -> None:
+        """The log had these piles, from left to right, before this tracker began."""
+        for places, piles in zip(self.spots.places, tableaus, strict=True):
+            if len(places) == len(piles):
+                for place, pile in zip(sorted(places, key=lambda place: place.middle.real), piles, strict=True):
+                    self.beam.keep([with_logged_place(hypothesis, place, pile.up) for hypothesis in self.beam])
+
+    def know_misreadings(self, misreadings: Iterable[tuple[Card, Card]]) -> None:
+        """The players have said that what is read as the first card of each pair is really the second."""
+        places = [*self.spots.places[0], *self.spots.places[1]]
+        for misread, card in misreadings:
+            self._readings.correct(misread, card)
+            self.beam.keep([with_true_name(hypothesis, places, misread, card) for hypothesis in self.beam])
+
+    def places(self) -> tuple[list[complex], list[complex]]:
+        """Where each pile of `Update.tableaus` now lies."""
+        near, far = ([place.middle for place, _ in self._piles(player)] for player in (0, 1))
+        return near, far
+
+    def where(self, card: Card | None, pile: int | None) -> complex | None:
         """The middle of a centre pile or, with none, of the tableau pile that holds a card."""
         if pile is not None:
             return self.spots.centre[pile].middle
-        holding = (spot for spot, cards in self._face_up(self.beam.best) if str(card) in map(str, cards))
+        holding = (spot for spot, cards in self._face_up(self.beam.best) if card in cards)
         return next((spot.middle for spot in holding), None)
 
     def _face_up(self, hypothesis: Hypothesis) -> Iterator[tuple[Spot, tuple[Card, ...]]]:
@@ -153,32 +180,50 @@ class Tracker:
             hypothesis = hypothesis.leaving_unexplained(charges, since=self.spots.t - FACE_KEPT)
         return awaiting_partner(self._context, missing(self._context, hypothesis))
 
-    def _update(self, moves: list[Move]) -> Update:
+    def _update(self, moves: list[Move], sighting: Sighting | None) -> Update:
         best, (left, right) = self.beam.best, self.spots.centre
         tableaus = (self._tableau(0), self._tableau(1))
         carrying = [lifted.owner for lifted in best.air if not lifted.lost]
         weighed = [getattr(step.move, "player", None) for step in best.steps]
         first, second = (bool(t) and not any(t) and p not in carrying + weighed for p, t in enumerate(tableaus))
+        self.nearly_out = any(tableaus) and min(sum(map(bool, tableau)) for tableau in tableaus) <= 1
+        playable, busy = self._context.playable(best), bool(carrying or weighed)
+        if any(isinstance(m, Shifted) or (isinstance(m, Landed) and m.verdict != Verdict.SPIT) for m in moves):
+            self._play_seen_at = -math.inf
+        elif playable and not busy and not moves and self.spots.t - self._moved_at > STILL_TABLE:
+            self._play_seen_at = self.spots.t
         return Update(
+            self.spots.t,
             tuple(moves),
             tableaus,
             cleared=(first, second),
             changing=frozenset(pile_of(step.move) for step in best.steps) - {None},
-            playable=self._context.playable(best),
+            playable=playable,
             thinking=any(self._could_uncover(player) for player in (0, 1)),
-            busy=bool(carrying or weighed),
+            busy=busy,
             moved_at=self._moved_at,
+            play_seen_at=self._play_seen_at,
             piles_read_at=(left.last_read, right.last_read),
+            piles_visited_at=(self.visits.last_at(0), self.visits.last_at(1)),
+            presses=presses(self.visits),
+            frame_time=self.visits.frame_time,
+            joker=sighting is not None and sighting.joker,
+            duplicate=sighting is not None and shows_a_card_twice(sighting),
+            both_hands=both_hands(sighting, self._row) if sighting and self._context.rules.one_hand else (False, False),
         )
 
     def _tableau(self, player: int) -> tuple[Pile, ...]:
+        return tuple(pile for _, pile in self._piles(player))
+
+    def _piles(self, player: int) -> list[tuple[Spot, Pile]]:
+        """From left to right. A place that was not in the deal counts only while it has cards."""
         hidden = {Shows.BARE: Pile(), Shows.BACK: FACE_DOWN}
         piles = []
         for place in sorted(self.spots.places[player], key=lambda place: place.middle.real):
             cards = self.beam.best.cards_at(place)
             pile = Pile(up=cards) if cards else hidden.get(place.shows, UNREAD)
-            piles += [pile] if pile or place.in_the_deal else []
-        return tuple(piles)
+            piles += [(place, pile)] if pile or place.in_the_deal else []
+        return piles
 
     def _could_uncover(self, player: int) -> bool:
         runs = {place: cards for place, cards in self._face_up(self.beam.best) if place.player == player}

@@ -1,17 +1,36 @@
-"""What the tracker tells the judge after each frame."""
+"""What the tracker tells the judge after each frame. Times are seconds on the frames' clock."""
 
 from dataclasses import dataclass
 
-from referee.rules.landings import UNKNOWN
+from referee.rules.landings import FACE_DOWN, UNREAD
 from referee.rules.position import Pile
 from referee.tracking.moves import Move
 
-FACE_DOWN = Pile(down=(UNKNOWN,))  # a place that shows a back, with any number of cards beneath
-UNREAD = Pile(up=(UNKNOWN,))  # one that has not been seen since its card left
+
+@dataclass(frozen=True)
+class Press:
+    """A hand that came down on a centre pile and moved no card. It may be a slap."""
+
+    player: int
+    pile: int
+    came: float  # when it first drew near the pile
+    arrived: float  # when it was as near as it got
+    down: float  # when it covered the pile
+    up: float  # when it last did
+    left: float  # when it was last near
+    held: bool  # it stayed down for longer than a hand does that plays a card
+    flat: bool  # it reached across the pile, as a hand that holds a card does not
+    squaring: bool  # it slid about, as a hand does that tidies a heap
+    share: float  # how much of the covered pile was under this hand as it came down
+    contested: bool  # the other player's hand was at this pile too
+    tangled: bool  # the arms had already met, so it is not known whose hand is where
+    underneath: int | None  # whose hand was seen to lie under the other's
+    lead: float | None  # by how many seconds it was ahead of the other player's hand on the way in
 
 
 @dataclass(frozen=True)
 class Update:
+    t: float
     moves: tuple[Move, ...]  # those that have just become sure
     tableaus: tuple[tuple[Pile, ...], tuple[Pile, ...]]  # by the best explanation, from left to right
     cleared: tuple[bool, bool]  # whose tableau is empty, with no card of theirs unaccounted for
@@ -20,7 +39,14 @@ class Update:
     thinking: bool  # a tableau move would uncover a card
     busy: bool  # a card is in the air, or a move is still being weighed
     moved_at: float  # when a card last moved
+    play_seen_at: float  # when a still table last showed a play, if none has been made since
     piles_read_at: tuple[float, float]  # when a card was last read on each centre pile
+    piles_visited_at: tuple[float, float]  # when a hand was last at each
+    presses: tuple[Press, ...]  # of the last few seconds
+    frame_time: float  # the usual seconds between frames
+    joker: bool  # one is in plain view
+    duplicate: bool  # one card is in plain view twice
+    both_hands: tuple[bool, bool]  # who has two hands over the table
 
     @property
     def stuck(self) -> bool:

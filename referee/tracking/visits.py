@@ -1,5 +1,6 @@
 """Each trip of a hand to a centre pile. A trip lays a card, takes one back, slaps, or does nothing."""
 
+import math
 from collections import deque
 from dataclasses import dataclass, field
 
@@ -99,6 +100,10 @@ class Visits:
     def at(self, pile: int, player: int | None) -> list[Visit]:
         """In the order they began. With no player, anyone's."""
         return [visit for visit in self.all if visit.pile == pile and player in (None, visit.player)]
+
+    def last_at(self, pile: int) -> float:
+        """When anyone's hand was last at a pile."""
+        return max((visit.ended for visit in self.at(pile, None)), default=-math.inf)
 
     def explain(self, pile: int, player: int | None, t: float, within: float) -> None:
         """The trip nearest to this time moved a card, and so was no slap."""

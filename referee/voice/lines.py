@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from referee.judge import events
 from referee.judge.events import Event
 from referee.players import SEATS
-from referee.rules.cards import RANKS
+from referee.rules.endings import Claim
 from referee.rules.names import RANK_WORDS
 
 MODES = ("quiet", "normal", "strict")
@@ -83,62 +84,90 @@ class Line:
 
 def is_aloud(event: Event, mode: str) -> bool:
     """A quiet referee shows its calls on the page, and says only what the game cannot go on without."""
-    return mode != "quiet" or event["type"] not in _HUSHED
+    return mode != "quiet" or event.type not in _HUSHED
 
 
 def line_for(event: Event, mode: str = "normal") -> Line | None:
     """What to say about an event; most pass in silence."""
-    say, player = _PHRASES, event.get("player")
+    if event.waived:
+        return None
+    return _about_cards(event, mode) or _about_the_count(event) or _about_the_end(event, mode) or _about_breaks(event)
+
+
+def _about_cards(event: Event, mode: str) -> Line | None:
+    say = _PHRASES
     match event:
-        case {"type": "play_on"} if mode == "strict":
-            return Line((), urgent=True, count=RESTART)
-        case {"type": "note", "reason": "both_hands", "player": int(player)} if mode == "strict":
-            return Line((player, say["both_hands"]))
-        case {"type": "early_slap", "player": int(player)} if mode == "strict" or not event["void"]:
-            return Line((player, say["early_slap"]))
-        case {"type": "count"}:
-            return Line(() if event["alone"] is None else (event["alone"], say["alone"]), count=COUNT)
-        case {"type": "count_dropped"}:
-            return Line((say["play_on"],), urgent=True)
-        case {"type": "foul", "player": int(player), "reason": "rank", "on": None}:
-            return Line((say["stop"], player, say["tableau"]), urgent=True)
-        case {"type": "foul", "player": int(player), "reason": "rank"}:
-            card, top = (RANK_WORDS[RANKS.index(event[key][:-1])] for key in ("card", "on"))
+        case events.Foul(player=int(player), reason="rank") if event.on:
+            card, top = RANK_WORDS[event.card.rank - 1], RANK_WORDS[event.on.rank - 1]
             return Line((say["stop"], player, card, _on(top)), urgent=True)
-        case {"type": "foul", "player": int(player)}:
-            return Line((say["stop"], player, say[event["reason"]]), urgent=True)
-        case {"type": "false_start", "player": int(player)}:
-            return Line((player, say["false_start"]), urgent=True, count=(*COUNT[:3], GO))
-        case {"type": "correction"}:
-            return Line((say["overruled" if event["changes"].get("overruled") else "corrected"],), urgent=True)
-        case {"type": "stands", "last_card": True}:
-            return Line((say["last_card"],))
-        case {"type": "camera_lost" | "camera_back" | "pause" | "restart" as kind}:
-            return Line((say[kind],), urgent=True)
-        case {"type": "unpause"}:
-            return Line((say["play_on"],), urgent=True)
-        case {"type": "sighted", "after": "blind"}:
-            return Line((say["sighted"],))
-        case {"type": "check"}:
-            return Line((say[event["reason"]],))
-        case {"type": "reminder", "player": int(player)}:
+        case events.Foul(player=int(player)) | events.TableauFoul(player=player):
+            return Line((say["stop"], player, say["tableau" if event.reason == "rank" else event.reason]), urgent=True)
+        case events.PlayOn():
+            return Line((), urgent=True, count=RESTART) if mode == "strict" else Line((say["play_on"],))
+        case events.Stands():
+            return Line((say["last_card" if event.last_card else "stands"],))
+        case events.Reminder(player=int(player)):
             return Line((player, say["late"]))
-        case {"type": "play_on" | "stands" | "offer" | "deal" | "too_close" | "blind" as kind}:
-            return Line((say[kind],))
-        case {"type": "claim", "claim": "pick" | "take" as claim, "player": int(player)}:
-            return Line((player, say[claim + "s"]))
-        case {"type": "claim", "claim": "slap", "cleared": None}:
+        case events.Note(reason="both_hands", player=int(player)) if mode == "strict":
+            return Line((player, say["both_hands"]))
+        case events.Check():
+            return Line((say[event.reason],))
+        case events.Correction():
+            return Line((say["overruled" if event.changes.overruled else "corrected"],), urgent=True)
+    return None
+
+
+def _about_the_count(event: Event) -> Line | None:
+    say = _PHRASES
+    match event:
+        case events.Deal() | events.Offer():
+            return Line((say[event.type],))
+        case events.Count():
+            return Line(() if event.alone is None else (event.alone, say["alone"]), count=COUNT)
+        case events.CountDropped():
+            return Line((say["play_on"],), urgent=True)
+        case events.FalseStart(player=int(player)):
+            return Line((player, say["false_start"]), urgent=True, count=(*COUNT[:3], GO))
+    return None
+
+
+def _about_the_end(event: Event, mode: str) -> Line | None:
+    say = _PHRASES
+    match event:
+        case events.EarlySlap() if mode == "strict" or not event.void:
+            return Line((event.player, say["early_slap"]))
+        case events.Claimed(claim=Claim.PICK | Claim.TAKE, player=int(player)):
+            return Line((player, say["picks" if event.claim == Claim.PICK else "takes"]))
+        case events.Claimed(claim=Claim.SLAP, cleared=None):
             return Line((say["jam"],), urgent=True)
-        case {"type": "slap", "player": int(player)} if not event.get("picked"):
+        case events.TooClose():
+            return Line((say["too_close"],))
+        case events.Slap(player=int(player), picked=False):
             return Line((player, say["first"]), urgent=True)
-        case {"type": "doubt", "reason": "no_slap_seen"}:
+        case events.Doubt(reason="no_slap_seen"):
             return Line((say["no_slap"],))
-        case {"type": "round_end"}:
+        case events.RoundEnd():
             return Line((say["round_over"],))
-        case {"type": "next_deal"}:
-            deal = say["shuffle" if event["shuffle"] else "no_shuffle"]
-            return Line((say["count_cards"], deal) if event["confirm"] else (deal,))
-        case {"type": "match_end"}:
-            result: tuple[str | int, ...] = (say["draw"],) if player is None else (player, say["match"])
-            return Line(result if event["sure"] else (*result, say["check_count"]))
+        case events.NextDeal():
+            deal = say["shuffle" if event.shuffle else "no_shuffle"]
+            return Line((say["count_cards"], deal) if event.confirm else (deal,))
+        case events.MatchEnd():
+            result: tuple[str | int, ...] = (say["draw"],) if event.player is None else (event.player, say["match"])
+            return Line(result if event.sure else (*result, say["check_count"]))
+    return None
+
+
+def _about_breaks(event: Event) -> Line | None:
+    say = _PHRASES
+    match event:
+        case events.Break(type="restart", paused=True):
+            return Line((say["pause"],), urgent=True)
+        case events.Break(type="camera_lost" | "pause" | "restart") | events.BreakOver(type="camera_back"):
+            return Line((say[event.type],), urgent=True)
+        case events.BreakOver(type="unpause"):
+            return Line((say["play_on"],), urgent=True)
+        case events.Break(type="blind"):
+            return Line((say["blind"],))
+        case events.Sighted(after="blind"):
+            return Line((say["sighted"],))
     return None

@@ -1,8 +1,26 @@
 """Events as lines of text."""
 
-from referee.judge.events import Event
+import re
+
+from referee.judge.events import (
+    Call,
+    Check,
+    Doubt,
+    EarlySlap,
+    Event,
+    FalseStart,
+    Note,
+    RoundEnd,
+    Slap,
+    SlapCall,
+    Unreadable,
+    player_of,
+)
+from referee.rules.cards import Card
 from referee.voice.lines import line_for
 
+A_MOMENT = 0.2  # seconds
+_CARD = re.compile(r"\b(?:10|[2-9AJQK])[CDHS]\b")
 _SUITS = str.maketrans("CDHS", "♣♦♥♠")
 REMARKS = {
     "lost_card": "I lost sight of a card.",
@@ -13,7 +31,6 @@ REMARKS = {
     "both_hands": "{player} played with both hands.",
     "small_cards": "The cards are too small to read safely, so I call no fouls: film from closer, or more sharply.",
     "centre_alone": "I can't see the tableaus, so I am following the centre piles alone.",
-    "overruled": "A call was overruled.",
 }
 _MOVES = {
     "spit": "{player} spits {card}.",
@@ -32,54 +49,63 @@ def clock(t: float) -> str:
     return f"{minutes}:{seconds:02}"
 
 
-def shown(card: str) -> str:
-    return card.translate(_SUITS)
+def shown(card: Card | str) -> str:
+    return str(card).translate(_SUITS)
+
+
+def with_suits(text: str) -> str:
+    """With each card in it as people write it."""
+    return _CARD.sub(lambda card: shown(card[0]), text)
 
 
 def said(event: Event, players: tuple[str, str]) -> str | None:
     """What the referee said, with its doubts and, once a round is over, the counts."""
     if line := line_for(event):
         text = line.text(players)
-    elif event["type"] in ("doubt", "note"):
-        text = REMARKS.get(event["reason"], "").format(player=players[event.get("player") or 0])
+    elif isinstance(event, Doubt | Note):
+        text = REMARKS[event.reason].format(player=players[event.player or 0])
     else:
         return None
-    if event["type"] == "round_end":
-        held = [str(low) if low == high else f"{low} to {high}" for low, high in event["range"]]
-        text += "" if event["player"] is None else f" {players[event['player']]} went out."
+    if isinstance(event, RoundEnd):
+        held = [str(low) if low == high else f"{low} to {high}" for low, high in event.range]
+        text += "" if event.player is None else f" {players[event.player]} went out."
         text += f" Cards: {players[0]} {held[0]}, {players[1]} {held[1]}."
     return text
 
 
 def described(event: Event, players: tuple[str, str]) -> str | None:
     """As `said`, and also the moves that pass in silence."""
-    name = "Someone" if event.get("player") is None else players[event["player"]]
-    if event["type"] == "slap":
-        if event["player"] is None:
+    player = player_of(event)
+    name = "Someone" if player is None else players[player]
+    match event:
+        case Slap(player=None):
             return "The slap is too close to call."
-        verb = "picks a pile" if event.get("picked") else "was first to the slap"
-        timed = event.get("margin") and not event.get("picked") and not event.get("corrected")
-        return f"{name} {verb}" + (f", by {event['margin']:.2f} s." if timed else ".")
-    if (text := said(event, players)) or event["type"] not in _MOVES:
+        case Slap(picked=True):
+            return f"{name} picks a pile."
+        case Slap():
+            timed = event.margin and not event.corrected
+            return f"{name} was first to the slap" + (f", by {event.margin:.2f} s." if timed else ".")
+        case FalseStart(waived=True) | EarlySlap(waived=True) | Check(waived=True):
+            return "A call was overruled."
+        case Unreadable():
+            return event.why
+    if (text := said(event, players)) or event.type not in _MOVES:
         return text
-    card, on = shown(event.get("card") or "a card"), shown(event.get("on") or "an empty place")
-    return _MOVES[event["type"]].format(player=name, card=card, on=on)
+    card, on = getattr(event, "card", None) or "a card", getattr(event, "on", None) or "an empty place"
+    return _MOVES[event.type].format(player=name, card=shown(card), on=shown(on))
 
 
 def reason_for(event: Event) -> str:
     """A call's `why`, with its cards as people write them."""
-    why = str(event.get("why", ""))
-    for card in filter(None, (event.get("card"), event.get("on"))):
-        why = why.replace(card, shown(card))
-    return why
+    return with_suits(event.why) if isinstance(event, Call) else ""
 
 
 def evidence_frames(call: Event) -> list[tuple[float, str]]:
     """The frames to look at, and what each shows."""
-    frames = call.get("frames") or [call["t"]]
-    if call["type"] in ("slap", "too_close"):
-        second = (frames[-1], "The second hand arrives") if len(frames) > 1 else (frames[0] + 0.2, "A moment later")
+    frames = (call.frames if isinstance(call, Call) else ()) or (call.t,)
+    if isinstance(call, SlapCall):
+        second = (frames[-1], "The second hand arrives") if frames[1:] else (frames[0] + A_MOMENT, "A moment later")
         return [(frames[0], "The first hand arrives"), second]
     if len(frames) == 1:
         return [(frames[0], "As it happened")]
-    return [(frames[0], "Before"), (call["t"], "As it happened"), (frames[-1], "After")]
+    return [(frames[0], "Before"), (call.t, "As it happened"), (frames[-1], "After")]

@@ -1,26 +1,50 @@
 """The page and its routes. All of them lie under a secret that is new at each launch."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Mount
+from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from referee.errors import InputError
-from referee.live.evening import Evening
+from referee.live.archive import Archive
+from referee.live.link import Link
 from referee.serving import guarded
+from referee.sources.camera import Camera
+from referee.sources.devices import Device
+from referee.vision.networks import Networks
 from referee.web import matches, playing, setting_up
 
 
-def application(evening: Evening, token: str, port: int, set_up_first: bool) -> ASGIApp:
+class Site(NamedTuple):
+    """All that the page's routes work with."""
+
+    link: Link
+    networks: Networks  # for advice on aiming the camera
+    archive: Archive | None
+    open_camera: Callable[[Device], Camera]  # in place of the one in use; it may take seconds
+    set_up_first: bool
+
+
+def routes_of(site: Site) -> list[Route]:
+    return [
+        *playing.routes(site.link),
+        *setting_up.routes(site.link, site.networks, site.open_camera, site.set_up_first),
+        *matches.routes(site.link, site.archive),
+    ]
+
+
+def application(site: Site, token: str, port: int) -> ASGIApp:
     def refused(request: Request, error: Exception) -> Response:
         return PlainTextResponse(str(error) or "The referee is busy or has stopped: try again.", 400)
 
     pages = Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
-    routes = [*playing.routes(evening), *setting_up.routes(evening, set_up_first), *matches.routes(evening), pages]
+    routes = [*routes_of(site), pages]
     handlers = {InputError: refused, TimeoutError: refused}
     app = Starlette(routes=[Mount(f"/{token}", routes=routes)], exception_handlers=handlers)
     # Other programs and other sites can reach loopback too.

@@ -5,39 +5,26 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from referee.judge.corrections import ACCUSATIONS
-from referee.judge.events import LANDINGS, Event
-from referee.live.evening import Evening
-from referee.live.match import Match
-from referee.report.story import CALLS
+from referee.judge.events import Accusation, CentreCard, Check, Deal, EarlySlap, Event, Note, Reminder, RoundEnd, Slap
+from referee.judge.fields import pile_names
+from referee.judge.plain_events import all_as_plain, as_plain
+from referee.live.snapshot import Announcement, Snapshot
+from referee.report.timeline import CALLS
 from referee.voice.transcript import described
 
 _LISTED = (*CALLS, "doubt", "check", "round_end", "match_end", "count")
 MOST_LISTED, MOST_CARDS = 12, 8
 
 
-def view(evening: Evening, after: int) -> dict[str, Any]:
-    match, announcer = evening.match, evening.announcer
-    state, story, watcher = match.state, match.referee.log.story, match.pipeline.watcher
-    calls = [
-        {
-            "number": call.number,
-            "kind": call.kind,
-            "text": call.text,
-            "urgent": call.urgent,
-            "age": time.perf_counter() - call.made,
-            "voice": None if call.sound is None else call.voiced_by,
-            "beats": list(call.beats.items()),
-        }
-        for call in list(announcer.calls)
-        if call.number > after
-    ]
-    laid = (e for e in reversed(story) if e["type"] in (*LANDINGS, "found") and e["pile"] is not None)
+def view(snapshot: Snapshot, after: int) -> dict[str, Any]:
+    """`after` is the number of the last announcement that the page has had."""
+    state, position = snapshot.state, snapshot.state.position
+    laid = (event for event in reversed(snapshot.events) if isinstance(event, CentreCard))
     return {
-        "match": evening.number,
+        "match": snapshot.match_number,
         "players": state.players,
-        "status": _status(evening),
-        "now": match.referee.log.now,
+        "status": _status(snapshot),
+        "now": snapshot.now,
         "paused": state.paused,
         "inRound": state.in_round,
         "over": state.phase == "over",
@@ -45,59 +32,76 @@ def view(evening: Evening, after: int) -> dict[str, Any]:
         "round": state.rounds + state.in_round,
         "held": state.held,
         "exact": state.exact,
-        "tableaus": state.tableaus if state.in_round else [[], []],
-        "centre": [pile[-1]["card"] if pile and state.in_round else None for pile in state.centre],
-        "rounds": [event for event in story if event["type"] == "round_end"],
-        "slap": state.slap,
-        "laid": list(islice(laid, MOST_CARDS)),
-        "history": list(islice(_history(match), MOST_LISTED)),
-        "calls": calls,
-        "mirrored": bool(watcher and watcher.layout.mirrored),
-        "recording": match.recording is not None,
-        "film": not evening.source.live,
-        "folder": match.folder and match.folder.name,
-        "notices": evening.notices,
-        "loudspeaker": announcer.speaker is not None,
+        "tableaus": [list(map(pile_names, side.tableau)) if state.in_round else [] for side in position.sides],
+        "centre": [str(pile[-1]) if pile and state.in_round else None for pile in position.centre],
+        "rounds": all_as_plain(event for event in snapshot.events if isinstance(event, RoundEnd)),
+        "slap": state.slap and as_plain(state.slap),
+        "laid": all_as_plain(islice(laid, MOST_CARDS)),
+        "history": list(islice(_history(snapshot), MOST_LISTED)),
+        "calls": [_call(announcement) for announcement in snapshot.announcements if announcement.number > after],
+        "mirrored": bool(snapshot.layout and snapshot.layout.mirrored),
+        "recording": state.recording,
+        "film": not snapshot.from_camera,
+        "folder": snapshot.folder and snapshot.folder.name,
+        "notices": snapshot.notices,
+        "loudspeaker": snapshot.has_loudspeaker,
     }
 
 
 def overruling(event: Event, players: tuple[str, str]) -> dict[str, Any] | None:
     """What the overrule key would do to an event."""
-    if event["type"] == "slap" and event["player"] is not None:
-        return {"label": f"Give the slap to {players[1 - event['player']]}", "overrule": True}
-    if event["type"] in ACCUSATIONS and event["player"] is not None:
-        return {"label": f"Overrule the call against {players[event['player']]}", "overrule": True}
-    if event["type"] == "check":
-        return {"label": "The cards are all right", "overrule": True}
-    if event.get("waived"):
+    if event.waived:
         return {"label": "Let the call stand after all", "overrule": False}
+    if isinstance(event, Slap) and event.player is not None:
+        return {"label": f"Give the slap to {players[1 - event.player]}", "overrule": True}
+    if isinstance(event, Accusation) and event.player is not None:
+        return {"label": f"Overrule the call against {players[event.player]}", "overrule": True}
+    if isinstance(event, Check):
+        return {"label": "The cards are all right", "overrule": True}
     return None
 
 
-def _status(evening: Evening) -> str:
-    state = evening.match.state
-    if state.paused or evening.camera_lost or evening.finished:
-        return "paused" if state.paused else "lost" if evening.camera_lost else "finished"
-    return "blind" if state.blind else "checking" if state.checking and state.in_round else state.phase
+def _call(announcement: Announcement) -> dict[str, Any]:
+    return {
+        "number": announcement.number,
+        "kind": announcement.kind,
+        "text": announcement.text,
+        "urgent": announcement.urgent,
+        "age": time.perf_counter() - announcement.made,
+        "voice": None if announcement.sound is None else announcement.voiced_by,
+        "beats": list(announcement.beats.items()),
+    }
 
 
-def _history(match: Match) -> Iterator[dict[str, Any]]:
+def _status(snapshot: Snapshot) -> str:
+    state = snapshot.state
+    troubles = {
+        "paused": state.paused,
+        "lost": snapshot.camera_lost,
+        "finished": snapshot.film_ended,
+        "blind": state.blind is not None,
+        "checking": state.checking and state.in_round,
+    }
+    return next((status for status, holds in troubles.items() if holds), state.phase)
+
+
+def _history(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
     """Newest first."""
-    players = match.state.players
+    players = snapshot.state.players
     reminded, this_round = set(), True
-    for event in reversed(match.referee.log.story):
-        kind = event["type"]
-        this_round &= kind != "deal"
-        if kind == "reminder":
-            reminded.add(event["target"])
-        spoken = event["id"] in reminded or (kind in _LISTED and not event.get("void"))
-        if spoken or event.get("reason") == "small_cards" or event.get("overruled") or event.get("corrected"):
+    for event in reversed(snapshot.events):
+        this_round &= not isinstance(event, Deal)
+        if isinstance(event, Reminder):
+            reminded.add(event.target)
+        spoken = event.id in reminded or (event.type in _LISTED and not (isinstance(event, EarlySlap) and event.void))
+        warned = isinstance(event, Note) and event.reason == "small_cards"
+        if (spoken or warned or event.corrected) and (text := described(event, players)):
             yield {
-                "id": event["id"],
-                "type": kind,
-                "t": event["t"],
-                "text": described(event, players),
-                "corrected": event.get("corrected", False),
-                "replay": match.replay.has(event["id"]),
+                "id": event.id,
+                "type": event.type,
+                "t": event.t,
+                "text": text,
+                "corrected": event.corrected,
+                "replay": event.id in snapshot.replays,
                 "overrule": overruling(event, players) if this_round else None,
             }

@@ -1,6 +1,5 @@
 """The routes of the list of past matches."""
 
-from datetime import datetime
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
@@ -8,20 +7,24 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from referee.live.evening import Evening
-from referee.record.logfile import NAME, read_story
+from referee.live import commands
+from referee.live.archive import Archive
+from referee.live.link import Link
+from referee.record.logfile import last_played, read_log
 from referee.record.recording import recordings_in
 from referee.report.files import delete_footage
 from referee.report.footage import Footage
 from referee.report.page import POLICY, report_page
-from referee.report.story import result
-from referee.web.actions import Body, action
+from referee.report.timeline import result
+from referee.web.actions import action
 
 
-def routes(evening: Evening) -> list[Route]:
-    archive = evening.keeping.archive
+class MatchNamed(commands.Request, frozen=True):
+    name: str
 
-    def folder_named(name: object) -> Path:
+
+def routes(link: Link, archive: Archive | None) -> list[Route]:
+    def folder_named(name: str) -> Path:
         for folder in archive.folders() if archive else []:
             if folder.name == name:
                 return folder
@@ -31,10 +34,10 @@ def routes(evening: Evening) -> list[Route]:
         rows = [
             {
                 "name": past.folder.name,
-                "when": past.ended,
+                "when": past.ended.timestamp(),
                 "players": past.state.players,
                 "result": result(past.state),
-                "current": past.folder == evening.match.folder,
+                "current": past.folder == link.snapshot.folder,
                 "videoBytes": sum(path.stat().st_size for _, path in recordings_in(past.folder)),
             }
             for past in (archive.matches() if archive else [])
@@ -44,8 +47,8 @@ def routes(evening: Evening) -> list[Route]:
 
     def report(request: Request) -> Response:
         folder = folder_named(request.path_params["name"])
-        played = datetime.fromtimestamp((folder / NAME).stat().st_mtime)
-        page = report_page(read_story(folder), Footage(folder), f"{played:%d %B %Y}")
+        events = read_log(folder).events
+        page = report_page(events, Footage(folder), f"{last_played(folder, events):%d %B %Y}")
         return HTMLResponse(page, headers={"content-security-policy": f"{POLICY}; frame-ancestors 'none'"})
 
     def video(request: Request) -> Response:
@@ -54,15 +57,15 @@ def routes(evening: Evening) -> list[Route]:
                 return FileResponse(path, media_type="video/mp4")
         raise HTTPException(404)
 
-    def delete_video(body: Body) -> None:
-        folder = folder_named(body.get("name"))
-        if folder == evening.match.folder:
-            evening.ask(evening.stop_recording)
+    def delete_video(match: MatchNamed) -> None:
+        folder = folder_named(match.name)
+        if folder == link.snapshot.folder:
+            link.ask(commands.SwitchRecording(on=False, this_match_only=True))
         delete_footage(folder)
 
     return [
         Route("/matches", listing),
         Route("/matches/{name}/report.html", report),
         Route("/matches/{name}/{file}", video),
-        action("/delete-video", delete_video),
+        action("/delete-video", MatchNamed, delete_video),
     ]

@@ -10,71 +10,78 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from referee.errors import InputError
-from referee.live.evening import Evening
-from referee.live.replay import Still
+from referee.judge.corrections import event_with_id
+from referee.judge.plain_events import as_plain
+from referee.live import commands
+from referee.live.link import Link
+from referee.live.snapshot import Snapshot, Still
 from referee.voice import sound
 from referee.voice.transcript import described, evidence_frames, reason_for
 from referee.web import board
-from referee.web.actions import Body, action, body_of
+from referee.web.actions import action, body_of, command
 
 LONGEST_WAIT, SHORTEST_WAIT = 0.5, 0.15  # seconds
+LOOK_EVERY = 0.015  # seconds between looks at the snapshot, while a poll waits
 
 
-def routes(evening: Evening) -> list[Route]:
+class Poll(commands.Request, frozen=True):
+    after: int = 0  # the number of the last announcement that the page has had
+    page: str = ""
+    busy: bool = False
+    speaks: bool = False
+    now: bool = False  # it wants an answer without waiting
+
+
+class ReplayWanted(commands.Request, frozen=True):
+    id: int | None = None  # of a call; with none, the last few seconds
+
+
+def routes(link: Link) -> list[Route]:
     async def poll(request: Request) -> Response:
-        """Answers at once when there is a call after `after`, soon when the table changes, and else in a while."""
-        body = await body_of(request)
-        after = body["after"] if isinstance(body.get("after"), int) else 0
-        evening.page_is_open(bool(body.get("busy")))
-        if body.get("speaks"):
-            evening.announcer.offer_voice(str(body.get("page")))
-        before, began, calls = evening.match.state, time.perf_counter(), evening.announcer.calls
-        while not body.get("now") and not (calls and calls[-1].number > after):
-            if time.perf_counter() - began > (LONGEST_WAIT if evening.match.state is before else SHORTEST_WAIT):
+        """Answers at once when there is a new announcement, soon when the table changes, and else in a while."""
+        asked = await body_of(request, Poll)
+        link.tell(commands.PageSeen(page=asked.page, busy=asked.busy, speaks=asked.speaks))
+        before, began = link.snapshot.state, time.perf_counter()
+        while not asked.now and not _has_news(link.snapshot, asked.after):
+            if time.perf_counter() - began > (LONGEST_WAIT if link.snapshot.state is before else SHORTEST_WAIT):
                 break
-            await asyncio.sleep(0.015)
-        return JSONResponse(board.view(evening, after))
+            await asyncio.sleep(LOOK_EVERY)
+        return JSONResponse(board.view(link.snapshot, asked.after))
 
     async def picture(request: Request) -> Response:
-        still = evening.match.replay.latest
+        still = link.snapshot.still
         if still is None:
             return Response(status_code=204)
         return Response(still.jpeg, media_type="image/jpeg", headers={"x-marks": json.dumps(_marks(still))})
 
     async def speech(request: Request) -> Response:
-        for call in list(evening.announcer.calls):
-            if call.number == request.path_params["number"] and call.sound is not None:
-                return Response(sound.as_wav(call.sound), media_type="audio/wav")
+        for announcement in link.snapshot.announcements:
+            if announcement.number == request.path_params["number"] and announcement.sound is not None:
+                return Response(sound.as_wav(announcement.sound), media_type="audio/wav")
         return Response(status_code=404)
 
-    def replay(body: Body) -> dict[str, Any]:
-        match, target = evening.match, body.get("id")
-        if not isinstance(target, int):
-            evening.ask(match.replay.keep_the_last_moments)
-            target = None
-        if not (stills := match.replay.clip(target)):
+    def replay(wanted: ReplayWanted) -> dict[str, Any]:
+        if wanted.id is None:
+            link.ask(commands.KeepLastMoments())
+        snapshot = link.snapshot
+        if not (stills := snapshot.replays.get(wanted.id)):
             raise InputError("That replay is gone: only the last few are kept, and only while the referee runs.")
         frames = [{"t": still.t, "marks": _marks(still)} for still in stills]
-        if target is None:
+        if wanted.id is None:
             return {"id": None, "frames": frames, "text": "The last few seconds", "why": "", "evidence": []}
-        call = match.referee.log.story[target]
-        told = {
-            "text": described(call, match.state.players),
+        call, players = event_with_id(snapshot.events, wanted.id), snapshot.state.players
+        return as_plain(call) | {
+            "text": described(call, players),
             "why": reason_for(call),
             "evidence": evidence_frames(call),
+            "frames": frames,
+            "overrule": board.overruling(call, players),
         }
-        return call | told | {"frames": frames, "overrule": board.overruling(call, match.state.players)}
 
     async def replay_frame(request: Request) -> Response:
         target, number = request.path_params.get("id"), request.path_params["number"]
-        stills = evening.match.replay.clip(target)[number:]
+        stills = link.snapshot.replays.get(target, ())[number:]
         return Response(stills[0].jpeg, media_type="image/jpeg") if stills else Response(status_code=404)
-
-    def correct(body: Body) -> None:
-        target, match = body.pop("id", -1), evening.match
-        if body.pop("match", None) != evening.number:
-            raise InputError("Another match has begun, so the last one can no longer be corrected here.")
-        evening.ask(lambda: match.referee.correct(target, body))
 
     return [
         Route("/poll", poll, methods=["POST"]),
@@ -82,13 +89,17 @@ def routes(evening: Evening) -> list[Route]:
         Route("/speech/{number:int}.wav", speech),
         Route("/replay/{id:int}/{number:int}.jpg", replay_frame),
         Route("/replay/recent/{number:int}.jpg", replay_frame),
-        action("/replay", replay),
-        action("/correct", correct),
-        action("/count", lambda _: evening.ask(lambda: evening.match.referee.count())),
-        action("/pause", lambda body: evening.ask(lambda: evening.pause(bool(body.get("paused"))))),
-        action("/rematch", lambda _: evening.ask(evening.rematch)),
-        action("/leave", lambda body: evening.announcer.withdraw_voice(str(body.get("page")))),
+        action("/replay", ReplayWanted, replay),
+        command("/correct", commands.Correct, link),
+        command("/count", commands.Count, link),
+        command("/pause", commands.Pause, link),
+        command("/rematch", commands.Rematch, link),
+        command("/leave", commands.PageLeft, link),
     ]
+
+
+def _has_news(snapshot: Snapshot, after: int) -> bool:
+    return any(announcement.number > after for announcement in snapshot.announcements[-1:])
 
 
 def _marks(still: Still) -> list[dict[str, Any]]:

@@ -6,19 +6,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from referee.errors import InputError
-from referee.live.evening import Evening
 from referee.serving import served
-from referee.web.app import application
+from referee.web.app import Site, application
 
 
 @contextmanager
-def serving(evening: Evening, port: int, set_up_first: bool) -> Iterator[str]:
+def serving(site: Site, port: int) -> Iterator[str]:
     """Yields the page's address. Port 0 takes any that is free."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError:
         raise InputError(f"Port {port} is taken or not allowed: choose another with --port, or leave it out.") from None
     port, token = listener.getsockname()[1], secrets.token_urlsafe(16)
-    app = application(evening, token, port, set_up_first)
+    app = application(site, token, port)
     with served(app, [listener]):
         yield f"http://127.0.0.1:{port}/{token}/"

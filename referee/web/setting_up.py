@@ -1,5 +1,7 @@
 """The routes of the set-up screen."""
 
+import time
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import cache
 from typing import Any
@@ -11,36 +13,47 @@ from starlette.routing import Route
 
 from referee.arrays import Array
 from referee.errors import InputError
-from referee.live.evening import Evening
+from referee.live import commands
+from referee.live.link import Link
+from referee.live.settings import Settings
+from referee.live.snapshot import Snapshot
 from referee.record.marking import as_jpeg, shrunk
 from referee.rules.explained import SPEED_SWITCHES, SWITCHES
 from referee.rules.house import PRESETS
-from referee.sources.choice import opened_in_place_of, preview_of
+from referee.sources.camera import Camera
+from referee.sources.choice import preview_of
 from referee.sources.devices import Device, device_for, devices, holds_secrets, is_camera, unnamed
 from referee.table import shapes
 from referee.table.calibration import Calibration, Size, overhead
 from referee.table.layout import Layout
 from referee.vision.advice import Advice, advise
+from referee.vision.networks import Networks
 from referee.voice import engine
-from referee.voice.lines import COUNT, Line
-from referee.web.actions import Body, action
+from referee.web.actions import action, command
 
 PREVIEW_SIDE = 320
 PILE_OUTLINE, CENTRE_OUTLINE = (0.56, 0.79), (1.45, 1.0)  # half the width and height, in card widths
+VOICE_RECORDED_WITHIN = 60  # seconds
+LOOK_EVERY = 0.1  # seconds between looks at the snapshot, while waiting for that
+FEWEST_CARDS_DEEP = 7  # card widths that a first guess at the table takes the picture's height to be
 
 
-def routes(evening: Evening, set_up_first: bool) -> list[Route]:
+class CameraNamed(commands.Request, frozen=True):
+    source: str | int
+
+
+def routes(link: Link, networks: Networks, open_camera: Callable[[Device], Camera], set_up_first: bool) -> list[Route]:
     first = [set_up_first]
 
-    def keep(changes: Body) -> None:
-        evening.ask(lambda: evening.change(changes))
+    def keep(changes: Settings) -> None:
+        link.ask(commands.ChangeSettings(changes))
 
     def choices(request: Request) -> Response:
-        device = evening.source.device
+        device = link.snapshot.device
         return JSONResponse(
             {
                 "first": first[0],
-                "settings": evening.settings.as_json(),
+                "settings": link.snapshot.settings.as_json(),
                 "camera": device.name,
                 "cameras": [
                     {"name": other.name, "number": other.source, "chosen": other == device} for other in devices()
@@ -51,40 +64,41 @@ def routes(evening: Evening, set_up_first: bool) -> list[Route]:
             }
         )
 
-    def done(body: Body) -> None:
-        first[0] = False
-        keep({"camera": _to_remember(evening.source.device)} if evening.source.live else {})
+    def change(changes: Settings) -> None:
+        """The camera has a route of its own, which keeps passwords out of the settings."""
+        keep(Settings(**{name: getattr(changes, name) for name in changes.model_fields_set - {"camera"}}))
 
-    def choose_camera(body: Body) -> None:
-        device = _device(body)
-        if device != evening.source.device or evening.camera_lost:
-            camera = opened_in_place_of(evening.source, device)
-            evening.ask(lambda: evening.use_camera(camera))
-        keep({"camera": _to_remember(device)})
+    def done(_: commands.Request) -> None:
+        first[0], snapshot = False, link.snapshot
+        keep(Settings(camera=_to_remember(snapshot.device)) if snapshot.from_camera else Settings())
 
-    def preview(body: Body) -> Response:
-        device, frame = _device(body), evening.frame
-        picture = frame.picture if device == evening.source.device and frame else preview_of(device)
+    def choose_camera(named: CameraNamed) -> None:
+        device = _device(named)
+        if device != link.snapshot.device or link.snapshot.camera_lost:
+            link.ask(commands.UseCamera(open_camera(device)))
+        keep(Settings(camera=_to_remember(device)))
+
+    def preview(named: CameraNamed) -> Response:
+        device, snapshot = _device(named), link.snapshot
+        picture = snapshot.frame.picture if device == snapshot.device and snapshot.frame else preview_of(device)
         return Response(as_jpeg(shrunk(picture, PREVIEW_SIDE)), media_type="image/jpeg")
 
-    def find_piles(body: Body) -> None:
-        keep({"calibration": None})
-        evening.ask(lambda: evening.match.pipeline.calibrate(None))
-
-    def try_voice(body: Body) -> None:
-        evening.announcer.ready.wait(60)
-        evening.ask(lambda: evening.announcer.say(Line((0, 1), True, COUNT), "trial", evening.settings.players))
+    def try_voice(asked: commands.TryVoice) -> None:
+        deadline = time.monotonic() + VOICE_RECORDED_WITHIN
+        while not link.snapshot.voice_ready and time.monotonic() < deadline:
+            time.sleep(LOOK_EVERY)
+        link.ask(asked)
 
     return [
         Route("/set-up", choices),
-        Route("/advice", lambda _: JSONResponse(_advice(evening))),
+        Route("/advice", lambda _: JSONResponse(_advice(link.snapshot, networks))),
         Route("/voices", lambda _: JSONResponse(_voices())),
-        action("/settings", lambda body: keep({key: value for key, value in body.items() if key != "camera"})),
-        action("/set-up/done", done),
-        action("/camera", choose_camera),
-        action("/find-piles", find_piles),
-        action("/preview", preview),
-        action("/try-voice", try_voice),
+        action("/settings", Settings, change),
+        action("/set-up/done", commands.Request, done),
+        action("/camera", CameraNamed, choose_camera),
+        command("/find-piles", commands.FindPiles, link),
+        action("/preview", CameraNamed, preview),
+        action("/try-voice", commands.TryVoice, try_voice),
     ]
 
 
@@ -93,8 +107,8 @@ def _voices() -> list[str]:
     return sorted(engine.voices())
 
 
-def _device(body: Body) -> Device:
-    if not is_camera(source := str(body.get("source")).strip()):
+def _device(named: CameraNamed) -> Device:
+    if not is_camera(source := str(named.source).strip()):
         raise InputError("That is not a camera's address: copy the one from the phone's app, like http://…/video.")
     return device_for(source)
 
@@ -106,16 +120,16 @@ def _to_remember(device: Device) -> str | None:
     return None if holds_secrets(device.source) else device.name
 
 
-def _advice(evening: Evening) -> dict[str, Any]:
-    frame, dragged, pipeline = evening.frame, evening.settings.calibration, evening.match.pipeline
-    if frame is None or evening.camera_lost:
-        lost = Advice("camera", False, f"No picture from {evening.source.device.name}. Plug it in, or pick another.")
+def _advice(snapshot: Snapshot, networks: Networks) -> dict[str, Any]:
+    frame, dragged = snapshot.frame, snapshot.settings.calibration
+    if frame is None or snapshot.camera_lost:
+        lost = Advice("camera", False, f"No picture from {snapshot.device.name}. Plug it in, or pick another.")
         return {"advice": [lost._asdict()], "table": None}
-    game = evening.settings.rules.game
-    advice, layout = advise(evening.networks, frame.picture, evening.source.rate, dragged, game)
-    if pipeline.watcher and evening.match.state.in_round and not evening.match.state.blind:
-        layout = pipeline.watcher.layout  # what the referee is going by
-        if evening.match.state.phase != "dealt":  # piles come and go in a round
+    game = snapshot.settings.rules.game
+    advice, layout = advise(networks, frame.picture, snapshot.frame_rate, dragged, game)
+    if snapshot.layout:
+        layout = snapshot.layout  # what the referee is going by
+        if snapshot.state.phase != "dealt":  # piles come and go in a round
             advice = [Advice("piles", True, "I am following this round.") if a.topic == "piles" else a for a in advice]
     tips = [tip._asdict() for tip in advice]
     if layout:
@@ -125,8 +139,8 @@ def _advice(evening: Evening) -> dict[str, Any]:
     elif dragged and not dragged.centre_alone:
         table = dragged
     else:
-        widths = [float(shapes.width(card.corners)) for card in pipeline.search.cards]
-        table = overhead(frame.size, min(float(np.median(widths or [np.inf])), frame.size[1] / 7))
+        widths = [float(shapes.width(card.corners)) for card in snapshot.marks]
+        table = overhead(frame.size, min(float(np.median(widths or [np.inf])), frame.size[1] / FEWEST_CARDS_DEEP))
     return {"advice": tips, "found": layout is not None} | _drawing(table.layout(frame.size), frame.size)
 
 

@@ -113,6 +113,6 @@ $("replay").onclick = () => {
   const call = view.history.find((other) => other.replay);
   openReplay(call && (!view.inRound || view.now - call.t < 30) ? call.id : null, view);
 };
-$("overrule").onclick = () => act("correct", { match: view.match, id: lastRuling().id, overrule: lastRuling().overrule.overrule });
+$("overrule").onclick = () => act("correct", { match: view.match, id: lastRuling().id, changes: { overruled: lastRuling().overrule.overrule } });
 $("correct").onclick = () => openCorrections(view);
 $("rematch").onclick = () => (view.over || !view.laid.length || confirm("End this match, and start a new one?")) && act("rematch");

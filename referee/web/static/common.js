@@ -36,9 +36,9 @@ export function notice(text, seconds) {
   if (seconds) setTimeout(() => item.remove(), 1000 * seconds);
 }
 
-// Resolves to whether it was done; if not, the reason is shown.
+// Resolves to the answer if it was done; if not, to false, and the reason is shown.
 export function act(path, body) {
-  return post(path, body).then(() => true, (error) => {
+  return post(path, body).then((answer) => answer ?? true, (error) => {
     const trouble = document.querySelector("dialog[open] .trouble");
     if (trouble) trouble.textContent = error.message;
     else notice(error.message, 8);

@@ -1,5 +1,5 @@
 // Corrections to a card, a slap or the counts.
-import { $, act, clock, element, shown, write } from "./common.js";
+import { $, act, clock, element, notice, shown, write } from "./common.js";
 
 const [card, slap, count] = ["fix-card", "fix-slap", "fix-count"].map($);
 let view = null;
@@ -23,12 +23,15 @@ export function openCorrections(latest) {
   $("correct-dialog").showModal();
 }
 
-async function send(event, id, wish) {
+async function send(event, id, changes) {
   event.preventDefault();
-  if (await act("correct", { match: view.match, id, ...wish })) $("correct-dialog").close();
+  const answer = await act("correct", { match: view.match, id, changes });
+  if (!answer) return;
+  $("correct-dialog").close();
+  if (answer.warnings.length) notice(answer.warnings.join(" "));
 }
 
 card.onsubmit = (event) => send(event, Number(card.elements.id.value), { card: card.elements.card.value });
-slap.onsubmit = (event) => send(event, view.slap.id, { winner: Number(event.submitter.value) });
+slap.onsubmit = (event) => send(event, view.slap.id, { player: Number(event.submitter.value) });
 count.onsubmit = (event) => send(event, view.rounds.at(-1).id, { cards: [0, 1].map((n) => count.elements[n].valueAsNumber) });
 count.oninput = ({ target }) => (count.elements[Number(target.name === "first")].value = 52 - target.valueAsNumber);

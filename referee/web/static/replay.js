@@ -67,6 +67,6 @@ $("scrub").oninput = () => hold(Number($("scrub").value));
 $("slow").onclick = () => write($("slow").firstChild, (reel.speed = reel.speed < 1 ? 1 : SLOW) < 1 ? "Full speed" : "Slow motion");
 $("replay-overrule").onclick = () => {
   $("replay-dialog").close();
-  act("correct", { match: reel.view.match, id: reel.id, overrule: reel.overrule.overrule });
+  act("correct", { match: reel.view.match, id: reel.id, changes: { overruled: reel.overrule.overrule } });
 };
 $("replay-dialog").onclose = () => clearTimeout(timer);

@@ -1,0 +1,215 @@
+"""Takes a match from sightings to events. Frames, stored sightings and simulated ones all go through here.
+
+It has no pixels, threads or clocks, so a match replays in moments.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Protocol
+
+from referee.judge.changes import Changes
+from referee.judge.events import Event
+from referee.judge.fields import EndReason, Outline
+from referee.judge.fold import UNKNOWN_DEPTH
+from referee.judge.judge import Judge
+from referee.judge.state import State, as_laid, is_from_stock
+from referee.rules.cards import Card
+from referee.rules.house import Rules
+from referee.table.layout import Layout
+from referee.table_view import FoundTable, TableView
+from referee.tracking.moves import Found
+from referee.tracking.reporting import SURE
+from referee.tracking.told import Logged
+from referee.tracking.tracker import Tracker
+from referee.vision.sighting import Sighting
+
+BLIND_AFTER = 2.0  # seconds with no card in sight
+AFTER_THE_END = 0.3  # seconds; longer than any camera takes over a frame
+LAYOUT_CHECKED_EVERY = 1.0  # seconds; it is logged again if it has changed
+
+
+class Look(Protocol):
+    """One moment of the table."""
+
+    @property
+    def t(self) -> float: ...
+
+    def find_table(self, rules: Rules, fresh_deal: bool) -> FoundTable | None:
+        """With `fresh_deal`, the last round's piles are passed over: the centre must be bare."""
+
+    def sighting(self, layout: Layout) -> Sighting: ...
+
+
+class Referee:
+    """The tracker and the judge. What the players ask goes straight to `judge`, unless the tracker must know too."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        players: tuple[str, str],
+        history: Sequence[Event] = (),
+        sure: float = SURE,
+        when: datetime | None = None,
+    ) -> None:
+        """Given the `history` of a match, it takes that match up again, with the rules and players it had.
+
+        `sure` is the confidence at which a foul is called, and `when` the date and time of a restart.
+        """
+        self.judge, self._sure = Judge(history, sure, self._outline), sure
+        if history:
+            self.judge.restart(when)
+        else:
+            self.judge.start(rules, players)
+        self.view = TableView.logged(self.state.layout) if self.state.layout else None
+        self.tracker: Tracker | None = None
+        self.sighting: Sighting | None = None  # the latest
+        self._card_seen_at = 0.0
+        self._layout_checked_at = -math.inf
+
+    @property
+    def state(self) -> State:
+        return self.judge.state
+
+    @property
+    def watching(self) -> bool:
+        """Whether it is following a round."""
+        return self.state.in_round and self.state.blind is None and self.tracker is not None
+
+    @property
+    def slap_near(self) -> bool:
+        """Whether the next card could end the round."""
+        return self.watching and self.tracker is not None and (self.tracker.nearly_out or self.state.claim is not None)
+
+    def run(self, looks: Iterable[Look]) -> list[Event]:
+        """The whole log of a game."""
+        for look in looks:
+            self.step(look)
+        self.finish()
+        return self.judge.collect()
+
+    def step(self, look: Look) -> None:
+        self.judge.advance(look.t)
+        self.sighting = None
+        if self.state.paused:
+            return
+        if self.view and self.state.in_round:
+            self.sighting = look.sighting(self.view.layout)
+        if not self.watching:
+            self._look_for_the_table(look)
+        if self.watching and self.tracker and self.sighting and self._sees_cards(self.sighting):
+            self._follow(self.tracker, self.sighting)
+
+    def use_table(self, table: FoundTable) -> None:
+        """Follows play on this table from now on."""
+        if not table.in_play:
+            was_over = self.state.phase == "over"
+            self.judge.see_bare_centre()
+            if self.state.phase == "over" and not was_over:
+                return  # the deal is a new match's, and will be found again
+        self.view = TableView(table.layout, table.size)
+        if not self.state.in_round:
+            self.judge.see_deal(table.layout.centre_alone)
+        elif self.state.blind:
+            self.judge.regain_sight(unchanged=False)
+        if self.view.cards_too_small:
+            self.judge.see_small_cards()
+        self._start_tracker(table.layout, table.in_play)
+        self._log_layout()
+
+    def move_layout(self, layout: Layout) -> None:
+        """The camera has moved, and the layout has been corrected for it."""
+        assert self.view
+        self.view = TableView(layout, self.view.size)
+
+    def forget_table(self) -> None:
+        """The picture has changed, so the table must be found again."""
+        if self.state.in_round and not self.state.blind:
+            self.judge.lose_sight("reframed")
+        self.view = self.tracker = None
+
+    def correct(self, target: int, changes: Changes, when: datetime, reason: str | None = None) -> list[str]:
+        """As `Judge.correct`, and tells the tracker."""
+        before = self.state
+        conflicts = self.judge.correct(target, changes, when, reason)
+        state = self.state
+        if state.in_round and not before.in_round:  # the round goes on after all, and the table has gone unwatched
+            self.tracker = None
+        self._tell_tracker(pile for pile in (0, 1) if state.landings[pile] != before.landings[pile])
+        if self.tracker:
+            self.tracker.know_misreadings(state.misreadings)
+        return conflicts
+
+    def change(self, rules: Rules, players: tuple[str, str]) -> None:
+        before = self.state.rules
+        self.judge.change(rules, players)
+        if self.state.rules != before and self.tracker and (view := self._view_as_played()):
+            self._start_tracker(view.layout, in_play=any(self.state.landings))
+
+    def finish(self, reason: EndReason = "finished", settle: bool = True) -> None:
+        """There are no more frames. With `settle`, moves that were still being weighed go by the best explanation."""
+        if settle and self.watching and self.tracker and (update := self.tracker.finish()).moves:
+            self.judge.advance(self.judge.now + AFTER_THE_END)  # they are decided by there being no more frames
+            self.judge.see_last(update)
+        self.judge.finish(reason)
+
+    def _follow(self, tracker: Tracker, sighting: Sighting) -> None:
+        update = tracker.update(sighting)
+        known_better = self.judge.see(update)
+        self._tell_tracker(known_better)
+        # A pile that is as the log left it shows that little happened in the break, so the tableaus may be too.
+        as_before = any(isinstance(move, Found) and move.pile in known_better for move in update.moves)
+        if as_before and self.state.tableaus_before_break:
+            tracker.know_tableaus(self.state.tableaus_before_break)
+        if self.watching and sighting.t - self._layout_checked_at >= LAYOUT_CHECKED_EVERY:
+            self._log_layout()
+
+    def _look_for_the_table(self, look: Look) -> None:
+        state, view, sighting = self.state, self._view_as_played(), self.sighting
+        if sighting and self.tracker and self.tracker.recognises(sighting):
+            self.judge.regain_sight(unchanged=True)
+            self._card_seen_at = look.t
+            return
+        same_table = view.still_in_play(sighting, state) if view and sighting else None
+        unmoved = bool(same_table and view and sighting and view.lines_up_with(sighting))
+        fresh_deal = not state.in_round and state.rounds > 0
+        if table := same_table if unmoved else look.find_table(state.rules, fresh_deal) or same_table:
+            self.use_table(table)
+            self.sighting = look.sighting(table.layout) if self.watching else None
+
+    def _sees_cards(self, sighting: Sighting) -> bool:
+        """An empty picture must not be taken for empty tableaus."""
+        assert self.view
+        if self.state.phase == "claiming" or self.view.shows_cards(sighting, self.state):
+            self._card_seen_at = sighting.t
+        elif sighting.t - self._card_seen_at > BLIND_AFTER:
+            self.judge.lose_sight("blind", since=self._card_seen_at)
+        return self._card_seen_at == sighting.t
+
+    def _start_tracker(self, layout: Layout, in_play: bool) -> None:
+        state, now = self.state, self.judge.now
+        uncertainty = state.count_uncertainty + (UNKNOWN_DEPTH if in_play and not any(state.landings) else 0)
+        self.tracker = Tracker(state.rules, layout, now, in_play, state.counts().stocks, uncertainty, self._sure)
+        self.tracker.know_misreadings(state.misreadings)
+        self._card_seen_at = now
+
+    def _tell_tracker(self, piles: Iterable[int]) -> None:
+        """Has it take these centre piles to be as the log has them."""
+        for pile in piles if self.tracker else ():
+            logged = [Logged(as_laid(lying), is_from_stock(lying)) for lying in self.state.landings[pile]]
+            assert self.tracker
+            self.tracker.know_pile(pile, logged)
+
+    def _log_layout(self) -> None:
+        view, logged = self._view_as_played(), self.state.layout
+        self._layout_checked_at = self.judge.now
+        if view and (logged is None or view.differs_from(logged)):
+            self.judge.see_layout(view.as_event())
+
+    def _view_as_played(self) -> TableView | None:
+        """With the places where the piles have crept to."""
+        return self.view.with_places(self.tracker.places()) if self.view and self.tracker else self.view
+
+    def _outline(self, card: Card | None, pile: int | None) -> Outline | None:
+        spot = self.tracker.where(card, pile) if self.tracker else None
+        return self.view.outline_around(spot) if self.view and spot is not None else None

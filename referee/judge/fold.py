@@ -1,0 +1,204 @@
+"""Works out the `State` of a match from its events, one at a time."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import reduce
+from typing import TypeVar
+
+from referee.judge import events
+from referee.judge.events import Event
+from referee.judge.state import Lying, State, as_laid
+
+T = TypeVar("T")
+# How many cards the counts may be out by, after each of these.
+UNKNOWN_DEPTH = 10  # a pile that was first seen with cards already on it
+PLAYED_IN_A_BREAK = 2  # a pile that changed during a break, besides the card that was found on it
+SMALL_CARDS = 2  # a picture in which cards are misread
+
+
+def fold(log: Iterable[Event]) -> State:
+    return reduce(after, log, State())
+
+
+def with_states(log: Iterable[Event]) -> Iterator[tuple[State, Event, State]]:
+    """Each event, between the states before and after it."""
+    before = State()
+    for event in log:
+        state = after(before, event)
+        yield before, event, state
+        before = state
+
+
+def after(state: State, event: Event) -> State:
+    for aspect in (_match, _cards, _calls, _count, _ending, _breaks):
+        state = aspect(state, event)
+    return state
+
+
+def _match(state: State, event: Event) -> State:
+    match event:
+        case events.Start() | events.SettingsChanged():
+            held = state.held if state.begun else event.rules.first_deal
+            return replace(state, rules=event.rules, players=event.players, held=held)
+        case events.Live():
+            return replace(state, live=True)
+        case events.RecordingSwitched():
+            return replace(state, recording=event.on)
+        case events.TableLayout():
+            return replace(state, layout=event)
+        case events.End():
+            return replace(state, ended=event.reason)
+        case events.Deal():
+            return State(
+                state.rules,
+                state.players,
+                phase="dealt",
+                rounds=event.round - 1,
+                held=event.cards,
+                count_uncertainty=state.count_uncertainty if event.round > 1 else 0,
+                live=state.live,
+                recording=state.recording,
+                layout=state.layout,
+            )
+    return state
+
+
+def _cards(state: State, event: Event) -> State:
+    if isinstance(event, events.CentreCard | events.TableauMove | events.TableauFoul) and event.read_as:
+        state = replace(state, misreadings=(*state.misreadings, (event.read_as, event.card)))
+    match event:
+        case events.Tableau():
+            faces = state.turned_up[event.player].union(*(pile.up for pile in event.piles))
+            tableaus = _with(state.tableaus, event.player, event.piles)
+            return replace(state, tableaus=tableaus, turned_up=_with(state.turned_up, event.player, faces))
+        case events.Found() | events.Spit() | events.Play() | events.Late() | events.Foul():
+            pile = state.landings[event.pile]
+            height = max(len(pile) - event.under, 0)
+            return replace(
+                _less_sure(state, _unseen_with(state, event)),
+                landings=_with(state.landings, event.pile, (*pile[:height], event, *pile[height:])),
+                phase="playing" if state.phase == "dealt" else state.phase,
+            )
+        case events.TakeBack() if lying := state.top(event.pile, event.under):
+            rest = tuple(other for other in state.landings[event.pile] if other is not lying)
+            taken_back = _with(state.taken_back, event.pile, as_laid(lying)._replace(t=event.t))
+            return replace(state, landings=_with(state.landings, event.pile, rest), taken_back=taken_back)
+        case events.Doubt(reason="lost_card"):
+            lost_at = state.lost_at if event.player is None else _with(state.lost_at, event.player, event.t)
+            return replace(_less_sure(state, 1), lost_at=lost_at)
+        case events.Unreadable():
+            return _less_sure(state, 1)
+    return state
+
+
+def _unseen_with(state: State, lying: Lying) -> int:
+    """How many cards may have gone uncounted, given how this one came."""
+    has_cards = bool(state.landings[lying.pile])
+    in_a_break = PLAYED_IN_A_BREAK if state.tableaus_before_break else 0
+    if isinstance(lying, events.Found):
+        return 1 + in_a_break if has_cards else UNKNOWN_DEPTH
+    covers_an_unread_pile = has_cards and lying.on is None
+    return (lying.player is None) + (in_a_break if covers_an_unread_pile else 0)
+
+
+def _calls(state: State, event: Event) -> State:
+    match event:
+        case events.Late() | events.Foul() | events.Found() | events.Spit() | events.Play() if not event.under:
+            # Players who cover a card have chosen to play on.
+            state = _settled(state, [card.id for card in state.outstanding if card.pile == event.pile])
+            misplaced = (event,) if isinstance(event, events.Late | events.Foul) else ()
+            return replace(state, outstanding=state.outstanding + misplaced)
+        case events.TableauFoul():
+            return replace(state, outstanding=(*state.outstanding, event))
+        case events.TakeBack():
+            gone = (card for card in state.outstanding if card.pile is not None and card not in state.centre_cards)
+            return _settled(state, [card.id for card in gone])
+        case events.Stands(last_card=True):
+            return replace(state, last_card_asked=event)
+        case events.PlayOn() | events.Stands():
+            return _settled(state, [event.target])
+        case events.Claimed() if state.last_card_asked:
+            return _settled(state, [state.last_card_asked.target])
+        case events.Reminder():
+            return replace(state, reminded=state.reminded | {event.target})
+        case events.Check(waived=True):
+            return replace(state, checking=False, passed_checks=state.passed_checks | {event.reason})
+        case events.Check() | events.Checked():
+            return replace(state, checking=isinstance(event, events.Check))
+        case events.Note(reason="small_cards"):
+            return replace(_less_sure(state, SMALL_CARDS), small_cards=True)
+    return state
+
+
+def _settled(state: State, ids: list[int]) -> State:
+    """With these misplaced cards no longer awaited."""
+    if not ids:
+        return state
+    asked = state.last_card_asked
+    outstanding = tuple(card for card in state.outstanding if card.id not in ids)
+    return replace(state, outstanding=outstanding, last_card_asked=None if asked and asked.target in ids else asked)
+
+
+def _count(state: State, event: Event) -> State:
+    match event:
+        case events.Count():
+            return replace(state, counted_at=event.decided, times_counted=state.times_counted + 1)
+        case events.Offer():
+            return replace(state, offered=True)
+        case events.Landing() | events.TableauMove() | events.TableauFoul() | events.Doubt(reason="may_not_build"):
+            return replace(state, counted_at=None, times_counted=0, offered=False)
+    return state
+
+
+def _ending(state: State, event: Event) -> State:
+    match event:
+        case events.EarlySlap():
+            return replace(state, early_slaps=(*state.early_slaps, event))
+        case events.Claimed():
+            return replace(state, phase="claiming", claim=event)
+        case events.Resume():
+            return replace(state, phase="playing", claim=None, too_close=None, slap=None)
+        case events.TooClose():
+            return replace(state, too_close=event)
+        case events.Slap():
+            return replace(state, slap=event)
+        case events.RoundEnd():
+            return replace(
+                state,
+                phase="waiting",
+                blind=None,
+                rounds=state.rounds + 1,
+                held=event.cards,
+                count_uncertainty=event.count_uncertainty,
+                claim=None if event.counted else state.claim,  # the players' own counts outrank an outright win
+            )
+        case events.MatchEnd():
+            return replace(state, phase="over", blind=None, winner=event.player)
+    return state
+
+
+def _breaks(state: State, event: Event) -> State:
+    match event:
+        case events.Break():
+            if event.type == "restart":
+                state = replace(state, paused=event.paused, ended=None)
+            elif event.type == "pause":
+                state = replace(state, paused=True)
+            if state.in_round and not state.blind:
+                return replace(state, blind=event.type, breaks=(*state.breaks, (event.t, math.inf)))
+        case events.BreakOver(type="unpause"):
+            return replace(state, paused=False)
+        case events.Sighted():
+            breaks = tuple((start, min(end, event.t)) for start, end in state.breaks)
+            before = state.tableaus_before_break if event.unchanged else state.tableaus
+            return replace(state, blind=None, breaks=breaks, tableaus_before_break=before)
+    return state
+
+
+def _less_sure(state: State, cards: int) -> State:
+    return replace(state, count_uncertainty=state.count_uncertainty + cards) if cards else state
+
+
+def _with(pair: tuple[T, T], index: int, value: T) -> tuple[T, T]:
+    return (pair[0], value) if index else (value, pair[1])

@@ -1,0 +1,170 @@
+"""Rules on what the tracker reports and the players ask. It alone writes the log, and knows only what is in it."""
+
+import math
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal
+
+from referee.judge import calls, countdown, events, rounds
+from referee.judge.changes import Changes
+from referee.judge.checks import Checks
+from referee.judge.corrections import correction
+from referee.judge.countdown import Audience
+from referee.judge.events import Event
+from referee.judge.fields import EndReason
+from referee.judge.log import Log, OutlineOf
+from referee.judge.results import next_deal_holdings, round_result, what_follows
+from referee.judge.state import State
+from referee.rules.house import Rules
+from referee.tracking.moves import pile_of
+from referee.tracking.update import Update
+
+TABLEAU_SETTLES = 0.3  # seconds in which no card has moved, before the tableaus are logged
+
+
+class Judge:
+    def __init__(
+        self, history: Sequence[Event] = (), sure: float = math.inf, outline_of: OutlineOf | None = None
+    ) -> None:
+        """Given the `history` of a match, it knows all that it knew then. It calls a foul only when that `sure`."""
+        self.audience = Audience()
+        self._log, self._sure = Log(history, outline_of), sure
+        self._checks = Checks(self._log)
+
+    @property
+    def state(self) -> State:
+        return self._log.state
+
+    @property
+    def corrected_events(self) -> Sequence[Event]:
+        return self._log.corrected_events
+
+    @property
+    def now(self) -> float:
+        """Seconds on the log's clock."""
+        return self._log.now
+
+    def advance(self, t: float) -> None:
+        self._log.now = t
+
+    def collect(self) -> list[Event]:
+        """The lines that have been written since it was last asked."""
+        return self._log.collect()
+
+    # The match
+
+    def start(self, rules: Rules, players: tuple[str, str]) -> None:
+        self._log.write(events.Start(format=events.FORMAT, rules=rules, players=players))
+
+    def go_live(self, when: datetime) -> None:
+        self._log.write(events.Live(when=when))
+
+    def restart(self, when: datetime | None = None) -> None:
+        """Takes the match up again, first writing any line that was cut off from the one before it."""
+        log = self._log
+        match log.lines[-1]:
+            case events.Slap() | events.Doubt(reason="no_slap_seen" | "round_unfinished"):
+                log.write(round_result(log.state))
+                log.write(what_follows(log.state))
+            case events.RoundEnd():
+                log.write(what_follows(log.state))
+        log.write(events.Break(type="restart", paused=log.state.paused, when=when))
+
+    def change(self, rules: Rules, players: tuple[str, str]) -> None:
+        """A match that is finished keeps the names and the rules that it was played with."""
+        state = self.state
+        if state.phase != "over" and not state.ended and (rules, players) != (state.rules, state.players):
+            self._log.write(events.SettingsChanged(rules=rules, players=players))
+
+    def switch_recording(self, on: bool) -> None:
+        if on != self.state.recording:
+            self._log.write(events.RecordingSwitched(on=on))
+
+    def finish(self, reason: EndReason) -> None:
+        """A match that is only stopped may be taken up again, so its round is left open."""
+        if reason != "stopped":
+            rounds.accept_last_card(self._log)
+            if self.state.phase == "claiming":
+                rounds.close_round(self._log)
+        self._log.write(events.End(reason=reason))
+
+    # The view
+
+    def see_layout(self, layout: events.TableLayout) -> None:
+        self._log.write(layout)
+
+    def see_bare_centre(self) -> None:
+        """The cards have been dealt afresh, so any round that was being played is over."""
+        if self.state.phase in ("playing", "claiming"):
+            rounds.accept_last_card(self._log)
+            rounds.close_round(self._log)
+
+    def see_deal(self, centre_alone: bool) -> None:
+        state = self.state
+        number = 1 if state.phase == "over" else state.rounds + 1
+        self._log.write(events.Deal(round=number, cards=next_deal_holdings(state)))
+        self._checks = Checks(self._log)
+        if centre_alone and state.rules.game == "spit":
+            self._log.write(events.Note(reason="centre_alone"))
+
+    def see_small_cards(self) -> None:
+        if not self.state.small_cards:
+            self._log.write(events.Note(reason="small_cards"))
+
+    def lose_sight(self, why: Literal["blind", "reframed"], since: float | None = None) -> None:
+        self._log.write(events.Break(type=why, t=self.now if since is None else since))
+
+    def miss_frames(self, until: float) -> None:
+        self._log.write(events.Break(type="gap", until=round(until, 3)))
+
+    def lose_camera(self, lost: bool) -> None:
+        self._log.write(events.Break(type="camera_lost") if lost else events.BreakOver(type="camera_back"))
+
+    def regain_sight(self, unchanged: bool) -> None:
+        self._log.write(events.Sighted(after=self.state.blind, unchanged=unchanged))
+        self._checks = Checks(self._log)
+
+    # Play
+
+    def see(self, update: Update) -> set[int]:
+        """Rules on one frame. Returns the centre piles that the log knows better than the tracker does."""
+        log, known_better = self._log, self._call_moves(update)
+        self._checks.see(update)
+        calls.follow_up(log, update)
+        rounds.watch_round(log, update)
+        state = log.state
+        if state.phase in ("dealt", "playing") and not state.outstanding and not state.checking:
+            countdown.count_if_due(log, update, self.audience)
+        return known_better
+
+    def see_last(self, update: Update) -> None:
+        """Rules on the moves that were still being weighed when the frames ran out."""
+        self._call_moves(update)
+        rounds.watch_round(self._log, update)
+
+    # The players
+
+    def count(self) -> None:
+        countdown.count(self._log, "asked")
+
+    def pause(self, paused: bool) -> None:
+        if paused != self.state.paused:
+            self._log.write(events.Break(type="pause") if paused else events.BreakOver(type="unpause"))
+
+    def correct(self, target: int, changes: Changes, when: datetime, reason: str | None = None) -> list[str]:
+        """Returns a sentence for each conflict that this makes. Raises InputError if it makes no sense at all."""
+        log, before = self._log, self._log.conflicts
+        log.write(correction(log.lines, log.corrected_events, target, changes).changed(when=when, reason=reason))
+        return [conflict for conflict in log.conflicts if conflict not in before]
+
+    def _call_moves(self, update: Update) -> set[int]:
+        log, known_better = self._log, set()
+        for move in update.moves:
+            before = log.state
+            if calls.call_move(log, move, self._sure) and (pile := pile_of(move)) is not None:
+                known_better.add(pile)
+            countdown.hold_to_the_word(log, before, move, update, self.audience)
+        for player, piles in enumerate(update.tableaus):
+            if piles != log.state.tableaus[player] and log.now - update.moved_at >= TABLEAU_SETTLES:
+                log.write(events.Tableau(player=player, piles=piles))
+        return known_better

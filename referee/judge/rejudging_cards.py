@@ -1,0 +1,156 @@
+"""Rules again on the cards that corrections bear on. That can clear a player, but only the players can accuse one."""
+
+from referee.judge import rulings
+from referee.judge.additions import PLAYERS_ARE_SURE
+from referee.judge.changes import Changes
+from referee.judge.events import (
+    AnyLanding,
+    CentreCard,
+    Doubt,
+    Event,
+    Foul,
+    Found,
+    Late,
+    Play,
+    Spit,
+    TableauFoul,
+    TableauMove,
+    TakeBack,
+    Void,
+)
+from referee.judge.state import Lying, State, owner_of
+from referee.rules.fitting import builds
+from referee.rules.landings import UNSEEN_SUIT, Verdict
+
+RACE_DEPTH = 3  # how many cards above a changed one may have raced for it
+
+
+class CardRejudge:
+    """Is given each card event in turn, with the corrected state before it."""
+
+    def __init__(self, conflicts: list[str]) -> None:
+        self._conflicts = conflicts
+        self._as_logged: dict[int, Lying] = {}  # by id
+        self._removed: list[Lying] = []
+        self._changed = [(-1, 0), (-1, 0)]  # for each pile: the latest correction to it, and its height there
+
+    def centre_card(self, state: State, logged: Lying, changes: Changes, last_word: int) -> Event:
+        """`last_word` is the id of the latest correction that bears on this card."""
+        self._as_logged[logged.id] = logged
+        card = _with_changes(logged, changes)
+        correction, height = self._changed[card.pile]
+        cards_above_change = len(state.landings[card.pile]) - height
+        if last_word >= 0:
+            self._note_change(state, logged.pile, last_word, stays=False)
+            self._note_change(state, card.pile, last_word, stays=not changes.removed)
+        if changes.removed:
+            self._removed.append(logged)
+            return Void()
+        self._check_the_deck(state, card)
+        # A card that was logged after the correction has been judged in the light of it already.
+        beneath_changed = correction > logged.id and cards_above_change < RACE_DEPTH
+        if not card.corrected and not beneath_changed:
+            return card
+        if isinstance(card, Found):
+            return card if card.player is None else Play(**card.model_dump(exclude={"type"}, exclude_unset=True))
+        top = state.top(card.pile, card.under)
+        moved = (card.card, card.pile) != (logged.card, logged.pile) or logged.corrected
+        must_fit = moved or (beneath_changed and cards_above_change <= 0)
+        return self._ruled(state, card.changed(on=top and top.card), changes, must_fit, by_players=logged.corrected)
+
+    def take_back(self, state: State, logged: TakeBack, changes: Changes, last_word: int) -> Event:
+        """It follows the card that it takes, wherever corrections have put that."""
+        event = logged.changed(**{name: getattr(changes, name) for name in changes.given & {"card", "pile", "player"}})
+        if last_word >= 0:
+            self._note_change(state, event.pile, last_word, stays=False)
+        if changes.removed:
+            return Void()
+        for pile in state.landings:
+            for under, lying in enumerate(reversed(pile)):
+                names = {(each.card, each.pile) for each in (lying, self._as_logged.get(lying.id, lying))}
+                if (event.card, event.pile) in names and any(other.corrected for other in pile[-1 - under :]):
+                    player = lying.player if changes.player is None else changes.player
+                    return event.changed(card=lying.card, pile=lying.pile, under=under, player=player)
+        for removed in self._removed:
+            if (removed.card, removed.pile) == (event.card, event.pile):
+                self._removed.remove(removed)
+                return Void()
+        top = state.top(event.pile, event.under)
+        if last_word >= 0 and (top is None or top.card != event.card):
+            self._conflicts.append(f"Event {event.id} takes back {event.card}, which is not on top of that pile.")
+        return event
+
+    def _ruled(self, state: State, card: AnyLanding, changes: Changes, must_fit: bool, by_players: bool) -> Event:
+        was_spat = isinstance(card, Spit) or (isinstance(card, Foul) and card.reason == "lone_spit")
+        if changes.overruled:
+            return (rulings.as_spit(card) if was_spat else rulings.as_play(card)).changed(waived=True)
+        verdict = rulings.verdict_by_log(state, card)
+        confidence, frames = _grounds(card, changes)
+        if changes.foul or (by_players and isinstance(card, Foul)):
+            if verdict == Verdict.PLAY and not was_spat:
+                self._conflicts.append(f"Event {card.id} is called a foul, but {card.card} fits on {card.on}.")
+            return rulings.as_foul(state.rules, card, "lone_spit" if was_spat else "rank", confidence, frames)
+        if isinstance(card, Foul) and (card.reason != "rank" or verdict == Verdict.FOUL):
+            return rulings.as_foul(state.rules, card, card.reason, confidence, frames)
+        if isinstance(card, Spit):
+            return card
+        if verdict == Verdict.PLAY:
+            return rulings.as_play(card, doubted=card.doubted and not must_fit)
+        if isinstance(card, Play) and not must_fit:
+            return card
+        if verdict == Verdict.LATE or (isinstance(card, Late) and (by_players or not must_fit)):
+            return rulings.as_late(card, confidence, frames)
+        where = f"on {card.on}" if card.on else "where there is no pile"
+        self._conflicts.append(f"Event {card.id} now lays {card.card} {where}, which does not fit.")
+        return rulings.as_play(card, doubted=True)
+
+    def _note_change(self, state: State, pile: int, correction: int, stays: bool) -> None:
+        self._changed[pile] = (max(correction, self._changed[pile][0]), len(state.landings[pile]) + stays)
+
+    def _check_the_deck(self, state: State, card: Lying) -> None:
+        for twin in state.centre_cards:
+            if twin.card == card.card and card.card.suit != UNSEEN_SUIT and (twin.corrected or card.corrected):
+                self._conflicts.append(f"{card.card} is now in the centre twice, in events {twin.id} and {card.id}.")
+        owner = owner_of(card)
+        own = [lying for lying in (*state.centre_cards, card) if owner_of(lying) == owner]
+        if owner is not None and len(own) == state.held[owner] + 1:
+            name, held = state.players[owner], state.held[owner]
+            self._conflicts.append(f"By event {card.id}, {name} has laid more than the {held} cards that they held.")
+
+
+def rejudged_shift(state: State, logged: TableauMove | TableauFoul | Doubt, changes: Changes) -> Event:
+    """A move from one tableau pile to another, which may have been logged as a foul or a doubt."""
+    if isinstance(logged, Doubt):
+        if not changes.foul or logged.player is None or logged.card is None:
+            return logged
+        logged = TableauMove(t=logged.t, player=logged.player, card=logged.card, on=logged.on)
+    move = logged.changed(**{name: getattr(changes, name) for name in changes.given & {"card", "player"}})
+    if move.card != logged.card:
+        move = move.changed(read_as=logged.card)
+    if changes.overruled:
+        return rulings.as_move(move).changed(waived=True)
+    if changes.foul:
+        return rulings.as_tableau_foul(move, "tableau" if move.on else "sixth_pile", *_grounds(move, changes))
+    if not isinstance(move, TableauFoul):
+        return move
+    if move.reason == "tableau" and move.on and not logged.corrected and builds(state.rules, move.card, move.on):
+        return rulings.as_move(move)
+    return rulings.as_tableau_foul(move, move.reason, move.confidence, move.frames)
+
+
+def _with_changes(logged: Lying, changes: Changes) -> Lying:
+    card = logged.changed(**{name: getattr(changes, name) for name in changes.given & {"card", "player", "pile"}})
+    if card.card != logged.card and _was_read(logged):
+        card = card.changed(read_as=logged.read_as or logged.card)
+    return card.changed(corrected=True) if card != logged or changes.foul or changes.overruled else card
+
+
+def _was_read(card: CentreCard) -> bool:
+    return card.card.suit != UNSEEN_SUIT and not card.corrected
+
+
+def _grounds(event: AnyLanding | TableauMove | TableauFoul, changes: Changes) -> tuple[float, tuple[float, ...]]:
+    """The confidence and the frames for a call on an event."""
+    if isinstance(event, Late | Foul | TableauFoul):
+        return PLAYERS_ARE_SURE if changes.foul else event.confidence, event.frames
+    return PLAYERS_ARE_SURE, (event.t,)

@@ -1,0 +1,247 @@
+"""Match after match before one camera. One thread runs it, and does what pages ask between frames."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from referee.errors import InputError
+from referee.judge.countdown import Audience
+from referee.judge.events import Correction, Event, MatchEnd, Slap
+from referee.judge.fields import EndReason
+from referee.live import commands
+from referee.live.announcer import Announcer
+from referee.live.link import Link, Warnings
+from referee.live.match import Match, Storage
+from referee.live.settings import Settings, remember
+from referee.live.snapshot import Snapshot
+from referee.record.correcting import wall_clock
+from referee.sources.camera import Camera
+from referee.sources.choice import opened_in_place_of
+from referee.sources.devices import Device
+from referee.sources.frame import Frame
+from referee.sources.playback import Playback
+from referee.vision.networks import Networks
+from referee.voice.lines import COUNT, Line
+from referee.voice.loudspeaker import Loudspeaker
+
+TICK = 0.05  # seconds to wait for a frame before seeing to anything else
+PRESENCE = 1.5  # seconds for which a page that has stopped asking is taken to be there
+NOTICES_KEPT = 4
+
+
+class LiveSession:
+    def __init__(
+        self,
+        settings: Settings,
+        networks: Networks,
+        source: Camera | Playback,
+        speaker: Loudspeaker | None,
+        storage: Storage,
+        tell: Callable[[Event | str], None],
+        resumed: Path | None = None,
+    ) -> None:
+        """`tell` is given each event, and each notice. `resumed` is the folder of a match to take up again."""
+        self.settings, self.source, self._networks, self._storage = settings, source, networks, storage
+        self._tell = tell
+        self.stopping = threading.Event()
+        self.announcer = Announcer(speaker, self._notify)
+        self._notices: tuple[str, ...] = ()
+        self._frame: Frame | None = None
+        self._camera_lost = False
+        self._match_number = 0
+        self._page_seen_at = self._page_busy_at = -PRESENCE  # on the performance counter
+        self._begin_match(resumed)
+        self.announcer.follow(settings)
+        self.link = Link(self._snapshot())
+
+    @property
+    def film_ended(self) -> bool:
+        return isinstance(self.source, Playback) and self.source.ended
+
+    @property
+    def now(self) -> float:
+        """Seconds on the clock of this match's log."""
+        return self.source.now - self._origin
+
+    @property
+    def page_is_open(self) -> bool:
+        return time.perf_counter() - self._page_seen_at < PRESENCE
+
+    def expect_set_up(self, seconds: float) -> None:
+        """Holds the count while the browser opens."""
+        self._page_busy_at = time.perf_counter() + seconds
+
+    def open_camera(self, device: Device) -> Camera:
+        """For `UseCamera`. It is called on another thread, so that the game goes on meanwhile."""
+        return opened_in_place_of(self.source, device)
+
+    def run(self) -> None:
+        """Until it is stopped, or a film has ended and no page is left open to argue over it."""
+        while not self.stopping.is_set() and (not self.film_ended or self.page_is_open):
+            self.step()
+
+    def step(self) -> None:
+        self.serve_commands()
+        judge, live = self.match.judge, self.source.live
+        busy = time.perf_counter() - self._page_busy_at < PRESENCE
+        judge.audience = Audience(live and self.announcer.audible, live and busy, self.announcer.speech.beat)
+        if not live and (self.film_ended or busy or judge.state.paused):
+            time.sleep(TICK)  # a film can wait
+        elif frame := self.source.next(TICK):
+            self._watch(frame)
+        elif self.film_ended:
+            self._publish(self.match.pipeline.finish())
+        elif self.source.lost:
+            judge.advance(self.now)
+            self._note_camera(lost=True)
+        self.link.snapshot = self._snapshot()
+
+    def serve_commands(self) -> None:
+        self.link.serve(self._obey)
+
+    def close(self) -> None:
+        self._end_match("stopped")
+        self.source.close()
+
+    def _obey(self, command: commands.Command) -> Warnings:
+        match, warnings = self.match, []
+        match command:
+            case commands.PageSeen():
+                self._page_seen_at = time.perf_counter()
+                self._page_busy_at = self._page_seen_at if command.busy else self._page_busy_at
+                if command.speaks:
+                    self.announcer.offer_voice(command.page)
+            case commands.PageLeft():
+                self.announcer.withdraw_voice(command.page)
+            case commands.Count():
+                match.judge.count()
+            case commands.Pause():
+                match.judge.pause(command.paused)
+            case commands.Correct():
+                if command.match != self._match_number:
+                    raise InputError("Another match has begun, so the last one can no longer be corrected here.")
+                warnings = match.referee.correct(command.id, command.changes, wall_clock(), command.reason)
+            case commands.Rematch():
+                self._rematch()
+            case commands.KeepLastMoments():
+                match.replay.keep_the_last_moments()
+            case commands.SwitchRecording():
+                match.switch_recording(command.on)
+                self._storage = self._storage if command.this_match_only else replace(self._storage, video=command.on)
+            case commands.ChangeSettings():
+                self._change(command.changes)
+            case commands.FindPiles():
+                self._change(Settings(calibration=None))
+                match.pipeline.calibrate(None)
+            case commands.UseCamera():
+                self._use_camera(command.camera)
+            case commands.TryVoice():
+                self.announcer.say(Line((0, 1), True, COUNT), "trial", self.settings.players)
+        self._publish(self.match.judge.collect())
+        self.link.snapshot = self._snapshot()
+        return warnings
+
+    def _change(self, changes: Settings) -> None:
+        before, self.settings = self.settings, self.settings.changed(changes)
+        self.announcer.follow(self.settings)
+        self.match.referee.change(self.settings.rules, self.settings.players)
+        if self.settings.calibration is not before.calibration:
+            self.match.pipeline.calibrate(self.settings.calibration)
+        try:
+            if self._storage.archive:  # the demo remembers nothing
+                remember(self.settings)
+        except InputError as error:
+            self._notify(f"The set-up will not be remembered. {error}")
+
+    def _use_camera(self, camera: Camera) -> None:
+        threading.Thread(target=self.source.close, daemon=True).start()
+        self.source, self.settings = camera, self.settings.changed(Settings(calibration=None))
+        self._origin = camera.now - self.match.judge.now
+        self.match.pipeline.calibrate(None)
+
+    def _rematch(self) -> None:
+        self._end_match("abandoned")
+        self._begin_match(None)
+
+    def _begin_match(self, resumed: Path | None) -> None:
+        self.match = Match(self.settings, self._networks, self._storage, resumed, self.source.live, self._notify)
+        self._storage = replace(self._storage, video=self._storage.video or self.match.state.recording)
+        self._origin = self.source.now - self.match.judge.now  # the source's time when the log's was 0
+        self._match_number += 1
+        self._publish(self.match.judge.collect())
+
+    def _end_match(self, reason: EndReason) -> None:
+        if not self.film_ended:
+            self._publish(self.match.pipeline.finish("finished" if self.match.state.phase == "over" else reason))
+        self.match.close()
+
+    def _watch(self, frame: Frame) -> None:
+        match, frame = self.match, replace(frame, t=frame.t - self._origin)
+        if frame.t < match.judge.now:  # it was taken before this match began
+            return
+        self._frame = frame
+        self._note_camera(lost=False)
+        if match.state.phase != "over":
+            self._publish(match.pipeline.step(frame))
+        elif not match.state.paused and match.pipeline.search.look(frame, self.settings.rules, fresh_deal=True):
+            self._rematch()  # a new deal is a new match, with a log of its own
+            return
+        else:
+            match.judge.advance(frame.t)
+        match.film(frame)
+
+    def _note_camera(self, lost: bool) -> None:
+        if lost != self._camera_lost:
+            self._camera_lost = lost
+            self.match.judge.lose_camera(lost)
+            self._publish(self.match.judge.collect())
+
+    def _notify(self, notice: str) -> None:
+        if notice not in self._notices:
+            self._notices = (*self._notices, notice)[-NOTICES_KEPT:]
+            self._tell(notice)
+
+    def _publish(self, events: list[Event]) -> None:
+        news = [told for event in events for told in (event, *self._rulings_to_repeat(event))]
+        for event in news:
+            self.announcer.announce(event, self.match.state.players)
+        self.match.keep(events)
+        for event in news:
+            self._tell(event)
+
+    def _rulings_to_repeat(self, event: Event) -> list[Event]:
+        """Those that are worth saying again after a correction: whose the slap is, and whose the match."""
+        if not isinstance(event, Correction):
+            return []
+        corrected = self.match.judge.corrected_events
+        repeats: list[Event] = [s for s in corrected if isinstance(s, Slap) and s.id in (event.target, event.id)]
+        if self.match.state.phase == "over":
+            repeats += [end for end in corrected if isinstance(end, MatchEnd)][-1:]
+        return repeats
+
+    def _snapshot(self) -> Snapshot:
+        match, referee = self.match, self.match.referee
+        return Snapshot(
+            match_number=self._match_number,
+            state=match.state,
+            events=tuple(match.judge.corrected_events),
+            now=match.judge.now,
+            folder=match.folder,
+            settings=self.settings,
+            device=self.source.device,
+            frame_rate=self.source.rate,
+            from_camera=self.source.live,
+            film_ended=self.film_ended,
+            camera_lost=self._camera_lost,
+            frame=self._frame,
+            layout=referee.view.layout if referee.view and referee.watching else None,
+            marks=match.marks,
+            still=match.replay.latest,
+            replays=match.replay.clips(),
+            announcements=tuple(self.announcer.announcements),
+            has_loudspeaker=self.announcer.speaker is not None,
+            voice_ready=self.announcer.ready.is_set(),
+            notices=self._notices,
+        )
