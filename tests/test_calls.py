@@ -7,7 +7,9 @@ import pytest
 from conftest import state_of
 from scene import JAM, TIDY, Scene, calls, nearly_out
 from spoiling import misread, without
+from written import Written
 
+from referee.judge.rounds import close_round
 from referee.rules.house import PRESETS
 from referee.vision.sighting import FREE
 
@@ -41,7 +43,7 @@ def test_a_foul_left_for_five_seconds_stands(scene):
 @pytest.mark.parametrize(("place", "card"), [(2, "10H"), (0, "6D")])
 def test_whoever_covers_a_foul_is_innocent_if_they_fit_it_or_the_card_beneath(scene, place, card):
     log = scene.run(scene.blue.play(1, 0)).wait(1).run(scene.red.play(place, 0)).log()
-    assert calls(log) == ["foul 0 9S rank", f"play 1 {card}"]
+    assert calls(log) == ["foul 0 9S rank", f"play 1 {card}", "stands"]
 
 
 def test_a_card_that_only_hovers_was_never_played(scene):
@@ -231,3 +233,10 @@ def test_a_slap_lets_a_foul_last_card_stand():
     scene = nearly_out(last="5S")
     log = scene.run(scene.blue.play(4, 0)).wait(7).run(scene.slap(1, 1)).log()
     assert calls(log, "stands", "slap", "round_end") == ["stands", "slap 1", "round_end 0"]
+
+
+def test_a_foul_that_is_still_there_when_the_round_ends_stands():
+    written = Written().lay("foul", 1, "9H", 1).play_out().claim()
+    foul = written.log.state.outstanding[0]
+    close_round(written.log)
+    assert [line.target for line in written.log.lines if line.type == "stands"] == [foul.id]

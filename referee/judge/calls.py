@@ -1,5 +1,6 @@
 """The call for each card that moves. When unsure, it notes a doubt and accuses nobody."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 from referee.judge import rulings
@@ -9,6 +10,7 @@ from referee.judge.events import (
     Found,
     Landing,
     Late,
+    Misplaced,
     Play,
     PlayOn,
     Reminder,
@@ -64,6 +66,13 @@ def follow_up(log: Log, update: Update) -> None:
             log.write(Stands(target=card.id, last_card=last_card))
         elif isinstance(card, Late) and waited > LATE_STAYS and card.id not in state.reminded:
             log.write(Reminder(target=card.id, player=card.player, card=card.card))
+
+
+def let_stand(log: Log, cards: Iterable[Misplaced]) -> None:
+    """The players have covered these cards, or ended the round. Every foul that was called is thus closed."""
+    for card in cards:
+        if not isinstance(card, Late):
+            log.write(Stands(target=card.id, last_card=False))
 
 
 def _call_landing(log: Log, move: moves.Landed, sure: float) -> bool:

@@ -163,6 +163,8 @@ class Judge:
             before = log.state
             if calls.call_move(log, move, self._sure) and (pile := pile_of(move)) is not None:
                 known_better.add(pile)
+            settled = (card for card in before.outstanding if card not in log.state.outstanding)
+            calls.let_stand(log, [card for card in settled if card in log.state.centre_cards])  # it has been covered
             countdown.hold_to_the_word(log, before, move, update, self.audience)
         for player, piles in enumerate(update.tableaus):
             if piles != log.state.tableaus[player] and log.now - update.moved_at >= TABLEAU_SETTLES:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from referee.judge.calls import let_stand
 from referee.judge.events import Claimed, Doubt, EarlySlap, Resume, Slap, SlapCall, TooClose
 from referee.judge.log import Log
 from referee.judge.results import round_result, speed_result, what_follows
@@ -39,6 +40,7 @@ def watch_round(log: Log, update: Update) -> None:
 
 def close_round(log: Log, slap: SlapCall | None = None) -> None:
     """Ends the round with what is known."""
+    let_stand(log, log.state.outstanding)
     state = log.state
     if state.rules.game == "speed":
         log.write(speed_result(state))
