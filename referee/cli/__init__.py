@@ -4,6 +4,7 @@ import io
 import sys
 
 from referee.cli.commands import app
+from referee.cli.console import as_a_shell_expands
 from referee.cli.tuning import tune
 from referee.errors import InputError, unreadable
 
@@ -14,7 +15,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):  # a name that the terminal cannot show must not stop a game
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
-        app(prog_name="referee")
+        app(as_a_shell_expands(sys.argv[1:]), prog_name="referee")
     except InputError as error:
         sys.exit(str(error))
     except OSError as error:  # even asking whether a path exists fails in a locked folder, or for too long a name

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from referee.cli.console import printing_in_background
 from referee.cli.options import (
     Calibration,
     Camera,
@@ -50,6 +51,7 @@ def options(
 
 
 @app.command()
+@printing_in_background()
 def demo(no_browser: NoBrowser = False, no_page: NoPage = False, port: Port = 0) -> None:
     """Watch and hear the referee run a simulated round."""
     from referee.cli.play import run_demo
@@ -58,6 +60,7 @@ def demo(no_browser: NoBrowser = False, no_page: NoPage = False, port: Port = 0)
 
 
 @app.command()
+@printing_in_background()
 def play(
     camera: Camera = None,
     rules: Rules = None,

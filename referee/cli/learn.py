@@ -1,12 +1,12 @@
 """`referee learn-deck`."""
 
-import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
 from referee.arrays import Picture
+from referee.cli.console import quoted
 from referee.errors import InputError
 from referee.record.files import save, writing
 from referee.record.marking import as_jpeg
@@ -46,7 +46,7 @@ def learn_deck(name: str, photos: list[Path], camera: str | None, models: Path |
     if earlier := save(path, packed(survey.deck(numbers))):
         print(f"The earlier deck is now called {earlier.stem}.")
     Recogniser(models, name, threads=2)  # fits it now, so that play starts quickly
-    print(f"Learned {52 - len(missing)} cards. Use them with --deck {shlex.quote(name)}")
+    print(f"Learned {52 - len(missing)} cards. Use them with --deck {quoted(name)}")
     if missing:
         print(f"Not learned, and so read as before: {' '.join(missing)}")
 
