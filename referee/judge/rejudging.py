@@ -3,7 +3,9 @@
 An added event has the id of the correction that adds it, and so does anything that has to follow from it.
 """
 
+from collections import deque
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from referee.judge import events
@@ -38,17 +40,17 @@ def rejudged(lines: Sequence[Event]) -> Rejudged:
 class _Rejudge:
     def __init__(self, lines: Sequence[Event]) -> None:
         self._amendments = Amendments(lines)
-        self._timeline = self._amendments.timeline()
         self._events: list[Event] = []
         self._state = State()
         self._conflicts: list[str] = []
         self._cards = CardRejudge(self._conflicts)
         self._round_just_ended = False
-        self._place = 0  # in the timeline
+        self._to_come = deque(self._amendments.timeline())
 
     def run(self) -> Rejudged:
         diverged = False
-        for self._place, line in enumerate(self._timeline):  # noqa: B020
+        while self._to_come:
+            line = self._to_come.popleft()
             diverged = diverged or self._amendments.last_word(line) >= 0
             if not diverged:
                 self._keep(line, line)
@@ -75,9 +77,8 @@ class _Rejudge:
         event = added_event(self._state, line.changes, t).changed(decided=before.decided, id=line.id, corrected=True)
         changes = self._amendments.changes(line)
         if isinstance(event, events.RoundEnd | events.MatchEnd):
-            changes = Changes(player=line.changes.player, cards=line.changes.cards, draw=line.changes.draw).then(
-                changes
-            )
+            as_added = Changes(player=line.changes.player, cards=line.changes.cards, draw=line.changes.draw)
+            changes = as_added.then(changes)
         self._rule_on(event, changes)
         if isinstance(event, events.Slap) and self._state.slap:
             self._end_round_unless_logged(event)
@@ -185,13 +186,14 @@ class _Rejudge:
         self._keep(what_follows(self._state), line)
 
     def _end_round_unless_logged(self, line: Event) -> None:
-        for later in self._timeline[self._place + 1 :]:
-            added = isinstance(later, events.Correction) and later.id in self._amendments.additions
-            if isinstance(later, events.RoundEnd) or (added and later.changes.add == "round_end"):  # type: ignore[union-attr]
-                return
-            if isinstance(later, events.Deal):
-                break
-        self._end_round(line)
+        rest_of_round = takewhile(lambda later: not isinstance(later, events.Deal), self._to_come)
+        if not any(map(self._ends_a_round, rest_of_round)):
+            self._end_round(line)
+
+    def _ends_a_round(self, line: Event) -> bool:
+        if isinstance(line, events.Correction):
+            return line.id in self._amendments.additions and line.changes.add == "round_end"
+        return isinstance(line, events.RoundEnd)
 
 
 def _amended_slap(slap: events.Slap, changes: Changes) -> events.Slap:
