@@ -12,9 +12,11 @@ from referee.judge.changes import Changes
 from referee.judge.events import Event
 from referee.judge.fields import EndReason, Outline
 from referee.judge.fold import UNKNOWN_DEPTH
+from referee.judge.holdings import ASSUMED_FIRST, FirstDeal
 from referee.judge.judge import Judge
 from referee.judge.state import State, as_laid, is_from_stock
 from referee.rules.cards import Card
+from referee.rules.endings import Pair
 from referee.rules.house import Rules
 from referee.table.layout import Layout
 from referee.table_view import FoundTable, TableView
@@ -51,6 +53,7 @@ class Referee:
         history: Sequence[Event] = (),
         sure: float = SURE,
         when: datetime | None = None,
+        first_deal: FirstDeal = ASSUMED_FIRST,
     ) -> None:
         """Given the `history` of a match, it takes that match up again, with the rules and players it had.
 
@@ -60,7 +63,7 @@ class Referee:
         if history:
             self.judge.restart(when)
         else:
-            self.judge.start(rules, players)
+            self.judge.start(rules, players, first_deal)
         self.view = TableView.logged(self.state.layout) if self.state.layout else None
         self.tracker: Tracker | None = None
         self.sighting: Sighting | None = None  # the latest
@@ -109,7 +112,7 @@ class Referee:
                 return  # the deal is a new match's, and will be found again
         self.view = TableView(table.layout, table.size)
         if not self.state.in_round:
-            self.judge.see_deal(table.layout.centre_alone)
+            self.judge.see_deal(table.layout.centre_alone, table.in_play)
         elif self.state.blind:
             self.judge.regain_sight(unchanged=False)
         if self.view.cards_too_small:
@@ -138,7 +141,13 @@ class Referee:
         self._tell_tracker(pile for pile in (0, 1) if state.landings[pile] != before.landings[pile])
         if self.tracker:
             self.tracker.know_misreadings(state.misreadings)
+        self._tell_tracker_the_stocks(before)
         return conflicts
+
+    def confirm_deal(self, cards: Pair) -> None:
+        before = self.state
+        self.judge.confirm_deal(cards)
+        self._tell_tracker_the_stocks(before)
 
     def change(self, rules: Rules, players: tuple[str, str]) -> None:
         before = self.state.rules
@@ -154,9 +163,10 @@ class Referee:
         self.judge.finish(reason)
 
     def _follow(self, tracker: Tracker, sighting: Sighting) -> None:
-        update = tracker.update(sighting)
+        before, update = self.state, tracker.update(sighting)
         known_better = self.judge.see(update)
         self._tell_tracker(known_better)
+        self._tell_tracker_the_stocks(before)
         # A pile that is as the log left it shows that little happened in the break, so the tableaus may be too.
         as_before = any(isinstance(move, Found) and move.pile in known_better for move in update.moves)
         if as_before and self.state.tableaus_before_break:
@@ -199,6 +209,12 @@ class Referee:
             logged = [Logged(as_laid(lying), is_from_stock(lying)) for lying in self.state.landings[pile]]
             assert self.tracker
             self.tracker.know_pile(pile, logged)
+
+    def _tell_tracker_the_stocks(self, before: State) -> None:
+        """If the holdings at the deal have turned out to be otherwise than they were thought `before`."""
+        state = self.state
+        if self.tracker and state.in_round and state.dealt != before.dealt:
+            self.tracker.know_stocks(state.counts().stocks, state.count_uncertainty)
 
     def _log_layout(self) -> None:
         view, logged = self._view_as_played(), self.state.layout

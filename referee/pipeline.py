@@ -9,6 +9,7 @@ from referee.arrays import Array
 from referee.driver import Referee
 from referee.judge.events import Event
 from referee.judge.fields import EndReason
+from referee.judge.holdings import ASSUMED_FIRST, FirstDeal
 from referee.judge.plain_events import PlainEvent, all_as_plain
 from referee.rules.cards import DECK
 from referee.rules.house import Rules
@@ -45,9 +46,10 @@ class Pipeline:
         calibration: Calibration | None = None,
         history: Sequence[Event] = (),
         when: datetime | None = None,
+        first_deal: FirstDeal = ASSUMED_FIRST,
     ) -> None:
         """Given the `history` of a match, it takes that match up again, and logs `when`."""
-        self.referee = Referee(rules, players, history, when=when)
+        self.referee = Referee(rules, players, history, when=when, first_deal=first_deal)
         self.search = TableSearch(networks, calibration)
         self.watcher: Watcher | None = None
         self._networks = networks

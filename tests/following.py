@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from referee.driver import Referee
 from referee.judge.changes import Changes
+from referee.judge.holdings import KNOWN_FIRST
 from referee.judge.plain_events import all_as_plain, from_plain
 from referee.players import SEATS
 from referee.simulation.refereeing import SimulatedLook
@@ -13,9 +14,9 @@ WHEN = datetime(2026, 1, 1, tzinfo=UTC)
 
 
 class Following:
-    def __init__(self, seen, rules, history=()):
+    def __init__(self, seen, rules, history=(), first_deal=KNOWN_FIRST):
         self._seen, self._written = list(seen), list(history)
-        self.referee = Referee(rules, SEATS, list(map(from_plain, history)))
+        self.referee = Referee(rules, SEATS, list(map(from_plain, history)), first_deal=first_deal)
 
     @classmethod
     def of(cls, scene, spoil=lambda seen: seen, wait=2.0):

@@ -1,5 +1,6 @@
 """The commands and their options. Each imports its work only when it runs, so that --help is quick."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -101,6 +102,9 @@ def review(
     players: Players = None,
     start: Annotated[float | None, Option("--from", metavar="TIME", parser=seconds, help="Like 90 or 1:30.")] = None,
     stop: Annotated[float | None, Option("--to", metavar="TIME", parser=seconds, help="Likewise.")] = None,
+    cards: Annotated[
+        tuple[int, int] | None, Option(metavar="A B", help="How many cards each player held at the first deal seen.")
+    ] = None,
     speed: Annotated[
         float | None, Option(metavar="TIMES", help="For slow motion: 4 if it plays 4 times slower than life.")
     ] = None,
@@ -120,16 +124,16 @@ def review(
     if log_only and (annotate or clips):
         raise typer.BadParameter("--log-only writes no video: leave it out to use --annotate or --clips.")
     house = load_rules(rules or "family")
-    from referee.cli.review import Wanted, review_videos
+    from referee.cli.review import Wanted, first_deal_seen, review_videos
     from referee.pipeline import Pipeline
     from referee.table.calibration import load_calibration
     from referee.vision.recogniser import Recogniser
 
+    first_deal = first_deal_seen(house, cards, from_the_start=not start)
     kept, recogniser = load_calibration(calibration) if calibration else None, Recogniser(models, deck, threads=2)
+    new_pipeline = partial(Pipeline, house, players or SEATS, recogniser, kept, first_deal=first_deal)
     wanted = Wanted(start or 0, stop, speed, log_only, annotate, clips, trace)
-    raise typer.Exit(
-        0 if review_videos(lambda: Pipeline(house, players or SEATS, recogniser, kept), videos, out, wanted) else 1
-    )
+    raise typer.Exit(0 if review_videos(new_pipeline, videos, out, wanted) else 1)
 
 
 @app.command()

@@ -14,6 +14,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from referee.cli.interrupts import interruptible
 from referee.errors import InputError
 from referee.judge.events import Event
+from referee.judge.holdings import ANY_DEAL, ASSUMED_FIRST, FirstDeal, whole_deck
 from referee.pipeline import Pipeline
 from referee.record import logfile, recording, trace
 from referee.record.files import named_after, unused
@@ -23,6 +24,8 @@ from referee.record.trace import TraceFile
 from referee.report import annotation, files
 from referee.report.timeline import outcome, result, warnings
 from referee.reviewing import reviewed
+from referee.rules.endings import Pair
+from referee.rules.house import Rules
 from referee.sources.video import Video
 from referee.table.layout import no_table
 from referee.voice.transcript import clock, described
@@ -40,6 +43,14 @@ class Wanted:
     annotate: bool
     clips: bool
     trace: bool
+
+
+def first_deal_seen(rules: Rules, cards: Pair | None, from_the_start: bool) -> FirstDeal:
+    if cards and rules.game == "speed":
+        raise InputError("Speed is always dealt evenly: leave out --cards.")
+    if cards:
+        return FirstDeal("known", whole_deck(cards))
+    return ASSUMED_FIRST if from_the_start else ANY_DEAL
 
 
 def review_videos(new_pipeline: Callable[[], Pipeline], paths: list[Path], out: Path | None, wanted: Wanted) -> bool:

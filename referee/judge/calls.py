@@ -81,6 +81,8 @@ def _call_landing(log: Log, move: moves.Landed, sure: float) -> bool:
     seen = seen.changed(inferred=move.inferred)
     landing, verdict = _by_the_players_word(state, seen, move.verdict)
     reason = None if move.reason == "rank" and verdict != Verdict.FOUL else move.reason
+    if reason == "lone_spit" and state.certainty != "known":
+        reason = None  # it may be the guess at the deal that is wrong, and the other stock empty
     frames = move.frames or (move.t,)
     if reason and _may_accuse(state, move, sure) and not _may_fit_a_renamed_top(state, landing):
         log.write(rulings.as_foul(state.rules, landing, reason, move.confidence, frames))

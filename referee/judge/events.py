@@ -11,6 +11,7 @@ from pydantic import Field
 
 from referee.judge.changes import Changes, Reason
 from referee.judge.fields import (
+    Certainty,
     CheckReason,
     EndReason,
     Frozen,
@@ -61,6 +62,8 @@ class Start(BaseEvent):
     rules: LoggedRules
     players: tuple[str, str]
     speed: Annotated[float, Field(gt=0)] = 1  # how many times slower than life the video plays
+    certainty: Certainty = "known"  # of the first deal that will be seen
+    cards: Holdings | None = None  # at that deal, where they are not the rules' `first_deal`
 
 
 class Live(BaseEvent):
@@ -89,6 +92,14 @@ class TableLayout(BaseEvent):
 class Deal(BaseEvent):
     type: Literal["deal"] = "deal"
     round: Annotated[int, Field(ge=1)]
+    cards: Holdings
+    certainty: Certainty = "known"  # only the first deal seen has another
+
+
+class DealConfirmed(BaseEvent):
+    """The players have said what each held at this round's deal."""
+
+    type: Literal["deal_confirmed"] = "deal_confirmed"
     cards: Holdings
 
 
@@ -343,7 +354,7 @@ class Unreadable(BaseEvent):
 
 
 Event = (
-    Start | Live | SettingsChanged | RecordingSwitched | TableLayout | Deal | Tableau | End
+    Start | Live | SettingsChanged | RecordingSwitched | TableLayout | Deal | DealConfirmed | Tableau | End
     | Count | CountDropped | Offer | FalseStart
     | Found | Spit | Play | Late | Foul | TakeBack | TableauMove | TableauFoul | PlayOn | Stands | Reminder
     | EarlySlap | Claimed | Resume | TooClose | Slap | RoundEnd | NextDeal | MatchEnd

@@ -65,4 +65,6 @@ Holdings = tuple[Holding, Holding]
 Point = tuple[float, float]
 Outline = tuple[Point, Point, Point, Point]  # in shares of the picture's width and height
 CheckReason = Literal["joker", "duplicate", "piles"]
+# Of a match's first deal seen: its holdings were given; it is taken for the first of the match; it may be any.
+Certainty = Literal["known", "assumed", "unknown"]
 EndReason = Literal["finished", "cut", "stopped", "abandoned"]

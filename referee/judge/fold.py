@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from referee.judge import events
 from referee.judge.events import Event
+from referee.judge.holdings import ANY_HOLDING, Estimate
 from referee.judge.state import Lying, State, as_laid
 
 T = TypeVar("T")
@@ -38,9 +39,17 @@ def after(state: State, event: Event) -> State:
 
 def _match(state: State, event: Event) -> State:
     match event:
-        case events.Start() | events.SettingsChanged():
-            held = state.held if state.begun else event.rules.first_deal
-            return replace(state, rules=event.rules, players=event.players, held=held)
+        case events.Start():
+            supposed = Estimate(event.cards or event.rules.first_deal, 0)
+            return replace(
+                state, rules=event.rules, players=event.players, supposed=supposed, certainty=event.certainty
+            )
+        case events.SettingsChanged():
+            if not state.begun and event.rules.first_deal != state.rules.first_deal:
+                state = replace(state, supposed=Estimate(event.rules.first_deal, 0))
+            return replace(state, rules=event.rules, players=event.players)
+        case events.DealConfirmed():
+            return replace(state, supposed=Estimate(event.cards, 0), certainty="known")
         case events.Live():
             return replace(state, live=True)
         case events.RecordingSwitched():
@@ -50,13 +59,14 @@ def _match(state: State, event: Event) -> State:
         case events.End():
             return replace(state, ended=event.reason)
         case events.Deal():
+            first_uncertainty = ANY_HOLDING if event.certainty == "unknown" else 0
             return State(
                 state.rules,
                 state.players,
                 phase="dealt",
                 rounds=event.round - 1,
-                held=event.cards,
-                count_uncertainty=state.count_uncertainty if event.round > 1 else 0,
+                supposed=Estimate(event.cards, state.count_uncertainty if event.round > 1 else first_uncertainty),
+                certainty=state.certainty if event.round > 1 else event.certainty,
                 live=state.live,
                 recording=state.recording,
                 layout=state.layout,
@@ -169,8 +179,9 @@ def _ending(state: State, event: Event) -> State:
                 phase="waiting",
                 blind=None,
                 rounds=state.rounds + 1,
-                held=event.cards,
-                count_uncertainty=event.count_uncertainty,
+                supposed=Estimate(event.cards, event.count_uncertainty),
+                certainty="known" if event.counted else state.certainty,
+                unseen_cards=0,
                 claim=None if event.counted else state.claim,  # the players' own counts outrank an outright win
             )
         case events.MatchEnd():
@@ -197,7 +208,7 @@ def _breaks(state: State, event: Event) -> State:
 
 
 def _less_sure(state: State, cards: int) -> State:
-    return replace(state, count_uncertainty=state.count_uncertainty + cards) if cards else state
+    return replace(state, unseen_cards=state.unseen_cards + cards) if cards else state
 
 
 def _with(pair: tuple[T, T], index: int, value: T) -> tuple[T, T]:

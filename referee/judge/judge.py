@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
+from referee.errors import InputError
 from referee.judge import calls, countdown, events, rounds
 from referee.judge.changes import Changes
 from referee.judge.checks import Checks
@@ -12,9 +13,11 @@ from referee.judge.corrections import correction
 from referee.judge.countdown import Audience
 from referee.judge.events import Event
 from referee.judge.fields import EndReason
+from referee.judge.holdings import FirstDeal, whole_deck
 from referee.judge.log import Log, OutlineOf
 from referee.judge.results import next_deal_holdings, round_result, what_follows
 from referee.judge.state import State
+from referee.rules.endings import Pair
 from referee.rules.house import Rules
 from referee.tracking.moves import pile_of
 from referee.tracking.update import Update
@@ -53,8 +56,8 @@ class Judge:
 
     # The match
 
-    def start(self, rules: Rules, players: tuple[str, str]) -> None:
-        self._log.write(events.Start(format=events.FORMAT, rules=rules, players=players))
+    def start(self, rules: Rules, players: tuple[str, str], first_deal: FirstDeal) -> None:
+        self._log.write(events.Start(format=events.FORMAT, rules=rules, players=players, **first_deal._asdict()))
 
     def go_live(self, when: datetime) -> None:
         self._log.write(events.Live(when=when))
@@ -99,10 +102,15 @@ class Judge:
             rounds.accept_last_card(self._log)
             rounds.close_round(self._log)
 
-    def see_deal(self, centre_alone: bool) -> None:
+    def see_deal(self, centre_alone: bool, in_play: bool) -> None:
+        """With `in_play`, the round had begun before it was seen."""
         state = self.state
         number = 1 if state.phase == "over" else state.rounds + 1
-        self._log.write(events.Deal(round=number, cards=next_deal_holdings(state)))
+        deal = events.Deal(round=number, cards=next_deal_holdings(state))
+        is_first_seen = state.phase == "waiting" and not state.rounds
+        if is_first_seen and state.certainty != "known" and state.rules.game == "spit":
+            deal = deal.changed(certainty="unknown" if in_play else state.certainty)
+        self._log.write(deal)
         self._checks = Checks(self._log)
         if centre_alone and state.rules.game == "spit":
             self._log.write(events.Note(reason="centre_alone"))
@@ -146,6 +154,12 @@ class Judge:
 
     def count(self) -> None:
         countdown.count(self._log, "asked")
+
+    def confirm_deal(self, cards: Pair) -> None:
+        """The players say what each held when this round was dealt."""
+        if not self.state.in_round:
+            raise InputError("No round is being played: give the counts once the cards are dealt.")
+        self._log.write(events.DealConfirmed(cards=whole_deck(cards)))
 
     def pause(self, paused: bool) -> None:
         if paused != self.state.paused:

@@ -5,7 +5,7 @@ An added event has the id of the correction that adds it, and so does anything t
 
 from collections import deque
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from referee.judge import events
@@ -128,7 +128,7 @@ class _Rejudge:
                 return what_follows(state) if self._round_just_ended else events.Void()
             case events.Deal():
                 deal = self._next_deal() if state.rounds and state.phase != "over" else line
-                return deal.changed(cards=changes.cards or deal.cards)
+                return deal.changed(cards=changes.cards, certainty="known") if changes.cards else deal
         return line
 
     def _is_void(self, line: Event) -> bool:
@@ -147,6 +147,9 @@ class _Rejudge:
                 return not (isinstance(target, events.Landing) and target.doubted)
             case events.Doubt(reason="no_slap_seen" | "round_unfinished"):
                 return state.slap is not None or not state.in_round
+            case events.DealConfirmed():
+                deals = (event for event in reversed(self._events) if isinstance(event, events.Deal))
+                return any(self._amendments.last_word(deal) > line.id and deal.corrected for deal in islice(deals, 1))
             case events.SlapCall() if state.slap:
                 return True
         return isinstance(line, _OF_AN_ENDING) and state.phase == "waiting" and state.rounds > 0

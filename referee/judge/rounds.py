@@ -15,7 +15,8 @@ from referee.rules.landings import UNREAD
 from referee.rules.speed import CARDS_TO_LAY
 from referee.tracking.update import Press, Update
 
-# All in seconds.
+MOST_SPITS_MISSED = 2  # from a stock that is taken to be empty, when the players are stuck and slap
+# The rest are in seconds.
 JAMMED = 1.2  # of stillness before a jam ends the round
 PLAY_STOPPED = 2.0  # likewise before a full tally ends a game of Speed
 MISSED_CARD_SHOWS = 1.5  # for which a round that has no slap waits, in case a card was missed
@@ -155,7 +156,7 @@ def _ending(state: State, out: int | None, jammed: bool, slapping: bool) -> Endi
     counts = state.counts(out)
     if out is not None and not state.exact and counts.stocks[out] == 0 and 0 not in counts.centre:
         counts = replace(counts, stocks=(1, 1))  # nobody wins outright on a guess
-    if out is None and slapping and max(counts.stocks) <= state.count_uncertainty:
+    if out is None and slapping and max(counts.stocks) <= min(state.count_uncertainty, MOST_SPITS_MISSED):
         # The players know that their stocks are empty, and have begun to slap.
         counts, jammed = replace(counts, stocks=(0, 0)), True
     return ending(state.rules, counts, jammed)

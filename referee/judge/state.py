@@ -1,6 +1,8 @@
 """All that the judge knows of a match. `fold.py` works it out from the log, so a restart loses none of it."""
 
+import math
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from referee.judge.events import (
@@ -17,7 +19,8 @@ from referee.judge.events import (
     TableLayout,
     TooClose,
 )
-from referee.judge.fields import CheckReason, EndReason
+from referee.judge.fields import Certainty, CheckReason, EndReason
+from referee.judge.holdings import EVEN_DEAL, Estimate, Shown, weighed
 from referee.players import SEATS
 from referee.rules.cards import DECK, Card
 from referee.rules.endings import Counts, Pair
@@ -28,6 +31,7 @@ from referee.rules.position import FULL_TABLEAU, Pile, Position, Side
 Phase = Literal["waiting", "dealt", "playing", "claiming", "over"]
 Tableaus = tuple[tuple[Pile, ...], tuple[Pile, ...]]
 Lying = AnyLanding | Found  # how a card came to be on a centre pile
+SAME_COUNT = 2.5  # seconds within which two players' spits belong together
 
 
 @dataclass(frozen=True)
@@ -37,8 +41,9 @@ class State:
     players: tuple[str, str] = SEATS
     phase: Phase = "waiting"
     rounds: int = 0  # that are finished
-    held: Pair = (26, 26)  # each player's cards at the start of this round
-    count_uncertainty: int = 0  # how many cards the counts may be out by, after what went unseen
+    supposed: Estimate = EVEN_DEAL  # the holdings at this round's deal, before any of it was played
+    certainty: Certainty = "known"  # of the first deal seen, on which all later counts rest
+    unseen_cards: int = 0  # how many the counts may be out by, for what went unseen in this round
     winner: int | None = None
     live: bool = False  # it is played before a camera
     recording: bool = False
@@ -86,6 +91,26 @@ class State:
     def begun(self) -> bool:
         """Whether any card has been played in this match."""
         return bool(self.rounds or any(self.landings))
+
+    @property
+    def held(self) -> Pair:
+        """The best estimate of each player's cards at this round's deal, or between rounds at the next."""
+        return self.dealt.held
+
+    @property
+    def count_uncertainty(self) -> int:
+        """How many cards the counts may be out by."""
+        return self.dealt.uncertainty + self.unseen_cards
+
+    @cached_property
+    def dealt(self) -> Estimate:
+        """The supposed holdings, in the light of this round's play."""
+        rules, assumed = self.rules, self.certainty != "known"
+        stocks_only_spat = rules.game == "spit" and not rules.spit_to_tableau and not rules.play_from_stock
+        all_watched = not self.tableaus_before_break and not any(isinstance(card, Found) for card in self.centre_cards)
+        if self.in_round and (assumed or self.supposed.uncertainty) and stocks_only_spat and all_watched:
+            return weighed(self.supposed, assumed, (self._shown(0), self._shown(1)))
+        return self.supposed
 
     @property
     def exact(self) -> bool:
@@ -141,6 +166,16 @@ class State:
             while sum(tableaus + stocks + centre) > len(DECK) and max(counts) > fewest:
                 counts[counts.index(max(counts))] -= 1
         return Counts((tableaus[0], tableaus[1]), (stocks[0], stocks[1]), (centre[0], centre[1]), self.held)
+
+    def _shown(self, player: int) -> Shown:
+        spits = [lying for lying in self.centre_cards if is_from_stock(lying)]
+        last_spat = max((spit.t for spit in spits if spit.player != 1 - player), default=-math.inf)
+        return Shown(
+            spits=sum(spit.player == player for spit in spits),
+            sat_out=sum(spit.t > last_spat + SAME_COUNT for spit in spits),
+            played=sum(owner_of(lying) == player and not is_from_stock(lying) for lying in self.centre_cards),
+            cleared=self.claim is not None and self.claim.cleared == player,
+        )
 
 
 def as_laid(lying: Lying) -> Laid:

@@ -7,6 +7,7 @@ import numpy as np
 
 from referee.driver import Referee
 from referee.judge.countdown import Audience
+from referee.judge.holdings import KNOWN_FIRST
 from referee.judge.plain_events import PlainEvent, all_as_plain
 from referee.players import SEATS
 from referee.rules.house import Rules
@@ -38,7 +39,7 @@ class SimulatedLook:
 
 def refereed(seen: Iterable[Sighting], rules: Rules, heard: bool = False, sure: float = SURE) -> list[PlainEvent]:
     """The log of a referee that is shown these sightings. With `heard`, the players can hear its count."""
-    referee = Referee(rules, SEATS, sure=sure)
+    referee = Referee(rules, SEATS, sure=sure, first_deal=KNOWN_FIRST)
     referee.judge.audience = Audience(hears_count=heard)
     return all_as_plain(referee.run(map(SimulatedLook, seen)))
 

@@ -24,7 +24,7 @@ LIFTED_AFTER = 0.1  # seconds from when a card was last read where it lay
 AT_ONCE = 0.1  # seconds: a card that was read elsewhere so soon before a track began is not that track's
 
 
-@dataclass(frozen=True)
+@dataclass
 class Context:
     rules: Rules
     costs: Costs

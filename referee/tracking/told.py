@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from referee.rules.cards import Card
-from referee.rules.landings import UNKNOWN, Laid
+from referee.rules.landings import UNKNOWN, Laid, Verdict
 from referee.rules.position import Cards
 from referee.tracking.hypothesis import Hypothesis, Landing, Lifted
-from referee.tracking.moves import Found, TakenBack, pile_of
+from referee.tracking.moves import Found, Landed, TakenBack, pile_of
 from referee.tracking.renaming import with_name
 from referee.tracking.spots import Shows, Spot
 
@@ -47,6 +47,16 @@ def with_logged_place(hypothesis: Hypothesis, place: Spot, logged: Cards) -> Hyp
     if not hidden or UNKNOWN in hidden or any(map(hypothesis.knows, hidden)):
         return hypothesis
     return hypothesis.with_place(place, logged)
+
+
+def with_logged_stocks(hypothesis: Hypothesis, stocks: Sequence[int]) -> Hypothesis:
+    """With the log's stocks, less any spits of its own that have not been reported yet."""
+    moves = [step.move for step in hypothesis.steps]
+    spitters = [move.player for move in moves if isinstance(move, Landed) and move.verdict == Verdict.SPIT]
+    for player, stock in enumerate(stocks):
+        own = len(hypothesis.position.sides[player].stock)
+        hypothesis = hypothesis.with_stock(player, stock - spitters.count(player) - own)
+    return hypothesis
 
 
 def with_true_name(hypothesis: Hypothesis, places: Sequence[Spot], misread: Card, card: Card) -> Hypothesis:

@@ -29,7 +29,7 @@ from referee.tracking.reporting import SURE, Reporter
 from referee.tracking.spits import awaiting_partner
 from referee.tracking.spots import Shows, Spot, Spots
 from referee.tracking.tableau_stories import tableau_stories
-from referee.tracking.told import Logged, with_logged_pile, with_logged_place, with_true_name
+from referee.tracking.told import Logged, with_logged_pile, with_logged_place, with_logged_stocks, with_true_name
 from referee.tracking.tracks import FACE_KEPT, Tracks, clarity
 from referee.tracking.update import Update
 from referee.tracking.visits import Visits
@@ -136,6 +136,11 @@ class Tracker:
             if len(places) == len(piles):
                 for place, pile in zip(sorted(places, key=lambda place: place.middle.real), piles, strict=True):
                     self.beam.keep([with_logged_place(hypothesis, place, pile.up) for hypothesis in self.beam])
+
+    def know_stocks(self, stocks: tuple[int, int], uncertainty: int) -> None:
+        """The log has so many cards in each stock, give or take `uncertainty`."""
+        self._context.stock_uncertainty = uncertainty
+        self.beam.keep([with_logged_stocks(hypothesis, stocks) for hypothesis in self.beam])
 
     def know_misreadings(self, misreadings: Iterable[tuple[Card, Card]]) -> None:
         """The players have said that what is read as the first card of each pair is really the second."""
