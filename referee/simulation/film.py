@@ -17,7 +17,7 @@ from referee.simulation.drawing.cast import Cast
 from referee.simulation.drawing.meshes import mug_mesh
 from referee.simulation.drawing.renderer import SHADOW_SHRINK, Mesh, any_lamp, renderer
 from referee.simulation.drawing.scenery import Scenery
-from referee.simulation.lens import tilted
+from referee.simulation.lens import barrel_map, tilted
 from referee.simulation.moment import TICK, CardPose, Moment
 from referee.simulation.printing import back
 from referee.simulation.viewpoint import Viewpoint
@@ -29,6 +29,12 @@ PAPER = np.array([0.93, 0.96, 0.97])  # the share of blue, green and red that a 
 HALF_PLAY = (4.2, 3.9)  # half the width and depth of the part of the table that is played on, in card widths
 CARD_WIDTHS = (60, 85)  # pixels, in a shot drawn by lot
 STEEPEST, OVERHEAD = 40, 12  # degrees of tilt; past OVERHEAD a camera behind a player would see only their head
+LOWEST, BESIDE = 65, 25  # likewise for a propped camera, which past BESIDE stands at an end or a corner of the table
+FIELDS_OF_VIEW = (55, 95)  # degrees across the picture, from a webcam's to a wide lens's
+MOST_BARREL, MOST_SHAKE = 0.12, 8  # as in a Shot
+SHAKE_RATES = np.array([[0.31, 1.3, 4.1], [0.23, 1.7, 5.3], [0.19, 0.9, 3.7]])  # hertz: sideways, up and down, turning
+SHAKE_SHARES = np.array([1, 0.35, 0.08])  # of the shake, at each of those rates
+SHAKE_TURN = 0.08  # degrees for each pixel of shake
 BUMP_TAKES, BUMP_TURN, BUMP_SHIFT = 0.2, 2.5, (20, 35)  # seconds, degrees and pixels
 DIMMED = 0.55  # the share of the light that is left when a lamp goes out
 BAND = 12  # rows of pixels that a flickering lamp lights alike
@@ -51,6 +57,8 @@ class Shot:
     any_table: bool = False  # or else wood
     mug: bool = False
     noise: float = 0.0  # levels out of 255
+    shake: float = 0.0  # pixels by which a hand-held picture sways
+    barrel: float = 0.0  # the share by which a wide lens shrinks the picture's corners towards its middle
 
     @property
     def to_picture(self) -> Array:
@@ -79,18 +87,43 @@ def any_shot(rng: Generator) -> Shot:
         roll = rng.choice([0, 90]) - bearing + rng.normal(0, 4)
         viewpoint = Viewpoint(tilt, bearing, rng.uniform(15, 21))
         shot = replace(room, card_width=rng.uniform(*CARD_WIDTHS), viewpoint=viewpoint, roll=roll)
-        play = shapes.moved(shapes.upright(0j, *HALF_PLAY), shot.to_picture)
-        if (play > 0).all() and (play < shot.size).all():
+        if _shows_all_play(shot):
             return shot
 
 
+def propped_shot(rng: Generator, tilt: float | None = None) -> Shot:
+    """An upright phone or laptop near the table, with all the play in view. `tilt` is in degrees from overhead."""
+    room = any_shot(rng)
+    tilt = rng.uniform(0, LOWEST) if tilt is None else tilt
+    bearing = rng.uniform(0, 360) if tilt < BESIDE else rng.choice([90, 270]) + rng.uniform(-35, 35)
+    focal_length = room.size[0] / 2 / np.tan(np.radians(rng.uniform(*FIELDS_OF_VIEW)) / 2)
+    shot = replace(
+        room,
+        roll=rng.normal(0, 3),
+        shake=rng.choice([0, rng.uniform(0, MOST_SHAKE)], p=[0.7, 0.3]),
+        barrel=rng.choice([0, rng.uniform(0, MOST_BARREL)], p=[0.7, 0.3]),
+    )
+    distance = 1.5 * HALF_PLAY[0]
+    while True:  # it is moved back until everything shows
+        shot = replace(shot, card_width=focal_length / distance, viewpoint=Viewpoint(tilt, bearing, distance))
+        if _shows_all_play(shot):
+            return shot
+        distance *= rng.uniform(1, 1.15)
+
+
+def _shows_all_play(shot: Shot) -> bool:
+    play = shapes.moved(shapes.upright(0j, *HALF_PLAY), shot.to_picture)
+    return bool((play > 0).all() and (play < shot.size).all())
+
+
 class Film:
-    """`to_picture` takes the table to the pixels of the latest picture, so a bump changes it."""
+    """`to_picture` takes the table to the pixels of the latest picture, bumps and shake included, but not barrel."""
 
     def __init__(self, deck: Deck, shot: Shot, seed: int = 0) -> None:
         self._rng = rng = np.random.default_rng(seed)
         self._shot, self._lamp, self._bumped = shot, any_lamp(rng), 0.0
-        self.to_picture = shot.to_picture
+        self.to_picture = self._aim = shot.to_picture  # the aim is without the shake
+        self._barrel = barrel_map(shot.size, shot.barrel) if shot.barrel else None
         self._scenery = Scenery(rng, shot.size, shot.any_table)
         self._scenery.aim(self.to_picture)
         # Shrunk once, to a little more than the size at which they are seen.
@@ -115,7 +148,7 @@ class Film:
         picture = self._scenery.picture(lying, sprites, SHUTTER)
         if meshes := self._cast.meshes(moment, raised) + self._things:
             picture = self._under(picture, meshes, moment, raised)
-        return self._through_the_lens(picture, moment.t)
+        return self._through_the_lens(self._shaken(picture, moment.t), moment.t)
 
     def _bump(self, t: float) -> None:
         at = self._shot.bumped_at
@@ -123,8 +156,19 @@ class Film:
         if done != self._bumped:
             knock = np.vstack([cv2.getRotationMatrix2D((0, 0), BUMP_TURN * done, 1), (0, 0, 1)])
             knock[:2, 2] = np.multiply(BUMP_SHIFT, done)
-            self._bumped, self.to_picture = done, knock @ self._shot.to_picture
-            self._scenery.aim(self.to_picture)
+            self._bumped, self._aim = done, knock @ self._shot.to_picture
+            self._scenery.aim(self._aim)
+        self.to_picture = self._aim
+
+    def _shaken(self, picture: Picture, t: float) -> Picture:
+        shot = self._shot
+        if not shot.shake:
+            return picture
+        x, y, turn = shot.shake * np.sin(2 * np.pi * SHAKE_RATES * t) @ SHAKE_SHARES
+        sway = cv2.getRotationMatrix2D((shot.size[0] / 2, shot.size[1] / 2), SHAKE_TURN * turn, 1)
+        sway[:, 2] += (x, y)
+        self.to_picture = np.vstack([sway, (0, 0, 1)]) @ self._aim
+        return cv2.warpAffine(picture, sway, shot.size, borderMode=cv2.BORDER_REPLICATE)
 
     def _under(self, table: Picture, meshes: list[Mesh], moment: Moment, raised: Sequence[CardPose]) -> Picture:
         """The table under these meshes and their shadows."""
@@ -146,6 +190,8 @@ class Film:
     def _through_the_lens(self, picture: Picture, t: float) -> Picture:
         """A new picture, with the lens's softness, the room's light and the sensor's noise."""
         shot = self._shot
+        if self._barrel:
+            picture = cv2.remap(picture, *self._barrel, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         picture = cv2.GaussianBlur(picture, (3, 3), 0.6)
         light = shot.light * (DIMMED if shot.dimmed_at is not None and t > shot.dimmed_at else 1)
         noise = self._noise[self._rng.integers(SPARE_NOISE) :][: len(picture)]

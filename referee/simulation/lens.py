@@ -16,6 +16,14 @@ def tilted(tilt: float, roll: float, distance: float) -> Array:
     return np.asarray(np.array([[c, -s, 0], [s, c, 0], [0, 0, 1]]) @ lean)
 
 
+def barrel_map(size: tuple[int, int], barrel: float) -> tuple[Array, Array]:
+    """The x and y that each pixel of a wide lens's picture comes from. The corners come from `barrel` further out."""
+    middle_x, middle_y = size[0] / 2, size[1] / 2
+    x, y = np.meshgrid(np.arange(size[0]) - middle_x, np.arange(size[1]) - middle_y)
+    stretch = 1 + barrel * (x**2 + y**2) / (middle_x**2 + middle_y**2)
+    return (middle_x + x * stretch).astype(np.float32), (middle_y + y * stretch).astype(np.float32)
+
+
 def photographed(rng: Generator, picture: Picture, card_width: float) -> Picture:
     """Random light, shadow, glare, blur, noise and compression, no worse than cards of this size can bear."""
     size = (picture.shape[1], picture.shape[0])
