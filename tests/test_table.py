@@ -13,7 +13,9 @@ from referee.sources.frame import Frame
 from referee.table import shapes
 from referee.table.drift import Drift
 from referee.table.layout import find_layout
+from referee.table.unseen_places import with_unseen_places
 from referee.vision.search import TableSearch
+from tools.score_tables import any_round, filmed, searched
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +37,14 @@ def test_the_piles_are_found_from_any_side(egl, networks, game, tilt, roll):
     assert [len(places) for places in layout.places] == [5, 5]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("seed", "tilt"), [(1, 50), (9, 58), (11, 64)])
+def test_the_table_is_found_from_a_low_camera_at_the_deal_and_in_mid_round(egl, networks, seed, tilt):
+    game, shot, mid_round = any_round(seed, tilt)
+    at_the_deal, later = (searched(networks, filmed(game, shot, plain_deck(), seed, t)) for t in (0, mid_round))
+    assert (at_the_deal.right, at_the_deal.places, later.right) == (True, 10, True)
+
+
 def layout_of(*rows, face_down=()):
     spots = [complex(x, y) for y, xs in rows for x in xs]
     outlines = np.array([shapes.upright(spot * 80 + 500 + 500j, 40, 58) for spot in spots])
@@ -47,6 +57,17 @@ FIVE = [-2.6, -1.3, 0, 1.3, 2.6]
 def test_a_stock_beside_the_row_is_not_a_pile():
     layout = layout_of((2.3, [*FIVE, 3.9]), (-2.3, FIVE), face_down=[3.9 + 2.3j])
     assert layout.places[0][:, 0] == pytest.approx(FIVE, abs=0.05)
+
+
+def test_rows_may_be_arcs_of_cards_that_touch():
+    arcs = [(side * (2.3 + 0.15 * place**2), [1.02 * place]) for side in (1, -1) for place in range(-2, 3)]
+    assert [len(places) for places in layout_of(*arcs).places] == [5, 5]
+
+
+def test_places_are_added_in_gaps_and_under_arms_but_not_on_bare_table():
+    seen = layout_of((2.3, [-2.6, 0, 1.3]), (-2.3, [-1.3, 0, 1.3]), (0, [-1, 1]))
+    near, far = with_unseen_places(seen, is_hidden=lambda point: point[0] > 2 and point[1] > 0).places
+    assert (near[:, 0], far[:, 0]) == (pytest.approx(FIVE, abs=0.1), pytest.approx(FIVE[1:4], abs=0.1))
 
 
 def test_a_short_player_has_fewer_piles():

@@ -24,6 +24,15 @@ def barrel_map(size: tuple[int, int], barrel: float) -> tuple[Array, Array]:
     return (middle_x + x * stretch).astype(np.float32), (middle_y + y * stretch).astype(np.float32)
 
 
+def through_barrel(points: Array, size: tuple[int, int], barrel: float) -> Array:
+    """Where that lens shows these points of an undistorted picture."""
+    middle = np.array(size) / 2
+    offsets = points - middle
+    for _ in range(5):  # each pass is several times closer
+        offsets = (points - middle) / (1 + barrel * (offsets**2).sum(-1, keepdims=True) / (middle**2).sum())
+    return np.asarray(middle + offsets)
+
+
 def photographed(rng: Generator, picture: Picture, card_width: float) -> Picture:
     """Random light, shadow, glare, blur, noise and compression, no worse than cards of this size can bear."""
     size = (picture.shape[1], picture.shape[0])

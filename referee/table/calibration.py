@@ -14,7 +14,8 @@ from referee.errors import InputError
 from referee.rules.position import PLACES
 from referee.table import shapes
 from referee.table.centre_row import CentreRow, find_centre_row
-from referee.table.layout import ROW_GAP, Layout, between_rows
+from referee.table.layout import Layout, between_rows
+from referee.table.rows import ROW_GAP
 from referee.typed_files import read_settings
 from referee.validation import KEYS_IN_ANY_CASE, of_format, validated
 

@@ -5,7 +5,6 @@ Table coordinates are in card widths from the middle of the table, as player 0 s
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 
@@ -13,15 +12,21 @@ from referee.arrays import Array
 from referee.errors import InputError
 from referee.rules.position import PLACES
 from referee.table import shapes
-from referee.table.plane import CARD_HEIGHT, flattening
+from referee.table.plane import CARD_HEIGHT, flattening, misfit
+from referee.table.rows import ROW_GAP, FlatCard, facing_rows
 
 LOOKED_FOR = {
     "spit": "two facing rows of up to five piles, or two centre piles in play, so film both tableaus from above",
     "speed": "two centre piles side by side with a face-down pile at each end, so film that row from above",
 }
-ROW_GAP = (2.9, 10)  # between the middles of the two rows
-ROW_WOBBLE = 0.6
-PILE_GAP = 3.4  # the most between neighbours in a row, which allows for an empty place
+FEWEST_CARDS = 4
+BACK_TRUST = 0.3  # in fitting the plane, beside 1 for a face: a back may be a stock held above the table
+MOST_MISFIT = 0.35  # of an outline that is taken for a card; see `plane.misfit`
+SIDE_WEIGHT = 1.5  # of a card's own direction, in finding that of the rows
+MARGIN = 1.9  # card widths that are watched beyond the outermost piles
+HALF_ROW = 2.6  # from the middle of a usual row of five to its end
+CENTRE_SHARE, ROW_REACH = 0.58, 1.3  # the centre reaches this share of the way to a row, or to within so far of it
+_NONE = np.zeros((0, 2))
 HANDS_ROW = 2.1  # from the middle to where players with no tableau hold their cards
 
 
@@ -46,7 +51,7 @@ class Layout:
     def reach(self) -> tuple[float, float]:
         """Half the width and half the depth of the part of the table that matters."""
         widest = max(float(abs(places[:, 0]).max(initial=0)) for places in self.places)
-        return max(widest, 2.6) + 1.9, self.row + 1.9
+        return max(widest, HALF_ROW) + MARGIN, self.row + MARGIN
 
     @cached_property
     def to_picture(self) -> Array:
@@ -69,7 +74,7 @@ class Layout:
 
     def owner(self, point: complex) -> int | None:
         """Whose tableau a point is in; None for the centre."""
-        return None if abs(point.imag) < max(self.row * 0.58, self.row - 1.3) else int(point.imag < 0)
+        return None if abs(point.imag) < max(self.row * CENTRE_SHARE, self.row - ROW_REACH) else int(point.imag < 0)
 
 
 def no_table(source: object, game: str = "spit") -> InputError:
@@ -77,41 +82,42 @@ def no_table(source: object, game: str = "spit") -> InputError:
 
 
 def find_layout(outlines: Array, face_up: Array) -> Layout | None:
-    """The layout of these uncovered cards, if they lie as Spit is dealt."""
-    if len(outlines) < 5:
+    """The layout of these uncovered cards, if they lie as in Spit. It has a place for each pile that is seen."""
+    trust = np.where(face_up, 1, BACK_TRUST)
+    flat = flattening(outlines, trust) if len(outlines) >= FEWEST_CARDS else None
+    if flat is None:
         return None
-    widths = shapes.width(outlines)
-    alike = abs(np.log(widths / np.median(widths))) < 0.4
-    outlines, face_up = outlines[alike], face_up[alike]
-    chosen = np.arange(len(outlines))
-    for _ in range(2):  # the second time without stocks held in the air
-        flat = flattening(outlines[chosen]) if len(chosen) >= 5 else None
-        if flat is None:
-            return None
-        middles, _, down = shapes.axes(shapes.moved(outlines, flat))
-        # A tableau's cards point at the other player.
-        ahead = shapes.turned(np.median(shapes.turned(down[chosen], 2), axis=0), 0.5)
-        rows = _facing_rows(shapes.moved(middles, _turn_to(ahead)), face_up)
-        if rows is None:
-            return None
-        chosen = np.concatenate(rows)
-
-    assert rows is not None and flat is not None
-    return between_rows(flat, *(outlines[row].mean(1) for row in rows))
+    on_table = shapes.moved(outlines, flat)
+    middles, _, down = (part @ (1, 1j) for part in shapes.axes(on_table))
+    lying = np.flatnonzero(misfit(on_table) < MOST_MISFIT).tolist()
+    rows = facing_rows([FlatCard(n, complex(middles[n]), complex(down[n] / abs(down[n])), face_up[n]) for n in lying])
+    if rows is None:
+        return None
+    near, far, centre = ([card.number for card in part] for part in (*rows.tableaus, rows.centre))
+    # The plane is fitted again without the stocks, which may be held in the air.
+    refitted = flattening(outlines[near + far + centre])
+    flat = flat if refitted is None else refitted
+    sides = shapes.axes(shapes.moved(outlines[near + far], flat))[1]
+    layout = between_rows(flat, outlines[near].mean(1), outlines[far].mean(1), outlines[centre].mean(1), sides)
+    return layout if 2 * layout.row > ROW_GAP[0] else None  # close rows seem further apart when taken aslant
 
 
-def between_rows(flat: Array, near: Array, far: Array) -> Layout:
-    """The layout with its piles at these points of the picture, on the plane that `flat` straightens it to."""
-    if not _towards_player_0(near.mean(0) - far.mean(0)):
+def between_rows(flat: Array, near: Array, far: Array, centre: Array = _NONE, sides: Array = _NONE) -> Layout:
+    """The layout with its piles at these points of the picture, on the plane that `flat` straightens it to.
+
+    `centre` has the centre piles, if any. `sides` are the short half-sides of the tableaus' cards, on that plane.
+    """
+    near, far, centre = (shapes.moved(points, flat) for points in (near, far, centre))
+    # Long rows run straighter than any one card lies. For short ones, the cards must say.
+    lines = [points - points.mean(0) for points in (near, far, centre) if len(points)]
+    along = np.linalg.svd(np.vstack([*lines, SIDE_WEIGHT * sides]))[2][0]
+    turn = _turn_to_player_0(flat, (near.mean(0) + far.mean(0)) / 2, along)
+    near, far, centre = (shapes.moved(points, turn) for points in (near, far, centre))
+    if near[:, 1].mean() < far[:, 1].mean():
         near, far = far, near
-    near, far = shapes.moved(near, flat), shapes.moved(far, flat)
-    # The rows run straighter than any one card lies.
-    along = np.linalg.svd(np.vstack([row - row.mean(0) for row in (near, far)]))[2][0]
-    square = np.array([-along[1], along[0]])
-    turn = _turn_to(square if square @ (near.mean(0) - far.mean(0)) > 0 else -square)
-    near, far = shapes.moved(near, turn), shapes.moved(far, turn)
-    fullest = [row[:, 0] for row in (near, far) if len(row) == max(len(near), len(far))]
-    origin = np.array([np.mean([(x.min() + x.max()) / 2 for x in fullest]), (near[:, 1].mean() + far[:, 1].mean()) / 2])
+    whole = [row for row in (near, far) if len(row) == PLACES] + [centre] * (len(centre) == 2)
+    spans = [points[:, 0] for points in whole or [np.vstack([near, far, centre])]]
+    origin = np.array([np.mean([(x.min() + x.max()) / 2 for x in spans]), (near[:, 1].mean() + far[:, 1].mean()) / 2])
     turn[:2, 2] = -origin
     near, far = (row[row[:, 0].argsort()] - origin for row in (near, far))
     return Layout(turn @ flat, (near, far))
@@ -120,49 +126,16 @@ def between_rows(flat: Array, near: Array, far: Array) -> Layout:
 def around_centre(flat: Array, piles: Array) -> Layout:
     """The layout of a table with no tableaus, whose two centre piles lie at these points of the picture."""
     first, second = shapes.moved(piles, flat)
-    middle, (x, y) = (first + second) / 2, second - first
-    square = np.array([-y, x])
-    here, there = shapes.moved(np.array([middle, middle + square]), np.linalg.inv(flat))
-    turn = _turn_to(square if _towards_player_0(there - here) else -square)
+    middle = (first + second) / 2
+    turn = _turn_to_player_0(flat, middle, second - first)
     turn[:2, 2] = -turn[:2, :2] @ middle
-    return Layout(turn @ flat, (np.zeros((0, 2)), np.zeros((0, 2))))
+    return Layout(turn @ flat, (_NONE, _NONE))
 
 
-def _towards_player_0(direction: Array) -> bool:
-    """Player 0 is at the bottom of the picture, or at the left."""
-    dx, dy = direction
-    return bool(dy > 0 if abs(dy) > abs(dx) else dx < 0)
-
-
-def _turn_to(ahead: Array) -> Array:
-    x, y = ahead / np.linalg.norm(ahead)
+def _turn_to_player_0(flat: Array, middle: Array, along: Array) -> Array:
+    """The rotation that lays `along` on x, with y towards player 0: at the bottom of the picture, or at the left."""
+    ahead = np.array([-along[1], along[0]]) / np.linalg.norm(along)
+    here, there = shapes.moved(np.array([middle, middle + ahead]), np.linalg.inv(flat))
+    right, down = there - here
+    x, y = ahead if (down > 0 if abs(down) > abs(right) else right < 0) else -ahead
     return np.array([[y, -x, 0], [x, y, 0], [0, 0, 1]])
-
-
-def _facing_rows(points: Array, face_up: Array) -> tuple[Array, Array] | None:
-    """The two fullest rows that face each other, the one with greater y first."""
-    rows = {tuple(row) for point in points if len(row := _row_through(point, points, face_up))}
-    best, most = None, 0.0
-    for first, second in combinations(map(np.array, sorted(rows)), 2):
-        (x0, y0), (x1, y1) = points[first].mean(0), points[second].mean(0)
-        between = (abs(points[:, 1] - (y0 + y1) / 2) < abs(y0 - y1) / 2 - 1) & (abs(points[:, 0] - (x0 + x1) / 2) < 3)
-        # A lone card between the rows is a spit pile, not a tableau.
-        beyond = [(points[:, 1] - y) * np.sign(y - other) > 1.5 for y, other in ((y0, y1), (y1, y0))]
-        behind = ((beyond[0] | beyond[1]) & face_up & (abs(points[:, 0] - (x0 + x1) / 2) < 3)).sum()
-        score = len(first) + len(second) + 0.1 * face_up[[*first, *second]].sum()
-        faces = ROW_GAP[0] < abs(y0 - y1) < ROW_GAP[1] and abs(x0 - x1) < 3 and max(len(first), len(second)) >= 4
-        if faces and (between & face_up).sum() <= 4 and behind <= 1 and score > most:
-            best, most = ((first, second) if y0 > y1 else (second, first)), score
-    return best
-
-
-def _row_through(point: Array, points: Array, face_up: Array) -> Array:
-    row = np.flatnonzero(abs(points[:, 1] - point[1]) < ROW_WOBBLE)
-    row = row[points[row, 0].argsort()]
-    row = max(np.split(row, np.flatnonzero(np.diff(points[row, 0]) > PILE_GAP) + 1), key=len)
-    # A face-down pile at the end of the row is the stock, when it is one too many or stands apart.
-    for end, neighbour, rest in ((0, 1, slice(1, None)), (-1, -2, slice(-1))):
-        apart = len(row) > 1 and abs(points[row[end], 0] - points[row[neighbour], 0]) > 1.9
-        if not face_up[row[end]] and (len(row) > PLACES or apart):
-            row = row[rest]
-    return row if len(row) <= PLACES and face_up[row].any() else row[:0]

@@ -50,9 +50,16 @@ def overlap(a: Array, b: Array) -> float:
 
 
 def moved(points: Array, homography: Array) -> Array:
+    """Points, in an array of any shape that ends in x and y, taken through a homography."""
     if not points.size:
         return points
     return cv2.perspectiveTransform(points.reshape(1, -1, 2).astype(np.float64), homography).reshape(points.shape)
+
+
+def scale_at(point: complex, homography: Array) -> float:
+    """How many times a homography enlarges lengths near a point, as the geometric mean over all directions."""
+    depth = homography[2] @ (point.real, point.imag, 1)
+    return float(np.sqrt(abs(np.linalg.det(homography) / depth**3)))
 
 
 def straightened(picture: Picture, corners: Array, size: tuple[int, int], margin: float) -> Picture:

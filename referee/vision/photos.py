@@ -86,6 +86,12 @@ def uncovered_cards(networks: Networks, picture: Picture, width: float | None = 
     return [card.found(top=True) for card in _whole_cards(networks, picture, width)]
 
 
+def cards_at(networks: Networks, picture: Picture, outlines: Array, scores: Array) -> list[FoundCard]:
+    """The uncovered cards at some of the finder's rough outlines, which come with its scores."""
+    fitted = networks.fit_cards(picture, outlines)
+    return [card.found(top=True) for card in _read_whole(networks, picture, fitted, scores)]
+
+
 def card_outlines(networks: Networks, picture: Picture) -> Array:
     """The outlines of cards that lie apart. The reader is not asked, since it may not know their art."""
     outlines, scores = _card_pyramid(networks, picture)
@@ -179,7 +185,11 @@ def _card_pyramid(networks: Networks, picture: Picture, width: float | None = No
 
 
 def _whole_cards(networks: Networks, picture: Picture, width: float | None = None) -> list[_Candidate]:
-    outlines, scores = _card_pyramid(networks, picture, width)
+    return _read_whole(networks, picture, *_card_pyramid(networks, picture, width))
+
+
+def _read_whole(networks: Networks, picture: Picture, outlines: Array, scores: Array) -> list[_Candidate]:
+    """One candidate for each card, from fitted outlines of which several may be of the same one."""
     outlines[1::2] = np.roll(outlines[1::2], 2, axis=1)  # a second look at a card is worth more upside down
     read = networks.read_cards(picture, outlines)
     scores = scores * (1 - read.kinds[:, Kind.NOTHING])

@@ -1,10 +1,10 @@
-"""Looks for a dealt Spit table, or failing that for two centre piles."""
+"""Looks for a Spit table, freshly dealt or in play, or failing that for two centre piles."""
 
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from referee.arrays import Picture
+from referee.arrays import Array, Picture
 from referee.rules.cards import NUMBERS, Card
 from referee.rules.fitting import fits
 from referee.rules.house import Rules
@@ -13,70 +13,79 @@ from referee.sources.frame import Frame
 from referee.table import shapes
 from referee.table.calibration import Calibration
 from referee.table.centre_row import CentreRow, find_centre_row
-from referee.table.layout import Layout, find_layout
-from referee.vision.formats import FINDER_CARD_WIDTH
+from referee.table.layout import Layout, between_rows, find_layout
+from referee.table.plane import CARD_HEIGHT
+from referee.table.rows import CENTRE_REACH, SAME_PLACE
+from referee.table.unseen_places import with_unseen_places
+from referee.vision.any_angle import outlines_of, spread_in
 from referee.vision.mirror import looks_mirrored
 from referee.vision.networks import Networks
-from referee.vision.photos import FoundCard, uncovered_cards
-from referee.vision.view import View
+from referee.vision.photos import FoundCard
+from referee.vision.pile_memory import PileMemory
+from referee.vision.watcher import Watcher
 
-ABOVE = 64  # pixels to a card in the straightened view
-EVERY = 0.4  # seconds between looks
-ALL_SIZES = 4.0  # likewise between those for cards of any size, once some have been seen
-PATIENCE = 1.5  # how long fewer than ten face-up piles must stay the same to count as a finished deal
 FAIR_PLAYS = 2  # in a row, on two piles with no tableaus in view, before the game is taken to be ours
+EVERY = 0.4  # seconds between looks, and twice that while few cards are face up
+AFRESH = 4.0  # likewise between those that do not start from the last look's plane
+FEW_FACES = 3
+FACES_IN_SPEED = 2  # each player's fan shows one whole card, which could pass for a tableau
+PATIENCE = 1.5  # seconds for which fewer than ten face-up piles must stay the same to count as a finished deal
+MOSTLY_SEEN = 7  # piles, of ten. With so many, a table is taken without waiting to see more.
+HIDDEN = 0.25  # the share of a place under an arm, at which a card there may have been missed
+IN_ROW = 1.2  # card widths before or behind a place, within which a card lies on it
+
+
+class Census(NamedTuple):
+    """How many cards lie in each part of a layout."""
+
+    faces: tuple[int, int]  # on each player's places
+    backs: int  # on either player's
+    centre: int  # face up
 
 
 def table_in(
-    networks: Networks, picture: Picture, calibration: Calibration | None = None, width: float | None = None
+    networks: Networks, picture: Picture, calibration: Calibration | None = None
 ) -> tuple[list[FoundCard], Layout | None]:
-    """The uncovered cards, and the Spit table that they make."""
-    cards = uncovered_cards(networks, picture, width)
-    layout = _table(picture, cards, calibration)
-    if layout and sum(map(len, layout.places)) < 2 * PLACES and _faces(cards) >= PLACES:
-        above = _seen_from_above(networks, picture, layout)
-        cards = above + [card for card in cards if _apart(card, above)]
-        layout = _table(picture, cards, calibration) or layout
-    return cards, layout
+    """The uncovered cards in one picture, and the Spit table that they make."""
+    cards = spread_in(networks, picture).cards
+    return cards, _table(cards, (picture.shape[1], picture.shape[0]), calibration)
 
 
 def right_way_round(networks: Networks, picture: Picture, cards: list[FoundCard], layout: Layout) -> Layout:
-    faces = np.array([card.corners for card in cards if card.card != "back"])
-    return layout if layout.mirrored == looks_mirrored(networks, picture, faces) else layout.reflected()
-
-
-def _faces(cards: list[FoundCard]) -> int:
-    return sum(card.card != "back" for card in cards)
-
-
-def _seen_from_above(networks: Networks, picture: Picture, layout: Layout) -> list[FoundCard]:
-    """A steep view squashes the far cards, which the finder may miss or misplace until the table is straightened."""
-    layout = layout.reflected() if layout.mirrored else layout
-    reach = complex(*layout.reach)
-    size = (int(2 * reach.real * ABOVE), int(2 * reach.imag * ABOVE))
-    found = uncovered_cards(networks, View(picture, layout.to_table, layout.reach).part(-reach, size, ABOVE), ABOVE)
-    outlines = (shapes.moved(card.corners / ABOVE - layout.reach, layout.to_picture) for card in found)
-    return [replace(card, corners=outline) for card, outline in zip(found, outlines, strict=True)]
-
-
-def _apart(card: FoundCard, others: list[FoundCard]) -> bool:
-    return all(shapes.overlap(card.corners, other.corners) < 0.3 for other in others)
-
-
-def _table(picture: Picture, cards: list[FoundCard], calibration: Calibration | None) -> Layout | None:
-    """A calibration is passed over when more piles are found without it, as they are once the camera has moved."""
-    outlines = np.array([card.corners for card in cards]).reshape(-1, 4, 2)
-    face_up = np.array([card.card != "back" for card in cards], bool)
-    found = find_layout(outlines, face_up)
-    kept = calibration.dealt((picture.shape[1], picture.shape[0]), outlines.mean(1)) if calibration else None
-    return max(filter(None, (kept, found)), key=lambda layout: sum(map(len, layout.places)), default=None)
+    """The layout, reflected if it is wrong about whether the picture is a mirror image."""
+    outlines, face_up = outlines_of(cards)
+    return layout if layout.mirrored == looks_mirrored(networks, picture, outlines[face_up]) else layout.reflected()
 
 
 def centre_row_in(cards: list[FoundCard], size: tuple[int, int], calibration: Calibration | None) -> CentreRow | None:
-    outlines = np.array([card.corners for card in cards]).reshape(-1, 4, 2)
-    face_up = np.array([card.card != "back" for card in cards], bool)
+    outlines, face_up = outlines_of(cards)
     kept = calibration.centre_row(size, outlines, face_up) if calibration else None
     return kept or find_centre_row(outlines, face_up)
+
+
+def _table(cards: list[FoundCard], size: tuple[int, int], calibration: Calibration | None) -> Layout | None:
+    """A calibration is passed over when more piles are found without it, as they are once the camera has moved."""
+    outlines, face_up = outlines_of(cards)
+    kept = calibration.dealt(size, outlines.mean(1)) if calibration else None
+    layout = max(filter(None, (kept, find_layout(outlines, face_up))), key=_place_count, default=None)
+    if layout and sum(_census(cards, layout).faces) <= FACES_IN_SPEED:
+        row = find_centre_row(outlines, face_up)
+        return None if row and row.flanked else layout
+    return layout
+
+
+def _place_count(layout: Layout) -> int:
+    return sum(map(len, layout.places))
+
+
+def _census(cards: list[FoundCard], layout: Layout) -> Census:
+    outlines, face_up = outlines_of(cards)
+    middles = shapes.moved(outlines.mean(1), layout.to_table)
+    near, far = (np.asarray((abs(middles[:, None] - row) < (SAME_PLACE, IN_ROW)).all(2)) for row in layout.places)
+    faces = [on_place[face_up].any(0) for on_place in (near, far)]
+    backs = sum(int((on_place.any(0) & ~up).sum()) for on_place, up in zip((near, far), faces, strict=True))
+    centre = sum(layout.owner(complex(x, y)) is None and abs(x) < CENTRE_REACH for x, y in middles[face_up])
+    return Census((int(faces[0].sum()), int(faces[1].sum())), backs, int(centre))
 
 
 class TableSearch:
@@ -85,41 +94,82 @@ class TableSearch:
         self.cards: list[FoundCard] = []  # at the last look
         self.in_play = False  # whether the table that was found had cards in the centre
         self._networks = networks
-        self._next = 0.0
-        self._width: float | None = None  # of a card, in pixels
-        self._every_size = 0.0
-        self._steady: tuple[float, list[int]] = (0.0, [])
+        self._next_look = self._looked_afresh = 0.0
+        self._flat: Array | None = None  # the plane at the last look
+        self._piles = PileMemory()
+        self._census: Census | None = None
+        self._steady_since = 0.0  # when that last changed
+        self._saw_dealing = False  # two rows and a bare centre, since a table was last found
         self._tops: list[Card] = []  # of two centre piles with no tableaus beside them, when last read
         self._fair_plays = 0  # seen on those, one after another
 
     def look(self, frame: Frame, rules: Rules, fresh_deal: bool) -> Layout | None:
-        """With `fresh_deal`, the last round's piles are passed over: the centre must be bare."""
-        if frame.t < self._next:
+        """The table, once it is ready to be followed. With `fresh_deal`, the last round's piles are passed over."""
+        if frame.t < self._next_look:
             return None
-        width = self._width
-        if frame.t - self._every_size > ALL_SIZES:
-            self._every_size, width = frame.t, None
-        self.cards, layout = table_in(self._networks, frame.picture, self.calibration, width)
-        self._next = frame.t + EVERY * (1 if _faces(self.cards) >= 3 else 2)  # a deal takes longer than that to turn up
-        if sure := [shapes.width(card.corners) for card in self.cards if card.confidence > 0.8]:
-            self._width = max(float(np.median(sure)), FINDER_CARD_WIDTH)
-        if layout is None or rules.game == "speed":
-            self._steady = (frame.t, [])
-            return self._centre_alone(frame, rules, fresh_deal)
-        middles = shapes.moved(np.array([c.corners.mean(0) for c in self.cards if c.card != "back"]), layout.to_table)
-        owners = [layout.owner(complex(*middle)) for middle in middles if (abs(middle) < layout.reach).all()]
-        faces = [owners.count(0), owners.count(1), owners.count(None)]
-        self.in_play = faces[2] > 0
-        if self.in_play and fresh_deal:
+        self._find_cards(frame)
+        layout = None if rules.game == "speed" else self._tableaus(frame, fresh_deal)
+        if layout is None and self._census is None:
+            layout = self._centre_alone(frame, rules, fresh_deal)
+        if layout is None:
             return None
-        piles = [len(places) for places in layout.places]
-        if faces != self._steady[1]:
-            self._steady = (frame.t, faces)
-        # While any pile is face down and the centre is bare, the deal is still going on.
-        dealt = faces[:2] == piles or faces[2]
-        waited = frame.t - self._steady[0] >= PATIENCE or (faces[2] and sum(piles) >= 8)
-        ready = dealt and (piles == [PLACES, PLACES] or waited)
-        return right_way_round(self._networks, frame.picture, self.cards, layout) if ready else None
+        self._piles, self._census, self._saw_dealing = PileMemory(), None, False
+        return right_way_round(self._networks, frame.picture, self.cards, layout)
+
+    def _find_cards(self, frame: Frame) -> None:
+        if frame.t - self._looked_afresh > AFRESH or self._flat is None:
+            self._looked_afresh, self._flat = frame.t, None
+        self.cards, flat = spread_in(self._networks, frame.picture, self._flat)
+        self._piles.add(frame.t, self.cards)
+        few = outlines_of(self.cards)[1].sum() < FEW_FACES
+        self._flat = None if few else flat
+        self._next_look = frame.t + EVERY * (2 if few else 1)
+
+    def _tableaus(self, frame: Frame, fresh_deal: bool) -> Layout | None:
+        """A whole deal is known at sight. Anything less is judged from the piles that have lain there for a while."""
+        whole = _table(self.cards, frame.size, self.calibration)
+        if whole and _census(self.cards, whole) == Census((PLACES, PLACES), backs=0, centre=0):
+            self.in_play = False
+            return whole
+        lying = self._piles.lying
+        layout = _table(lying, frame.size, self.calibration)
+        census = _census(lying, layout) if layout else None
+        if census != self._census:
+            self._census, self._steady_since = census, frame.t
+        if layout is None or census is None:
+            return None
+        self.in_play = census.centre > 0
+        self._saw_dealing |= not self.in_play
+        # While the centre is bare and any pile is face down, the deal is still going on.
+        ready = self._is_in_play(frame.t, layout, census, fresh_deal) if self.in_play else not census.backs
+        if not ready:
+            return None
+        layout = self._completed(frame, layout)
+        nearly_whole = _place_count(layout) == 2 * PLACES and sum(census.faces) >= MOSTLY_SEEN
+        # However the deck is split, somebody has the cards for five piles.
+        finished = max(map(len, layout.places)) == PLACES and frame.t - self._steady_since >= PATIENCE
+        return layout if self.in_play or nearly_whole or finished else None
+
+    def _is_in_play(self, t: float, layout: Layout, census: Census, fresh_deal: bool) -> bool:
+        """Whether a table with cards in the centre is a round to follow, and enough of it has been seen."""
+        # The players may spit before their deal has been steady for long enough.
+        if fresh_deal and not (self._saw_dealing and _place_count(layout) >= MOSTLY_SEEN):
+            return False
+        plain = census.centre >= 2 and _place_count(layout) >= MOSTLY_SEEN
+        return plain or t - self._piles.since >= PATIENCE
+
+    def _completed(self, frame: Frame, layout: Layout) -> Layout:
+        """With the places that are bare or hidden."""
+        arms = Watcher(self._networks, layout).look(frame, arms_only=True)
+
+        def is_hidden(point: Array) -> bool:
+            cover = arms.cover(shapes.upright(complex(*point), 0.5, CARD_HEIGHT / 2))
+            return sum(cover.arms) + cover.unknown > HIDDEN
+
+        layout = with_unseen_places(layout, is_hidden)
+        if self.in_play:
+            return layout
+        return between_rows(layout.to_table, *(shapes.moved(row, layout.to_picture) for row in layout.places))
 
     def _centre_alone(self, frame: Frame, rules: Rules, fresh_deal: bool) -> Layout | None:
         """Speed's row of four is known at sight. Two piles alone could be any game's, until they are played on."""
@@ -133,7 +183,7 @@ class TableSearch:
         self._count_fair_plays(rules, [Card.parse(name) for name in names if name in NUMBERS])
         if (row.flanked and rules.game == "speed") or self._fair_plays >= FAIR_PLAYS:
             self._tops, self._fair_plays = [], 0
-            return right_way_round(self._networks, frame.picture, self.cards, row.layout)
+            return row.layout
         return None
 
     def _count_fair_plays(self, rules: Rules, tops: list[Card]) -> None:

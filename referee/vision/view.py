@@ -6,30 +6,40 @@ import numpy as np
 from referee.arrays import Array, Picture
 from referee.table import shapes
 
+MOST_SHRINK = 1.4  # in one warp; any more would alias, so the picture is halved first
+BORDER, SMALLEST_CROP, ALIGNMENT = 8, 64, 4  # pixels
+
 
 class View:
-    def __init__(self, picture: Picture, to_table: Array, reach: tuple[float, float]) -> None:
-        """`reach` is half the width and depth of all that will be asked for."""
+    def __init__(self, picture: Picture, to_table: Array, reach: tuple[float, float] | None = None) -> None:
+        """`reach` is half the width and depth of all that will be asked for. Giving it saves time."""
         self.picture, self.to_table, self.to_picture = picture, to_table, np.linalg.inv(to_table)
         self.gain = 1.0
-        unit = shapes.moved(np.array([[0.0, 0], [1, 0]]), self.to_picture)
-        corners = shapes.moved(shapes.upright(0j, *reach), self.to_picture)
         size = np.array(picture.shape[1::-1])
-        x0, y0 = np.clip(corners.min(0) - 8, 0, np.maximum(size - 64, 0)).astype(int) // 4 * 4
-        x1, y1 = np.maximum(np.minimum(corners.max(0) + 8, size), (x0 + 64, y0 + 64)).astype(int)
+        corners = shapes.moved(shapes.upright(0j, *reach), self.to_picture) if reach else np.array([(0, 0), size])
+        start = np.clip(corners.min(0) - BORDER, 0, np.maximum(size - SMALLEST_CROP, 0))
+        x0, y0 = start.astype(int) // ALIGNMENT * ALIGNMENT
+        x1, y1 = np.maximum(np.minimum(corners.max(0) + BORDER, size), start + SMALLEST_CROP).astype(int)
         shifted = to_table @ np.array([[1, 0, x0], [0, 1, y0], [0, 0, 1]])
-        self._levels = [(picture[y0:y1, x0:x1], shifted, float(np.linalg.norm(unit[1] - unit[0])))]
+        self._halvings = [(picture[y0:y1, x0:x1], shifted)]  # each with its homography to the table
 
     def part(self, corner: complex, size: tuple[int, int], card_width: int) -> Picture:
-        """`size` pixels from a top left corner on the table, with so many pixels to a card's width."""
-        while self._levels[-1][2] > 1.4 * card_width:  # warping straight down would alias
-            picture, to_table, width = self._levels[-1]
-            h, w = picture.shape[0] // 2, picture.shape[1] // 2
-            half = cv2.resize(picture[: 2 * h, : 2 * w], (w, h), interpolation=cv2.INTER_AREA)
-            self._levels.append((half, to_table @ np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]]), width / 2))
-        picture, to_table, _ = next(level for level in self._levels if level[2] <= 1.4 * card_width)
+        """`size` pixels from a top left corner on the table, with so many pixels to a card's width.
+
+        From a low camera the near cards are large and the far ones small, so each part has its own scale.
+        """
+        scale = shapes.scale_at(corner + complex(*size) / card_width / 2, self.to_picture)
+        picture, to_table = self._halved(max(int(np.ceil(np.log2(scale / card_width / MOST_SHRINK))), 0))
         x, y = -corner.real * card_width - 0.5, -corner.imag * card_width - 0.5
         warp = np.array([[card_width, 0, x], [0, card_width, y], [0, 0, 1]]) @ to_table
         return cv2.convertScaleAbs(
             cv2.warpPerspective(picture, warp, size, borderMode=cv2.BORDER_REPLICATE), alpha=self.gain
         )
+
+    def _halved(self, times: int) -> tuple[Picture, Array]:
+        while len(self._halvings) <= times and min(self._halvings[-1][0].shape[:2]) > 1:
+            picture, to_table = self._halvings[-1]
+            h, w = picture.shape[0] // 2, picture.shape[1] // 2
+            half = cv2.resize(picture[: 2 * h, : 2 * w], (w, h), interpolation=cv2.INTER_AREA)
+            self._halvings.append((half, to_table @ np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])))
+        return self._halvings[: times + 1][-1]

@@ -1,0 +1,52 @@
+"""Remembers the piles over the last few looks, since hands hide some in any one picture and carry others about."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.table import shapes
+from referee.table.plane import CARD_HEIGHT
+from referee.vision.photos import FoundCard
+
+MEMORY = 2.5  # seconds for which a pile that is not seen again is taken to lie there still
+SAME_PILE = 0.55  # card widths between middles
+FEWEST_NEW = 4  # cards in new places, and twice those in old ones, that mean the camera has moved
+
+
+@dataclass(eq=False)
+class _Pile:
+    top: FoundCard  # as last seen
+    seen_at: float
+    looks: int = 1
+
+
+class PileMemory:
+    def __init__(self) -> None:
+        self.since = 0.0  # when the first of an unbroken run of looks at these piles was
+        self._piles: list[_Pile] = []
+
+    @property
+    def lying(self) -> list[FoundCard]:
+        """The top card of each pile that has been seen more than once, and so was not passing by in a hand."""
+        return [pile.top for pile in self._piles if pile.looks > 1]
+
+    def add(self, t: float, cards: list[FoundCard]) -> None:
+        piles = [pile for pile in self._piles if t - pile.seen_at < MEMORY]
+        known = sum(any(_apart(card, pile.top) < SAME_PILE for pile in piles) for card in cards)
+        if len(cards) - known >= max(FEWEST_NEW, 2 * known):
+            piles = []
+        if not piles:
+            self.since = t
+        for card in cards:
+            same = [pile for pile in piles if _apart(card, pile.top) < SAME_PILE]
+            looks = max((pile.looks + (pile.seen_at < t) for pile in same), default=1)
+            piles = [pile for pile in piles if pile not in same]
+            piles.append(_Pile(card, t, looks))
+        self._piles = piles
+
+
+def _apart(card: FoundCard, other: FoundCard) -> float:
+    """In card widths on the table, going by how the first card is foreshortened."""
+    middle, across, down = shapes.axes(card.corners)
+    sides = np.stack([2 * across, 2 * down / CARD_HEIGHT], 1)
+    return float(np.linalg.norm(np.linalg.lstsq(sides, other.corners.mean(0) - middle, rcond=None)[0]))
