@@ -59,7 +59,7 @@ def test_a_round_gets_the_same_calls_although_the_command_is_killed_again_and_ag
     stops = [(6.9, "spit"), (FOUL["t"] + 1.5, "foul"), (46, "count"), (60, "round_end")]
     with demo_stream(until=0) as stream:
         for restarts, (stop, awaited) in enumerate(stops):
-            names = () if restarts else ("--players", "Ann", "Bo")
+            names = ("--resume",) if restarts else ("--players", "Ann", "Bo")
             before, stream.until = log_of(tmp_path), stream.until or stop
             with running("play", "--camera", stream.address, "--out", tmp_path, *names):
                 until(lambda n=restarts: len(of_type(log_of(tmp_path), "sighted")) >= n and log_of(tmp_path))

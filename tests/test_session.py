@@ -43,6 +43,7 @@ def obey(session, command):
     return done.result()
 
 
+@pytest.mark.slow
 def test_a_finished_match_keeps_its_names_and_rules_and_the_next_has_the_new_ones(tmp_path, resumed):
     round_end = a_round().write(events.Live()).save(tmp_path).only("round_end")
     with resumed([]) as session:
@@ -56,6 +57,7 @@ def test_a_finished_match_keeps_its_names_and_rules_and_the_next_has_the_new_one
     assert (following.players, following.rules) == (("Cy", "Di"), PRESETS["pairs"])
 
 
+@pytest.mark.slow
 def test_a_match_that_was_paused_and_recording_is_taken_up_so(tmp_path, resumed):
     a_round().write(events.Live(), events.RecordingSwitched(on=True), events.Break(type="pause")).save(tmp_path)
     with resumed(told := []) as session:

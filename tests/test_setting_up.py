@@ -20,6 +20,7 @@ from referee.sources.frame import Frame
 from referee.sources.video import Video
 from referee.table.calibration import Calibration, load_calibration
 from referee.table.layout import no_table
+from referee.validation import validated
 from referee.vision.advice import advise
 
 EXAMPLES = sorted((ROOT / "calibration").glob("*.json"))
@@ -61,6 +62,7 @@ def test_the_advice_names_what_is_wrong(networks, table, spoil, rate, topic):
     assert wrong - ({"piles"} if topic in ("focus", "glare") else set()) == {topic} - {None}
 
 
+@pytest.mark.slow
 def test_a_calibration_is_saved_from_a_photo_and_used_at_another_size(table, tmp_path):
     cv2.imwrite(str(tmp_path / "table.png"), cv2.resize(table, (1600, 900)))
     assert "I see all ten piles" in referee("calibrate", "table.png", cwd=tmp_path).stdout
@@ -70,6 +72,7 @@ def test_a_calibration_is_saved_from_a_photo_and_used_at_another_size(table, tmp
     refused(referee("calibrate", PHOTOS / "table-01.jpg", cwd=tmp_path), "no Spit table")
 
 
+@pytest.mark.slow
 def test_a_calibration_finds_a_table_that_clutter_hides(networks, table, tmp_path):
     referee("calibrate", "--camera", DEMO, cwd=tmp_path)
     cluttered = np.pad(table, ((0, 140), (0, 0), (0, 0)), "edge")
@@ -96,6 +99,7 @@ def test_the_advice_says_which_piles_it_looks_for(networks, table, speed_table):
     assert "a face-down pile at each end" in str(no_table("game.mp4", "speed"))
 
 
+@pytest.mark.slow
 def test_a_calibration_of_speed_finds_its_row_among_other_cards(networks, speed_table, tmp_path):
     cv2.imwrite(str(tmp_path / "table.png"), speed_table)
     assert "four piles of Speed" in referee("calibrate", "table.png", cwd=tmp_path).stdout
@@ -110,6 +114,7 @@ def test_a_calibration_of_speed_finds_its_row_among_other_cards(networks, speed_
     assert told.to_picture[:2, 2] / told.to_picture[2, 2] == pytest.approx((640, 360), abs=10)
 
 
+@pytest.mark.slow
 def test_speed_is_chosen_and_its_table_found_on_the_page(browser, speed_table, home):
     def rules():
         return (settings := remembered()) and settings.rules
@@ -126,6 +131,7 @@ def test_speed_is_chosen_and_its_table_found_on_the_page(browser, speed_table, h
 
         page.get_by_role("button", name="speed", exact=True).click()
         until(lambda: rules() == PRESETS["speed"])
+        expect(page.locator("[name=game]")).to_have_value("speed")
         page.uncheck("[name=wrap]")
         until(lambda: rules() == replace(PRESETS["speed"], wrap=False))
         expect(page.locator("#pile-help")).to_contain_text("inside the outline", timeout=90_000)
@@ -155,18 +161,20 @@ def test_settings_are_remembered(home):
         "mode": "Strict",
         "camera": "C920",
     }
-    remember(settings := Settings().changed(changes))
+    remember(settings := validated(Settings, changes))
     assert remembered() == settings
     (home / "settings.json").write_text('{"mode": "quite"}')
     refused(referee("play"), "settings.json", "did you mean 'quiet'")
 
 
+@pytest.mark.slow
 def test_the_doctor():
     well, ill = referee("doctor", "--camera", DEMO), referee("doctor", "--camera", 63)
     assert (well.returncode, "Read 10 of the 10 cards" in well.stdout, "FAIL" in well.stdout) == (0, True, False)
     assert (ill.returncode, "camera  FAIL  Camera 63 did not open" in ill.stdout) == (1, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", PRESETS)
 def test_rules_are_explained_and_written_as_a_file_that_reads_back(preset, tmp_path):
     assert ("Whoever goes out picks a pile." in referee("rules", preset).stdout) == (preset == "pairs")

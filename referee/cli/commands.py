@@ -64,6 +64,7 @@ def demo(no_browser: NoBrowser = False, no_page: NoPage = False, port: Port = 0)
 @printing_in_background()
 def play(
     camera: Camera = None,
+    phone: Annotated[bool, Option("--phone", help="Use a phone as the camera: scan the code that is shown.")] = False,
     rules: Rules = None,
     players: Players = None,
     calibration: Calibration = None,
@@ -72,7 +73,8 @@ def play(
     pace: Annotated[Literal["slow", "normal", "fast"] | None, Option(help="How fast it speaks and counts.")] = None,
     record: Annotated[bool, Option("--record", help="Keep the video beside the log.")] = False,
     trace: Trace = False,
-    new: Annotated[bool, Option("--new", help="Start a new match, even if the last one was broken off.")] = False,
+    new: Annotated[bool, Option("--new", help="Do not offer to take up a match that was broken off.")] = False,
+    resume: Annotated[bool, Option("--resume", help="Take up a match that was broken off, without asking.")] = False,
     out: Annotated[Path | None, Option(metavar="DIR", help="Where to keep the match.")] = None,
     no_browser: NoBrowser = False,
     no_page: NoPage = False,
@@ -81,17 +83,20 @@ def play(
     models: Models = None,
 ) -> None:
     """Referee a game as it is played. What you leave out is as you last set it up."""
+    if phone and camera is not None:
+        raise typer.BadParameter("give --phone or --camera, not both.")
+    if new and resume:
+        raise typer.BadParameter("give --new or --resume, not both.")
     house = load_rules(rules) if rules else None
-    from referee.cli.play import run_play
+    from referee.cli.play import Wanted, run_play
     from referee.table.calibration import load_calibration
     from referee.vision.recogniser import Recogniser
 
     kept = load_calibration(calibration) if calibration else None
     given = {"rules": house, "players": players, "calibration": kept, "mode": mode, "voice": voice, "pace": pace}
     named = {key: value for key, value in given.items() if value}
-    run_play(
-        camera, named, Recogniser(models, deck), out, record, trace, new, None if no_page else port, not no_browser
-    )
+    wanted = Wanted(camera, phone, out, record, trace, new, resume, None if no_page else port, not no_browser)
+    run_play(wanted, named, Recogniser(models, deck))
 
 
 @app.command()

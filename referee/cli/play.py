@@ -9,15 +9,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from referee.cli.interrupts import interruptible
+from referee.errors import InputError
 from referee.judge.events import Event, SettingsChanged
-from referee.live.archive import Archive
+from referee.live import commands
+from referee.live.archive import Archive, Past
+from referee.live.cameras import no_camera
+from referee.live.link import Link
 from referee.live.match import Storage
 from referee.live.session import LiveSession
 from referee.live.settings import Settings, remembered
+from referee.phone import STEPS
 from referee.record import logfile
 from referee.record.files import writing
-from referee.sources.camera import Camera
 from referee.sources.choice import DEMO, source_for
+from referee.sources.feed import Feed
 from referee.sources.playback import Playback
 from referee.table.layout import no_table
 from referee.validation import validated
@@ -29,6 +34,7 @@ from referee.web.app import Site
 from referee.web.server import serving
 
 SET_UP_WAIT = 30  # seconds that the first count waits for a slow browser
+PHONE_LOOK_EVERY = 0.5  # seconds
 PAGE_WAIT = 8  # seconds that a film waits for the page to be opened
 
 
@@ -38,48 +44,103 @@ class Page(NamedTuple):
     set_up_first: bool = False
 
 
+class Wanted(NamedTuple):
+    """The options of `referee play` that are not settings."""
+
+    camera: str | None
+    phone: bool
+    out: Path | None
+    record: bool
+    trace: bool
+    new: bool
+    resume: bool
+    port: int | None  # None serves no page
+    open_browser: bool
+
+
+class Start(NamedTuple):
+    phone: bool = False
+    resumed: Path | None = None
+    offer: Past | None = None
+
+
 def run_demo(port: int | None, open_browser: bool) -> None:
     page = None if port is None else Page(port, open_browser)
-    _referee(Settings(), Networks(), Playback(DEMO), Storage(None), None, page)
+    _referee(Settings(), Networks(), Playback(DEMO), Storage(None), Start(), page)
 
 
-def run_play(
-    camera: str | None,
-    named: dict[str, Any],
-    networks: Networks,
-    out: Path | None,
-    record: bool,
-    trace: bool,
-    new: bool,
-    port: int | None,
-    open_browser: bool,
-) -> None:
-    """`named` are the settings given on the command line. With no `port` there is no page."""
+def run_play(wanted: Wanted, named: dict[str, Any], networks: Networks) -> None:
+    """`named` are the settings given on the command line."""
     if "voice" in named:
         voice_identifier(named["voice"])
     stored = remembered()
     settings = (stored or Settings()).changed(validated(Settings, named))
-    source = source_for(camera, settings.camera, can_wait=port is not None and (open_browser or bool(settings.camera)))
-    if out:
-        with writing(out / logfile.NAME):
-            out.mkdir(parents=True, exist_ok=True)
-    archive, live = Archive(out), source.live
-    past = archive.unfinished() if live and not new else None
-    if past and all(named[key] == getattr(past.state, key) for key in named.keys() & {"players", "rules"}):
-        settings = settings.model_copy(update={"players": past.state.players, "rules": past.state.rules})
+    source = _source(wanted, settings)
+    if wanted.out:
+        with writing(wanted.out / logfile.NAME):
+            wanted.out.mkdir(parents=True, exist_ok=True)
+    archive = Archive(wanted.out)
+    past = _unfinished(archive, named, wanted) if source.live and not wanted.new else None
+    start = Start(wanted.phone)
+    if past and wanted.resume:
+        settings = settings.changed(Settings(players=past.state.players, rules=past.state.rules))
+        start = start._replace(resumed=past.folder)
+    elif past and wanted.port is not None:
+        start = start._replace(offer=past)
+    storage = Storage(archive, wanted.record, wanted.trace, keeps_empty_logs=wanted.out is not None)
+    first = source.live and stored is None and past is None
+    page = None if wanted.port is None else Page(wanted.port, wanted.open_browser, first)
+    _referee(settings, networks, source, storage, start, page)
+
+
+def _source(wanted: Wanted, settings: Settings) -> Feed | Playback:
+    """After an evening with a phone, the page offers one again, and the camera that faces the room stays off."""
+    has_page = wanted.port is not None
+    if wanted.phone or (settings.phone and has_page and wanted.camera is None):
+        return no_camera()
+    can_wait = has_page and (wanted.open_browser or bool(settings.camera))
+    return source_for(wanted.camera, settings.camera, can_wait)
+
+
+def _unfinished(archive: Archive, named: dict[str, Any], wanted: Wanted) -> Past | None:
+    """The match that was broken off, unless other players or rules are named."""
+    past = archive.unfinished()
+    if past is None:
+        if wanted.resume:
+            print("No match was broken off in the last few hours, so this is a new one.")
+        return None
+    who = "{} and {}".format(*past.state.players)
+    if any(named[key] != getattr(past.state, key) for key in named.keys() & {"players", "rules"}):
+        if wanted.resume:
+            raise InputError(f"The match of {who} has other players or rules: leave out --players and --rules.")
+        return None
+    if wanted.resume:
+        print(f"Carrying on with the match of {who}.")
     else:
-        past = None
-    storage = Storage(archive, record, trace, keeps_empty_logs=out is not None)
-    page = None if port is None else Page(port, open_browser, live and stored is None and past is None)
-    _referee(settings, networks, source, storage, past.folder if past else None, page)
+        how = "start again with --resume" if wanted.port is None else "press Carry on, on the page, or give --resume"
+        print(f"The match of {who} was broken off. To take it up, {how}.")
+    return past
+
+
+def _follow_phone(link: Link, stopping: threading.Event) -> None:
+    """Prints the phone's code, and any help with it, for those who have no page to read them on."""
+    address = ""
+    advice: tuple[str, ...] = ()
+    while (phone := link.snapshot.phone) and not stopping.is_set():
+        if phone.address != address:
+            print(phone.code_as_text, f"The phone's page is at {phone.address}", *STEPS, sep="\n")
+        if phone.advice and phone.advice != advice:
+            print(*phone.advice, sep="\n")
+        address, advice = phone.address, phone.advice
+        stopping.wait(PHONE_LOOK_EVERY)
 
 
 def _referee(
     settings: Settings,
     networks: Networks,
-    source: Camera | Playback,
+    source: Feed | Playback,
     storage: Storage,
-    resumed: Path | None,
+    start: Start,
     page: Page | None,
 ) -> None:
     players = [settings.players]
@@ -96,18 +157,23 @@ def _referee(
         speaker = Loudspeaker.find()
         if speaker:
             stack.callback(speaker.close)
-        session = stack.enter_context(closing(LiveSession(settings, networks, source, speaker, storage, tell, resumed)))
+        session = LiveSession(settings, networks, source, speaker, storage, tell, start.resumed, start.offer)
+        stack.enter_context(closing(session))
         stack.enter_context(interruptible(session.stopping))
+        if start.phone:
+            opened = session.link.tell(commands.UsePhone())
+            session.serve_commands()
+            opened.result()
         if page:
             site = Site(session.link, networks, storage.archive, session.open_camera, page.set_up_first)
             address = stack.enter_context(serving(site, page.port))
             print(f"The referee's page is at {address} (Ctrl-C stops it)")
             if page.open_browser:  # some browsers do not return until they are closed
                 threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-            if page.open_browser and page.set_up_first:
+            if page.open_browser and (page.set_up_first or start.offer):
                 session.expect_set_up(SET_UP_WAIT)
-        if resumed:
-            print("Carrying on with the last match; --new starts another.")
+        if start.phone and not (page and page.open_browser):
+            threading.Thread(target=_follow_phone, args=(session.link, session.stopping), daemon=True).start()
         if isinstance(source, Playback):
             source.hurried = source.device.source == str(DEMO) and not page and not speaker
             deadline = time.perf_counter() + PAGE_WAIT

@@ -39,6 +39,11 @@ class Judge:
         return self._log.state
 
     @property
+    def lines(self) -> Sequence[Event]:
+        """The log as it is written, before its corrections are applied."""
+        return self._log.lines
+
+    @property
     def corrected_events(self) -> Sequence[Event]:
         return self._log.corrected_events
 

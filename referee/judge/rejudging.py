@@ -122,6 +122,8 @@ class _Rejudge:
                 return self._round_end(line, changes)
             case events.MatchEnd() if changes.player is not None or changes.draw:
                 return line.changed(player=None if changes.draw else changes.player, sure=True)
+            case events.NextDeal() if self._round_just_ended and isinstance(what_follows(state), events.MatchEnd):
+                return self._amended(what_follows(state), changes) if changes.given else what_follows(state)
             case events.MatchEnd() if state.rules.game == "speed":
                 return speed_result(state)
             case events.NextDeal() | events.MatchEnd():

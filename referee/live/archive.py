@@ -47,8 +47,8 @@ class Archive:
 
     def unfinished(self) -> Past | None:
         """The last match, if it was played before a camera and broken off a short while ago."""
-        last = next(self.matches(), None)
+        last = next((past for past in self.matches() if past.state.begun), None)
         if last is None or datetime.now().astimezone() - last.ended > RESUMES_WITHIN:
             return None
         state = last.state
-        return last if state.live and state.phase != "over" and state.ended != "abandoned" and state.begun else None
+        return last if state.live and state.phase != "over" and state.ended != "abandoned" else None

@@ -1,11 +1,12 @@
 """What a page can ask of the session. Those that are models are also the bodies of its requests."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic import BaseModel
 
 from referee.judge.changes import Changes, Reason
-from referee.live.settings import Settings
+from referee.live.settings import Names, Settings
 from referee.sources.camera import Camera
 
 
@@ -22,7 +23,23 @@ class Pause(Request, frozen=True):
 
 
 class Rematch(Request, frozen=True):
-    pass
+    players: Names | None = None  # the same again, unless they are given
+
+
+class AnswerOffer(Request, frozen=True):
+    resume: bool  # the unfinished match
+
+
+class ForgetPlayer(Request, frozen=True):
+    name: str
+
+
+class ChangeRules(Request, frozen=True):
+    switches: dict[str, Any]  # only those that are to change
+
+
+class UsePhone(Request, frozen=True):
+    new_code: bool = False  # shuts out the phone that is paired
 
 
 class Correct(Request, frozen=True):
@@ -70,6 +87,6 @@ class UseCamera:
 
 
 Command = (
-    Count | Pause | Rematch | Correct | SwitchRecording | KeepLastMoments
-    | FindPiles | TryVoice | PageSeen | PageLeft | ChangeSettings | UseCamera
+    Count | Pause | Rematch | AnswerOffer | ForgetPlayer | Correct | SwitchRecording | KeepLastMoments
+    | FindPiles | TryVoice | PageSeen | PageLeft | ChangeSettings | ChangeRules | UseCamera | UsePhone
 )  # fmt: skip

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.judge.events import Call, Event, Late
+from referee.judge.events import Call, Doubt, Event, Late
 from referee.judge.state import State
 from referee.live.archive import Archive
 from referee.live.replay import Replay
@@ -18,7 +18,10 @@ from referee.record.files import unused
 from referee.record.logfile import LogFile, sole_writer
 from referee.record.recording import Recording
 from referee.record.trace import TraceFile
+from referee.rules.house import Rules
 from referee.sources.frame import Frame
+from referee.table.layout import Layout
+from referee.table_view import FoundTable
 from referee.vision.networks import Networks
 
 
@@ -75,6 +78,15 @@ class Match:
             self._recording = Recording(unused(self.folder / recording.NAME), patient=False)
         self.judge.switch_recording(self._recording is not None)
 
+    def watch_for_a_deal(self, frame: Frame) -> None:
+        """As `Pipeline.step`, but a round that is already in play is left alone."""
+        self.judge.advance(frame.t)
+        if layout := self.fresh_deal_in(frame, self.state.rules):
+            self.referee.use_table(FoundTable(layout, False, frame.size))
+
+    def fresh_deal_in(self, frame: Frame, rules: Rules) -> Layout | None:
+        return None if self.state.paused else self.pipeline.search.look(frame, rules, fresh_deal=True)
+
     def film(self, frame: Frame) -> None:
         self.marks = tuple(self.pipeline.marks())
         self.replay.add(frame, self.marks)
@@ -93,21 +105,22 @@ class Match:
 
     def keep(self, events: list[Event]) -> None:
         for event in events:
-            if isinstance(event, Call) and not isinstance(event, Late):
-                self.replay.keep(event.id, event.t)
+            if isinstance(event, Call | Doubt) and not isinstance(event, Late):
+                self.replay.keep(event.id, event.t, of_a_doubt=isinstance(event, Doubt))
         try:
             if self._file:
                 self._file.write(events)
         except InputError as error:
             self._notify(f"The log is not being saved, and the game goes on. {error}")
 
-    def close(self) -> None:
+    def close(self, wanted: bool = True) -> None:
+        """A match that only stood in until another was taken up is not `wanted`, and leaves no empty log."""
         if self._recording:
             self._recording.close()
         self.replay.close()
         self._lock.close()
         empty = not self.state.begun and self.folder and not recording.recordings_in(self.folder)
-        if self.folder and empty and not self._storage.keeps_empty_logs:
+        if self.folder and empty and not (wanted and self._storage.keeps_empty_logs):
             with suppress(OSError):
                 (self.folder / trace.NAME).unlink(missing_ok=True)
                 (self.folder / logfile.NAME).unlink()

@@ -14,6 +14,7 @@ LONGEST_SIDE = 960  # pixels
 JPEG_QUALITY = 72
 RECENT, RECENT_BYTES = 8.0, 20_000_000  # seconds
 CLIPS, CLIP_BYTES = 5, 10_000_000
+DOUBT_CLIPS = 3  # kept besides, so that doubts never push a call out
 BEFORE, AFTER = 1.5, 1.2  # seconds around a call
 
 
@@ -21,6 +22,7 @@ BEFORE, AFTER = 1.5, 1.2  # seconds around a call
 class _Clip:
     since: float
     until: float
+    of_a_doubt: bool
     stills: list[Still] = field(default_factory=list)
 
 
@@ -38,9 +40,9 @@ class Replay:
     def add(self, frame: Frame, marks: Sequence[Mark]) -> None:
         self._background.do(lambda: self._store(frame, marks))
 
-    def keep(self, event_id: int, t: float) -> None:
-        """Holds on to the moments around a call."""
-        self._hold(event_id, t - BEFORE, t + AFTER)
+    def keep(self, event_id: int, t: float, of_a_doubt: bool = False) -> None:
+        """Holds on to the moments around a call or a doubt."""
+        self._hold(event_id, t - BEFORE, t + AFTER, of_a_doubt)
 
     def keep_the_last_moments(self) -> None:
         """For an argument over something that the referee did not call. They are then the clip of None."""
@@ -53,12 +55,14 @@ class Replay:
     def close(self) -> None:
         self._background.close()
 
-    def _hold(self, event_id: int | None, since: float, until: float) -> None:
+    def _hold(self, event_id: int | None, since: float, until: float, of_a_doubt: bool = False) -> None:
         stills = [still for still in list(self._recent) if since <= still.t <= until]
         while event_id is not None and sum(len(still.jpeg) for still in stills) > CLIP_BYTES:
             stills = stills[1:]
-        others = [(key, clip) for key, clip in self._clips.items() if key != event_id]
-        self._clips = dict([*others[1 - CLIPS :], (event_id, _Clip(since, until, stills))])
+        alike = [key for key, clip in self._clips.items() if key != event_id and clip.of_a_doubt == of_a_doubt]
+        dropped = [event_id, *alike[: 1 - (DOUBT_CLIPS if of_a_doubt else CLIPS)]]
+        others = {key: clip for key, clip in self._clips.items() if key not in dropped}
+        self._clips = others | {event_id: _Clip(since, until, of_a_doubt, stills)}
 
     def _store(self, frame: Frame, marks: Sequence[Mark]) -> None:
         in_shares = [mark._replace(corners=mark.corners / frame.size) for mark in marks]

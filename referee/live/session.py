@@ -2,24 +2,28 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from referee.errors import InputError
 from referee.judge.countdown import Audience
-from referee.judge.events import Correction, Event, MatchEnd, Slap
+from referee.judge.events import Correction, Event, MatchEnd, Slap, Spit
 from referee.judge.fields import EndReason
-from referee.live import commands
+from referee.live import commands, remote
 from referee.live.announcer import Announcer
+from referee.live.archive import Past
+from referee.live.cameras import Cameras
 from referee.live.link import Link, Warnings
 from referee.live.match import Match, Storage
+from referee.live.regulars import Regulars
 from referee.live.settings import Settings, remember
 from referee.live.snapshot import Snapshot
 from referee.record.correcting import wall_clock
 from referee.sources.camera import Camera
 from referee.sources.choice import opened_in_place_of
 from referee.sources.devices import Device
+from referee.sources.feed import Feed
 from referee.sources.frame import Frame
 from referee.sources.playback import Playback
 from referee.vision.networks import Networks
@@ -36,25 +40,35 @@ class LiveSession:
         self,
         settings: Settings,
         networks: Networks,
-        source: Camera | Playback,
+        source: Feed | Playback,
         speaker: Loudspeaker | None,
         storage: Storage,
         tell: Callable[[Event | str], None],
         resumed: Path | None = None,
+        offer: Past | None = None,
+        phone_hosts: Sequence[str] | None = None,
     ) -> None:
-        """`tell` is given each event, and each notice. `resumed` is the folder of a match to take up again."""
-        self.settings, self.source, self._networks, self._storage = settings, source, networks, storage
-        self._tell = tell
+        """`tell` is given each event, and each notice.
+
+        `resumed` is the folder of a match to take up at once, and `offer` is one to take up only if a page asks.
+        """
+        self.settings, self._networks, self._storage = settings, networks, storage
+        self._tell, self._offer = tell, offer
+        self._cameras = Cameras(source, phone_hosts)
+        self._regulars = Regulars(on_disk=storage.archive is not None)
         self.stopping = threading.Event()
         self.announcer = Announcer(speaker, self._notify)
         self._notices: tuple[str, ...] = ()
-        self._frame: Frame | None = None
-        self._camera_lost = False
+        self._camera_lost = False  # as the judge has been told
         self._match_number = 0
         self._page_seen_at = self._page_busy_at = -PRESENCE  # on the performance counter
         self._begin_match(resumed)
         self.announcer.follow(settings)
         self.link = Link(self._snapshot())
+
+    @property
+    def source(self) -> Feed | Playback:
+        return self._cameras.source
 
     @property
     def film_ended(self) -> bool:
@@ -84,6 +98,7 @@ class LiveSession:
 
     def step(self) -> None:
         self.serve_commands()
+        self._let_the_phone_speak()
         judge, live = self.match.judge, self.source.live
         busy = time.perf_counter() - self._page_busy_at < PRESENCE
         judge.audience = Audience(live and self.announcer.audible, live and busy, self.announcer.speech.beat)
@@ -95,15 +110,16 @@ class LiveSession:
             self._publish(self.match.pipeline.finish())
         elif self.source.lost:
             judge.advance(self.now)
-            self._note_camera(lost=True)
-        self.link.snapshot = self._snapshot()
+            if self._cameras.frame:  # one that has never given a picture has not been lost
+                self._note_camera(lost=True)
+        self._show()
 
     def serve_commands(self) -> None:
         self.link.serve(self._obey)
 
     def close(self) -> None:
         self._end_match("stopped")
-        self.source.close()
+        self._cameras.close()
 
     def _obey(self, command: commands.Command) -> Warnings:
         match, warnings = self.match, []
@@ -124,27 +140,35 @@ class LiveSession:
                     raise InputError("Another match has begun, so the last one can no longer be corrected here.")
                 warnings = match.referee.correct(command.id, command.changes, wall_clock(), command.reason)
             case commands.Rematch():
-                self._rematch()
+                self._rematch(command.players)
+            case commands.AnswerOffer():
+                self._answer_offer(command.resume)
+            case commands.ForgetPlayer():
+                self._regulars.forget(command.name)
             case commands.KeepLastMoments():
                 match.replay.keep_the_last_moments()
             case commands.SwitchRecording():
-                match.switch_recording(command.on)
-                self._storage = self._storage if command.this_match_only else replace(self._storage, video=command.on)
+                self._switch_recording(command)
             case commands.ChangeSettings():
-                self._change(command.changes)
+                self._change(self.settings.changed(command.changes))
+            case commands.ChangeRules():
+                self._change(self.settings.with_switches(command.switches))
             case commands.FindPiles():
-                self._change(Settings(calibration=None))
+                self._change(self.settings.changed(Settings(calibration=None)))
                 match.pipeline.calibrate(None)
             case commands.UseCamera():
-                self._use_camera(command.camera)
+                self._cameras.use(command.camera)
+                self._follow_new_camera()
+            case commands.UsePhone():
+                self._use_phone(command.new_code)
             case commands.TryVoice():
                 self.announcer.say(Line((0, 1), True, COUNT), "trial", self.settings.players)
         self._publish(self.match.judge.collect())
-        self.link.snapshot = self._snapshot()
+        self._show()
         return warnings
 
-    def _change(self, changes: Settings) -> None:
-        before, self.settings = self.settings, self.settings.changed(changes)
+    def _change(self, settings: Settings) -> None:
+        before, self.settings = self.settings, settings
         self.announcer.follow(self.settings)
         self.match.referee.change(self.settings.rules, self.settings.players)
         if self.settings.calibration is not before.calibration:
@@ -155,15 +179,49 @@ class LiveSession:
         except InputError as error:
             self._notify(f"The set-up will not be remembered. {error}")
 
-    def _use_camera(self, camera: Camera) -> None:
-        threading.Thread(target=self.source.close, daemon=True).start()
-        self.source, self.settings = camera, self.settings.changed(Settings(calibration=None))
-        self._origin = camera.now - self.match.judge.now
+    def _switch_recording(self, asked: commands.SwitchRecording) -> None:
+        if not asked.this_match_only:
+            self._storage = replace(self._storage, video=asked.on)
+        elif self.match.state.recording and not asked.on:
+            self._notify("The rest of this match is not recorded. Recording starts again with the next match.")
+        self.match.switch_recording(asked.on)
+
+    def _use_phone(self, new_code: bool) -> None:
+        if self._cameras.remote is None:
+            self._cameras.use_phone(self.link.ask)
+            self._follow_new_camera()
+        elif new_code:
+            self._cameras.remote.new_code()
+
+    def _follow_new_camera(self) -> None:
+        self.settings = self.settings.changed(Settings(calibration=None))
+        self._origin = self.source.now - self.match.judge.now
         self.match.pipeline.calibrate(None)
 
-    def _rematch(self) -> None:
+    def _let_the_phone_speak(self) -> None:
+        """It stands on the table, so it takes the voice from any page."""
+        if self._cameras.remote and self._cameras.remote.phone.speaks:
+            self.announcer.withdraw_voice(self.announcer.page or remote.VOICE)
+            self.announcer.offer_voice(remote.VOICE)
+        else:
+            self.announcer.withdraw_voice(remote.VOICE)
+
+    def _rematch(self, players: tuple[str, str] | None = None) -> None:
+        self._offer = None
         self._end_match("abandoned")
+        if players:
+            self._change(self.settings.for_players(players))
+            self._regulars.add(players)
         self._begin_match(None)
+
+    def _answer_offer(self, resume: bool) -> None:
+        past, self._offer = self._offer, None
+        if resume and past is None:
+            raise InputError("That match is no longer on offer: it has been taken up, or another has begun.")
+        if resume and past:
+            self._end_match("abandoned", wanted=False)
+            self._change(self.settings.changed(Settings(players=past.state.players, rules=past.state.rules)))
+            self._begin_match(past.folder)
 
     def _begin_match(self, resumed: Path | None) -> None:
         self.match = Match(self.settings, self._networks, self._storage, resumed, self.source.live, self._notify)
@@ -172,20 +230,25 @@ class LiveSession:
         self._match_number += 1
         self._publish(self.match.judge.collect())
 
-    def _end_match(self, reason: EndReason) -> None:
+    def _end_match(self, reason: EndReason, wanted: bool = True) -> None:
         if not self.film_ended:
             self._publish(self.match.pipeline.finish("finished" if self.match.state.phase == "over" else reason))
-        self.match.close()
+        self.match.close(wanted)
 
     def _watch(self, frame: Frame) -> None:
         match, frame = self.match, replace(frame, t=frame.t - self._origin)
         if frame.t < match.judge.now:  # it was taken before this match began
             return
-        self._frame = frame
+        self._cameras.note_watched(frame)
         self._note_camera(lost=False)
-        if match.state.phase != "over":
+        if match.state.rounds or match.state.phase == "over":
+            self._offer = None  # they have played a round without answering
+        if self._offer and not match.state.in_round:  # a round in play is likely to be the offered match's
+            match.watch_for_a_deal(frame)
+            self._publish(match.judge.collect())
+        elif match.state.phase != "over":
             self._publish(match.pipeline.step(frame))
-        elif not match.state.paused and match.pipeline.search.look(frame, self.settings.rules, fresh_deal=True):
+        elif match.fresh_deal_in(frame, self.settings.rules):
             self._rematch()  # a new deal is a new match, with a log of its own
             return
         else:
@@ -208,6 +271,8 @@ class LiveSession:
         for event in news:
             self.announcer.announce(event, self.match.state.players)
         self.match.keep(events)
+        if any(isinstance(event, Spit) for event in events):  # by now the names are as they were meant
+            self._regulars.add(self.match.state.players)
         for event in news:
             self._tell(event)
 
@@ -221,24 +286,34 @@ class LiveSession:
             repeats += [end for end in corrected if isinstance(end, MatchEnd)][-1:]
         return repeats
 
+    def _show(self) -> None:
+        self.link.snapshot = self._snapshot()
+        if self._cameras.remote:
+            self._cameras.remote.show(self.link.snapshot)
+
     def _snapshot(self) -> Snapshot:
-        match, referee = self.match, self.match.referee
+        match, referee, cameras = self.match, self.match.referee, self._cameras
         return Snapshot(
             match_number=self._match_number,
             state=match.state,
             events=tuple(match.judge.corrected_events),
+            lines=tuple(match.judge.lines),
             now=match.judge.now,
             folder=match.folder,
             settings=self.settings,
+            offer=self._offer,
+            regulars=self._regulars.names,
             device=self.source.device,
+            phone=cameras.remote.view() if cameras.remote else None,
             frame_rate=self.source.rate,
+            watched_rate=cameras.watched_rate,
             from_camera=self.source.live,
             film_ended=self.film_ended,
-            camera_lost=self._camera_lost,
-            frame=self._frame,
+            camera_lost=self._camera_lost if cameras.frame else self.source.lost,
+            frame=cameras.frame,
             layout=referee.view.layout if referee.view and referee.watching else None,
             marks=match.marks,
-            still=match.replay.latest,
+            still=match.replay.latest if cameras.frame else None,
             replays=match.replay.clips(),
             announcements=tuple(self.announcer.announcements),
             has_loudspeaker=self.announcer.speaker is not None,

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -19,12 +19,15 @@ from referee.validation import ANY_CASE, KEYS_IN_ANY_CASE, of_format, validated
 
 FORMAT = 1
 MOST_BYTES = 100_000
+EVEN_DEAL = Rules().first_deal
+Names = Annotated[tuple[str, str], BeforeValidator(two_names)]
 _Name = Annotated[str | None, AfterValidator(lambda name: name or None)]
 
 
 class Settings(BaseModel, frozen=True, extra="forbid"):
     camera: _Name = None  # a webcam's name, or an address that needs no password
-    players: Annotated[tuple[str, str], BeforeValidator(two_names)] = SEATS
+    phone: bool = False  # a phone was the camera last. It is offered again, as only asking for one opens a port.
+    players: Names = SEATS
     rules: HouseRules = Rules()
     mode: Annotated[Literal["quiet", "normal", "strict"], ANY_CASE] = "normal"
     voice: _Name = None
@@ -34,6 +37,16 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     def changed(self, changes: "Settings") -> "Settings":
         """With those fields of `changes` that were given."""
         return self.model_copy(update={name: getattr(changes, name) for name in changes.model_fields_set})
+
+    def with_switches(self, switches: dict[str, Any]) -> "Settings":
+        """With these house rules changed, and the others as they are."""
+        return self.changed(validated(Settings, {"rules": asdict(self.rules) | switches}))
+
+    def for_players(self, players: tuple[str, str]) -> "Settings":
+        """A handicap follows its players from seat to seat, and is not left for others."""
+        holdings = dict(zip(self.players, self.rules.first_deal, strict=True))
+        first_deal = (holdings[players[0]], holdings[players[1]]) if set(players) == set(holdings) else EVEN_DEAL
+        return self.changed(Settings(players=players, rules=replace(self.rules, first_deal=first_deal)))
 
     def as_json(self) -> dict[str, Any]:
         calibration = self.calibration and self.calibration.as_settings()

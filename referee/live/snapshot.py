@@ -7,6 +7,7 @@ from pathlib import Path
 from referee.arrays import Array
 from referee.judge.events import Event
 from referee.judge.state import State
+from referee.live.archive import Past
 from referee.live.settings import Settings
 from referee.pipeline import Mark
 from referee.sources.devices import Device
@@ -34,22 +35,37 @@ class Still:
 
 
 @dataclass(frozen=True)
+class PhoneView:
+    address: str  # with its secret
+    code_as_svg: str  # the address as a QR code
+    code_as_text: str
+    paired: bool
+    speaks: bool
+    advice: tuple[str, ...]  # what to try, when no pictures come
+
+
+@dataclass(frozen=True)
 class Snapshot:
     # The match
     match_number: int  # counted from the launch
     state: State
     events: tuple[Event, ...]  # as corrected
+    lines: tuple[Event, ...]  # as written
     now: float  # seconds on the log's clock
     folder: Path | None
     settings: Settings
+    offer: Past | None  # an unfinished match that could be taken up in place of this one
+    regulars: tuple[str, ...]  # the names to pick the next players from
 
     # The picture
     device: Device
-    frame_rate: float | None
+    phone: PhoneView | None  # while a phone is the camera
+    frame_rate: float | None  # that the camera delivers
+    watched_rate: float | None  # that the referee keeps up with
     from_camera: bool  # and not from a film
     film_ended: bool
     camera_lost: bool
-    frame: Frame | None
+    frame: Frame | None  # None until this camera has given one
     layout: Layout | None  # that the referee is going by
     marks: tuple[Mark, ...]  # in the frame's pixels
     still: Still | None  # the latest frame, ready to send

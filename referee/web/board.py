@@ -5,60 +5,61 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from referee.judge.events import Accusation, CentreCard, Check, Deal, EarlySlap, Event, Note, Reminder, RoundEnd, Slap
+from referee.judge.events import Deal, Doubt, EarlySlap, Event, Note, Reminder, RoundEnd
 from referee.judge.fields import pile_names
-from referee.judge.plain_events import all_as_plain, as_plain
+from referee.judge.plain_events import all_as_plain
+from referee.live.archive import Past
+from referee.live.headlines import headline, slowness, standing
+from referee.live.overruling import Overruling, of_the_last_call, undoing
 from referee.live.snapshot import Announcement, Snapshot
 from referee.report.timeline import CALLS
 from referee.voice.transcript import described
 
-_LISTED = (*CALLS, "doubt", "check", "round_end", "match_end", "count")
-MOST_LISTED, MOST_CARDS = 12, 8
+_LISTED = (*CALLS, "check", "round_end", "match_end")
+MOST_LISTED = 12
 
 
 def view(snapshot: Snapshot, after: int) -> dict[str, Any]:
     """`after` is the number of the last announcement that the page has had."""
-    state, position = snapshot.state, snapshot.state.position
-    laid = (event for event in reversed(snapshot.events) if isinstance(event, CentreCard))
+    state, position, phone = snapshot.state, snapshot.state.position, snapshot.phone
     return {
         "match": snapshot.match_number,
         "players": state.players,
-        "status": _status(snapshot),
+        "headline": headline(snapshot)._asdict(),
+        "standing": standing(state)._asdict(),
         "now": snapshot.now,
         "paused": state.paused,
+        "begun": state.begun,
         "inRound": state.in_round,
         "over": state.phase == "over",
-        "winner": state.winner,
-        "round": state.rounds + state.in_round,
-        "held": state.held,
-        "exact": state.exact,
         "tableaus": [list(map(pile_names, side.tableau)) if state.in_round else [] for side in position.sides],
         "centre": [str(pile[-1]) if pile and state.in_round else None for pile in position.centre],
         "rounds": all_as_plain(event for event in snapshot.events if isinstance(event, RoundEnd)),
-        "slap": state.slap and as_plain(state.slap),
-        "laid": all_as_plain(islice(laid, MOST_CARDS)),
-        "history": list(islice(_history(snapshot), MOST_LISTED)),
+        "history": [_listed(event, snapshot) for event in islice(_calls(snapshot), MOST_LISTED)],
+        "doubts": [_listed(event, snapshot) for event in islice(_doubts(snapshot), MOST_LISTED)],
+        "overrule": as_button(of_the_last_call(snapshot)),
+        "undo": as_button(undoing(snapshot)),
         "calls": [_call(announcement) for announcement in snapshot.announcements if announcement.number > after],
+        "offer": _offer(snapshot.offer) if snapshot.offer else None,
+        "regulars": snapshot.regulars,
+        "settings": snapshot.settings.as_json(),
+        "camera": snapshot.device.name,
+        "hasPicture": snapshot.frame is not None and not snapshot.camera_lost,
+        "phone": phone and {"address": phone.address, "paired": phone.paired, "advice": phone.advice},
+        "slow": slowness(snapshot),
         "mirrored": bool(snapshot.layout and snapshot.layout.mirrored),
         "recording": state.recording,
         "film": not snapshot.from_camera,
         "folder": snapshot.folder and snapshot.folder.name,
         "notices": snapshot.notices,
-        "loudspeaker": snapshot.has_loudspeaker,
+        "loudspeaker": snapshot.has_loudspeaker or bool(phone and phone.speaks),
     }
 
 
-def overruling(event: Event, players: tuple[str, str]) -> dict[str, Any] | None:
-    """What the overrule key would do to an event."""
-    if event.waived:
-        return {"label": "Let the call stand after all", "overrule": False}
-    if isinstance(event, Slap) and event.player is not None:
-        return {"label": f"Give the slap to {players[1 - event.player]}", "overrule": True}
-    if isinstance(event, Accusation) and event.player is not None:
-        return {"label": f"Overrule the call against {players[event.player]}", "overrule": True}
-    if isinstance(event, Check):
-        return {"label": "The cards are all right", "overrule": True}
-    return None
+def as_button(overruling: Overruling | None) -> dict[str, Any] | None:
+    if overruling is None:
+        return None
+    return {"label": overruling.label, "id": overruling.id, "changes": overruling.changes.model_dump(exclude_none=True)}
 
 
 def _call(announcement: Announcement) -> dict[str, Any]:
@@ -73,35 +74,43 @@ def _call(announcement: Announcement) -> dict[str, Any]:
     }
 
 
-def _status(snapshot: Snapshot) -> str:
-    state = snapshot.state
-    troubles = {
-        "paused": state.paused,
-        "lost": snapshot.camera_lost,
-        "finished": snapshot.film_ended,
-        "blind": state.blind is not None,
-        "checking": state.checking and state.in_round,
+def _offer(past: Past) -> dict[str, Any]:
+    state = past.state
+    return {
+        "players": state.players,
+        "round": state.rounds + 1,
+        "standing": standing(state).title if state.rounds else None,
+        "when": past.ended.timestamp(),
     }
-    return next((status for status, holds in troubles.items() if holds), state.phase)
 
 
-def _history(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
+def _calls(snapshot: Snapshot) -> Iterator[Event]:
     """Newest first."""
-    players = snapshot.state.players
-    reminded, this_round = set(), True
+    reminded = set()
     for event in reversed(snapshot.events):
-        this_round &= not isinstance(event, Deal)
         if isinstance(event, Reminder):
             reminded.add(event.target)
         spoken = event.id in reminded or (event.type in _LISTED and not (isinstance(event, EarlySlap) and event.void))
-        warned = isinstance(event, Note) and event.reason == "small_cards"
-        if (spoken or warned or event.corrected) and (text := described(event, players)):
-            yield {
-                "id": event.id,
-                "type": event.type,
-                "t": event.t,
-                "text": text,
-                "corrected": event.corrected,
-                "replay": event.id in snapshot.replays,
-                "overrule": overruling(event, players) if this_round else None,
-            }
+        warned = isinstance(event, Note | Doubt) and event.reason in ("small_cards", "no_slap_seen")
+        if (spoken or warned or event.corrected) and described(event, snapshot.state.players):
+            yield event
+
+
+def _doubts(snapshot: Snapshot) -> Iterator[Event]:
+    """This round's, newest first."""
+    for event in reversed(snapshot.events):
+        if isinstance(event, Deal):
+            return
+        if isinstance(event, Doubt) and event.reason != "no_slap_seen":
+            yield event
+
+
+def _listed(event: Event, snapshot: Snapshot) -> dict[str, Any]:
+    return {
+        "id": event.id,
+        "type": event.type,
+        "t": event.t,
+        "text": described(event, snapshot.state.players),
+        "corrected": event.corrected,
+        "replay": bool(snapshot.replays.get(event.id)),
+    }

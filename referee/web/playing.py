@@ -14,11 +14,13 @@ from referee.judge.corrections import event_with_id
 from referee.judge.plain_events import as_plain
 from referee.live import commands
 from referee.live.link import Link
+from referee.live.overruling import overruling
 from referee.live.snapshot import Snapshot, Still
 from referee.voice import sound
 from referee.voice.transcript import described, evidence_frames, reason_for
 from referee.web import board
 from referee.web.actions import action, body_of, command
+from referee.web.correctable import correctable
 
 LONGEST_WAIT, SHORTEST_WAIT = 0.5, 0.15  # seconds
 LOOK_EVERY = 0.015  # seconds between looks at the snapshot, while a poll waits
@@ -75,13 +77,17 @@ def routes(link: Link) -> list[Route]:
             "why": reason_for(call),
             "evidence": evidence_frames(call),
             "frames": frames,
-            "overrule": board.overruling(call, players),
+            "overrule": board.as_button(overruling(call, players)),
         }
 
     async def replay_frame(request: Request) -> Response:
         target, number = request.path_params.get("id"), request.path_params["number"]
         stills = link.snapshot.replays.get(target, ())[number:]
         return Response(stills[0].jpeg, media_type="image/jpeg") if stills else Response(status_code=404)
+
+    def corrections(request: Request) -> Response:
+        snapshot = link.snapshot
+        return JSONResponse(correctable(snapshot.lines) | {"match": snapshot.match_number})
 
     return [
         Route("/poll", poll, methods=["POST"]),
@@ -90,10 +96,14 @@ def routes(link: Link) -> list[Route]:
         Route("/replay/{id:int}/{number:int}.jpg", replay_frame),
         Route("/replay/recent/{number:int}.jpg", replay_frame),
         action("/replay", ReplayWanted, replay),
+        Route("/correctable", corrections),
         command("/correct", commands.Correct, link),
         command("/count", commands.Count, link),
         command("/pause", commands.Pause, link),
         command("/rematch", commands.Rematch, link),
+        command("/offer", commands.AnswerOffer, link),
+        command("/forget-player", commands.ForgetPlayer, link),
+        command("/recording", commands.SwitchRecording, link),
         command("/leave", commands.PageLeft, link),
     ]
 

@@ -17,6 +17,7 @@ from referee.live import commands
 from referee.live.link import Link
 from referee.live.settings import Settings
 from referee.live.snapshot import Snapshot
+from referee.phone import STEPS
 from referee.record.marking import as_jpeg, shrunk
 from referee.rules.explained import SPEED_SWITCHES, SWITCHES
 from referee.rules.house import PRESETS
@@ -61,22 +62,36 @@ def routes(link: Link, networks: Networks, open_camera: Callable[[Device], Camer
                 "presets": {name: asdict(rules) for name, rules in PRESETS.items()},
                 "questions": {name: words[0] for name, words in SWITCHES.items()},
                 "speed_switches": SPEED_SWITCHES,
+                "phone_steps": STEPS,
             }
         )
 
     def change(changes: Settings) -> None:
         """The camera has a route of its own, which keeps passwords out of the settings."""
-        keep(Settings(**{name: getattr(changes, name) for name in changes.model_fields_set - {"camera"}}))
+        keep(Settings(**{name: getattr(changes, name) for name in changes.model_fields_set - {"camera", "phone"}}))
 
     def done(_: commands.Request) -> None:
         first[0], snapshot = False, link.snapshot
-        keep(Settings(camera=_to_remember(snapshot.device)) if snapshot.from_camera else Settings())
+        if snapshot.phone:
+            keep(Settings(phone=True))
+        elif snapshot.from_camera and snapshot.frame:
+            keep(Settings(camera=_to_remember(snapshot.device), phone=False))
+        else:
+            keep(Settings())
 
     def choose_camera(named: CameraNamed) -> None:
         device = _device(named)
         if device != link.snapshot.device or link.snapshot.camera_lost:
             link.ask(commands.UseCamera(open_camera(device)))
-        keep(Settings(camera=_to_remember(device)))
+        keep(Settings(camera=_to_remember(device), phone=False))
+
+    def use_phone(asked: commands.UsePhone) -> None:
+        link.ask(asked)
+        keep(Settings(phone=True))
+
+    def phone_code(request: Request) -> Response:
+        phone = link.snapshot.phone
+        return Response(phone.code_as_svg, media_type="image/svg+xml") if phone else Response(status_code=404)
 
     def preview(named: CameraNamed) -> Response:
         device, snapshot = _device(named), link.snapshot
@@ -94,8 +109,11 @@ def routes(link: Link, networks: Networks, open_camera: Callable[[Device], Camer
         Route("/advice", lambda _: JSONResponse(_advice(link.snapshot, networks))),
         Route("/voices", lambda _: JSONResponse(_voices())),
         action("/settings", Settings, change),
+        command("/rules", commands.ChangeRules, link),
         action("/set-up/done", commands.Request, done),
         action("/camera", CameraNamed, choose_camera),
+        action("/phone", commands.UsePhone, use_phone),
+        Route("/phone-code.svg", phone_code),
         command("/find-piles", commands.FindPiles, link),
         action("/preview", CameraNamed, preview),
         action("/try-voice", commands.TryVoice, try_voice),
@@ -109,7 +127,9 @@ def _voices() -> list[str]:
 
 def _device(named: CameraNamed) -> Device:
     if not is_camera(source := str(named.source).strip()):
-        raise InputError("That is not a camera's address: copy the one from the phone's app, like http://…/video.")
+        raise InputError(
+            "That is not a camera's address: copy the one that the phone's app shows, like 192.168.1.23:8080."
+        )
     return device_for(source)
 
 
@@ -123,8 +143,7 @@ def _to_remember(device: Device) -> str | None:
 def _advice(snapshot: Snapshot, networks: Networks) -> dict[str, Any]:
     frame, dragged = snapshot.frame, snapshot.settings.calibration
     if frame is None or snapshot.camera_lost:
-        lost = Advice("camera", False, f"No picture from {snapshot.device.name}. Plug it in, or pick another.")
-        return {"advice": [lost._asdict()], "table": None}
+        return {"advice": [], "table": None}  # the page says what to do about that
     game = snapshot.settings.rules.game
     advice, layout = advise(networks, frame.picture, snapshot.frame_rate, dragged, game)
     if snapshot.layout:

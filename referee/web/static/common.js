@@ -21,13 +21,14 @@ export function write(node, text) {
   if (node.textContent !== String(text)) node.textContent = text;
 }
 
-export async function post(path, body = {}) {
-  const reply = await fetch(path, { method: "POST", body: JSON.stringify(body) });
-  if (!reply.ok) throw new Error(await reply.text());
+async function answerTo(path, options) {
+  const reply = await fetch(path, options).catch(() => Promise.reject(new Error("The referee did not answer: check that it is still running.")));
+  if (!reply.ok) throw Object.assign(new Error(await reply.text()), { status: reply.status });
   return reply.headers.get("content-type").includes("json") ? reply.json() : reply.blob();
 }
 
-export const get = async (path) => (await fetch(path)).json();
+export const get = (path) => answerTo(path);
+export const post = (path, body = {}) => answerTo(path, { method: "POST", body: JSON.stringify(body) });
 
 export function notice(text, seconds) {
   for (const old of [...$("notices").children]) if (old.firstChild.textContent === text) old.remove();

@@ -1,13 +1,18 @@
 // Follows the referee, and joins the screens.
-import { showBoard, showCall, showStatus } from "./board.js";
-import { $, get, notice, post, sleep, write } from "./common.js";
+import { showBoard } from "./board.js";
+import { clearCall, showCall } from "./calls.js";
+import { showInvitation, showPhoneSteps } from "./cameras.js";
+import { $, act, get, notice, post, sleep, write } from "./common.js";
 import { openMatches } from "./matches.js";
 import { draw, followPicture } from "./picture.js";
 import { followAdvice, showAim } from "./piles.js";
-import { openSetUp } from "./set-up.js";
+import { showPlayers } from "./players.js";
+import { buildSetUp, openSetUp, showSettings } from "./set-up.js";
 import { allowSound, canSpeak, speak } from "./voice.js";
 
 const SCREENS = { play: () => {}, "set-up": openSetUp, matches: openMatches };
+const HEARD_WITHIN = 2; // seconds; an older call is history, as after a reload
+const RETRY_MS = 1000;
 const page = crypto.randomUUID();
 const noticed = new Set();
 let screen = null;
@@ -22,30 +27,57 @@ function showScreen() {
     document.querySelector(`nav [href="#${name}"]`).ariaCurrent = name === screen ? "page" : null;
   }
   SCREENS[screen]();
+  if (view) showInvitation(view, screen);
 }
+
+// Nobody is waiting for a count while they set up, argue, or decide which match to play.
+const busy = () => !document.hidden && (screen === "set-up" || dialog() !== null || Boolean(view?.offer && !view.begun));
 
 async function followReferee() {
   for (let after = 0; ; ) {
+    let latest;
     try {
-      const busy = !document.hidden && (screen === "set-up" || dialog() !== null);
-      view = await post("poll", { after, page, busy, speaks: canSpeak(), now: view === null });
-    } catch {
-      showStatus("stopped");
-      $("privacy").classList.remove("recording");
-      write($("privacy"), "Nothing is being recorded");
-      await sleep(1000);
+      latest = await post("poll", { after, page, busy: busy(), speaks: canSpeak(), now: view === null });
+    } catch (error) {
+      showGone(error);
+      await sleep(RETRY_MS);
       continue;
     }
-    // Speech first: it is what the players are waiting for. Old calls are history, after a reload.
-    const fresh = view.calls.filter((call) => call.age < 2).map((call) => [call, call.voice === page ? speak(call) : -call.age]);
-    after = view.calls.at(-1)?.number ?? after;
-    showBoard(view);
-    for (const [call, heard] of fresh) showCall(call, heard);
-    for (const text of view.notices) if (noticed.size < noticed.add(text).size) notice(text);
-    $("sound").hidden = canSpeak() || view.loudspeaker;
-    $("privacy").classList.toggle("recording", view.recording);
-    write($("privacy"), view.recording ? "● Recording to this computer" : "No video is kept, and nothing leaves this computer");
+    // Speech first: it is what the players are waiting for.
+    const heard = latest.calls.map((call) => (call.age >= HEARD_WITHIN ? null : call.voice === page ? speak(call) : -call.age));
+    after = latest.calls.at(-1)?.number ?? after;
+    if (view && view.match !== latest.match) clearCall();
+    show((view = latest));
+    view.calls.forEach((call, n) => showCall(call, heard[n]));
   }
+}
+
+function show() {
+  document.body.classList.remove("gone");
+  showBoard(view);
+  showPlayers(view);
+  showInvitation(view, screen);
+  showSettings(view.settings);
+  for (const text of view.notices) if (noticed.size < noticed.add(text).size) notice(text);
+  $("sound").hidden = canSpeak() || view.loudspeaker;
+  $("privacy").classList.toggle("recording", view.recording);
+  write($("privacy"), view.recording ? "● Recording to this computer" : "No video is kept");
+  write($("record"), view.recording ? "Stop recording" : "Record");
+  $("record").hidden = !view.folder;
+}
+
+// Each launch has a new secret in its address, so this page cannot follow the referee to the next.
+function showGone(error) {
+  const restarted = error.status === 403;
+  document.body.classList.add("gone");
+  dialog()?.close();
+  write($("gone-title"), restarted ? "The referee has a new address" : "The referee has stopped");
+  $("start-again").hidden = restarted;
+}
+
+// Nobody touches the computer during a match. The browser lets go of the lock whenever the page is hidden.
+function keepAwake() {
+  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
 }
 
 addEventListener("keydown", (event) => {
@@ -64,16 +96,22 @@ addEventListener("click", (event) => {
   allowSound();
   const button = event.target.closest("button");
   if (button?.matches("[data-close]")) dialog().close();
-  if (event.detail && button?.closest("#play-screen, header")) button.blur(); // or the space bar would press it again
+  if (event.detail && button?.closest("#play-screen, #offer, body > header")) button.blur(); // or the space bar would press it again
 });
+document.addEventListener("visibilitychange", keepAwake);
+$("record").onclick = () => act("recording", { on: !view.recording });
 addEventListener("hashchange", showScreen);
 addEventListener("pagehide", () => navigator.sendBeacon("leave", JSON.stringify({ page })));
 
-if (!location.hash && (await get("set-up")).first) history.replaceState(null, "", "#set-up");
+const choices = await get("set-up");
+if (!location.hash && choices.first) history.replaceState(null, "", "#set-up");
+buildSetUp(choices);
+showPhoneSteps(choices.phone_steps);
+keepAwake();
 showScreen();
 followReferee();
 followAdvice(() => screen === "set-up");
 followPicture(
-  () => screen !== "matches" && !dialog(),
+  () => ["play", "set-up"].includes(screen) && !dialog(),
   (image, marks) => (screen === "play" ? draw($("picture"), image, { marks, mirrored: view?.mirrored }) : showAim(image, marks)),
 );

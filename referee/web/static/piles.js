@@ -59,7 +59,8 @@ function showHandles() {
     put($(`tag${player}`), [x + 0.3 * (x - otherX), y + 0.3 * (y - otherY)].map((share) => Math.min(Math.max(share, 0.04), 0.96)));
     write($(`tag${player}`), names[player] ?? "");
     const sideways = Math.abs(x - otherX) * 1.5 > Math.abs(y - otherY);
-    write($(`seat${player}`), sideways ? `On the ${across(x) < across(otherX) ? "left" : "right"}` : `At the ${player ? "top" : "bottom"}`);
+    const seat = sideways ? `On the ${across(x) < across(otherX) ? "left" : "right"}` : `At the ${player ? "top" : "bottom"}`;
+    document.querySelectorAll(`.seat${player}`).forEach((label) => write(label, seat));
   });
 }
 

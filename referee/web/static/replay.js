@@ -1,12 +1,13 @@
 // The replay of a call: slow motion, frame steps, and for a slap both arrivals side by side.
-import { $, act, element, notice, post, write } from "./common.js";
+import { $, element, notice, post, write } from "./common.js";
 import { GOLD, draw } from "./picture.js";
 
 const SLOW = 0.3;
 let reel = null;
 let timer;
 
-export async function openReplay(id, view) {
+// `board` says whether the picture is `mirrored`, and how to `overrule` and `correct`.
+export async function openReplay(id, board) {
   let clip;
   try {
     clip = await post("replay", { id });
@@ -15,12 +16,13 @@ export async function openReplay(id, view) {
   }
   const images = clip.frames.map((_, n) => element("img", { src: `replay/${id ?? "recent"}/${n}.jpg?${Date.now()}` }));
   await Promise.all(images.map((image) => new Promise((done) => (image.onload = image.onerror = done))));
-  reel = { ...clip, images, view, at: 0, speed: SLOW };
+  reel = { ...clip, images, board, at: 0, speed: SLOW };
   write($("replay-text"), clip.text);
   write($("replay-why"), clip.why);
-  write($("slow").firstChild, "Full speed");
+  write($("slow-motion").firstChild, "Full speed");
   write($("replay-overrule").firstChild, clip.overrule?.label ?? "");
   $("replay-overrule").hidden = !clip.overrule;
+  $("replay-correct").hidden = id === null || clip.type === "too_close";
   $("scrub").max = images.length - 1;
   $("arrivals").replaceChildren(...(["slap", "too_close"].includes(clip.type) ? clip.evidence.map(arrival) : []));
   $("replay-dialog").showModal();
@@ -32,7 +34,7 @@ const nearest = (t) => reel.frames.reduce((best, frame, n) => (Math.abs(frame.t 
 
 function paint(canvas, n, more) {
   const outlines = reel.outline ? [{ corners: reel.outline, colour: GOLD }] : [];
-  if (reel.images[n].naturalWidth) draw(canvas, reel.images[n], { outlines, mirrored: reel.view.mirrored, ...more });
+  if (reel.images[n].naturalWidth) draw(canvas, reel.images[n], { outlines, mirrored: reel.board.mirrored, ...more });
 }
 
 function arrival([t, label], second) {
@@ -64,9 +66,13 @@ $("run").onclick = () => run(!reel.running);
 $("back").onclick = () => hold(reel.at - 1);
 $("forward").onclick = () => hold(reel.at + 1);
 $("scrub").oninput = () => hold(Number($("scrub").value));
-$("slow").onclick = () => write($("slow").firstChild, (reel.speed = reel.speed < 1 ? 1 : SLOW) < 1 ? "Full speed" : "Slow motion");
+$("slow-motion").onclick = () => write($("slow-motion").firstChild, (reel.speed = reel.speed < 1 ? 1 : SLOW) < 1 ? "Full speed" : "Slow motion");
 $("replay-overrule").onclick = () => {
   $("replay-dialog").close();
-  act("correct", { match: reel.view.match, id: reel.id, changes: { overruled: reel.overrule.overrule } });
+  reel.board.overrule(reel.overrule);
+};
+$("replay-correct").onclick = () => {
+  $("replay-dialog").close();
+  reel.board.correct(reel.id);
 };
 $("replay-dialog").onclose = () => clearTimeout(timer);

@@ -1,92 +1,78 @@
-// The set-up screen. Each choice takes effect, and is remembered, as it is made.
-import { $, act, element, get, post } from "./common.js";
+// The set-up form. Each choice is sent alone as it is made, and the form follows what any other page changes.
+// A control needs no code here if its name is that of a setting or a house rule.
+import { $, act, element, get } from "./common.js";
 import { nameSeats } from "./piles.js";
 
 const FIRST_QUESTIONS = 3;
+const CARDS_IN_A_DECK = 52;
 const form = $("choices").elements;
+const names = () => [form.player0.value, form.player1.value];
 let choices = null;
+let shown = {}; // the settings and rules, as the form last had them from the referee
+let voicesListed = false;
 
-export async function openSetUp() {
-  choices = await get("set-up");
-  const { settings, questions, presets } = choices;
-  const boxes = Object.entries(questions).map(([name, question]) => element("label", {}, element("input", { type: "checkbox", name }), question));
+export function buildSetUp(offered) {
+  choices = offered;
+  const boxes = Object.entries(choices.questions).map(([name, question]) => element("label", {}, element("input", { type: "checkbox", name }), question));
   $("questions").replaceChildren(...boxes.slice(0, FIRST_QUESTIONS));
   $("more-questions").replaceChildren(...boxes.slice(FIRST_QUESTIONS));
-  const preset = ([name, rules]) => element("button", { type: "button", onclick: () => (showRules(rules), save()) }, name);
-  $("presets").replaceChildren($("presets").firstChild, ...Object.entries(presets).map(preset));
-  [form.player0.value, form.player1.value] = settings.players;
-  [form.mode.value, form.pace.value] = [settings.mode, settings.pace];
-  nameSeats(settings.players);
-  showRules(settings.rules);
-  showVoices(settings.voice ? [settings.voice] : []);
-  showCameras();
-  showVoices(await get("voices"));
+  const preset = ([name, switches]) => element("button", { type: "button", onclick: () => act("rules", { switches }) }, name);
+  $("presets").append(...Object.entries(choices.presets).map(preset));
+  showSettings(choices.settings);
 }
 
-function showRules(rules) {
-  choices.settings.rules = rules;
-  for (const name of Object.keys(choices.questions)) form[name].checked = rules[name];
-  [form.game.value, form.claim.value, form.first_deal.value] = [rules.game, rules.claim, rules.first_deal[0]];
-  hideIdleRules();
+export async function openSetUp() {
+  if (voicesListed) return;
+  voicesListed = true;
+  (await get("voices")).forEach(listVoice);
 }
 
-// Most of Spit's rules mean nothing in Speed.
-function hideIdleRules() {
+function listVoice(voice) {
+  const listed = [...form.voice.options].find((option) => option.value.toLowerCase() === voice.toLowerCase());
+  return listed ?? form.voice.appendChild(element("option", {}, voice));
+}
+
+// Only what has changed is written, so that a name that is half typed is left alone.
+export function showSettings({ players, rules, voice, ...others }) {
+  const latest = { ...others, ...rules, first_deal: rules.first_deal[0], player0: players[0], player1: players[1], voice: listVoice(voice ?? "").value };
+  for (const [name, value] of Object.entries(latest)) {
+    const control = form.namedItem(name);
+    if (control && value !== shown[name]) control[control.type === "checkbox" ? "checked" : "value"] = value ?? "";
+  }
+  if (latest.player0 !== shown.player0 || latest.player1 !== shown.player1) nameSeats(players);
+  shown = latest;
+  // Most of Spit's rules mean nothing in Speed.
   for (const name of [...Object.keys(choices.questions), "claim", "first_deal"]) {
-    form[name].closest("label").hidden = form.game.value === "speed" && !choices.speed_switches.includes(name);
+    form[name].closest("label").hidden = rules.game === "speed" && !choices.speed_switches.includes(name);
   }
 }
 
-function showVoices(voices) {
-  form.voice.replaceChildren(form.voice.firstChild, ...voices.map((voice) => element("option", {}, voice)));
-  form.voice.value = voices.find((voice) => voice.toLowerCase() === choices.settings.voice?.toLowerCase()) ?? "";
+function save(control) {
+  const { name, type, checked, valueAsNumber } = control;
+  const value = type === "checkbox" ? checked : control.value;
+  if (name.startsWith("player")) return act("settings", { players: names() });
+  if (name === "first_deal") return act("rules", { switches: { first_deal: [valueAsNumber, CARDS_IN_A_DECK - valueAsNumber] } });
+  return name in choices.settings.rules ? act("rules", { switches: { [name]: value } }) : act("settings", { [name]: value });
 }
 
-async function showCameras() {
-  const buttons = choices.cameras.map(({ name, number, chosen }) =>
-    element("button", { ariaPressed: String(chosen), onclick: () => useCamera(number) }, element("img", { alt: "" }), `${chosen ? "✓ " : ""}${name}`),
-  );
-  const other = choices.cameras.some((camera) => camera.chosen) ? [] : [element("p", { className: "soft" }, `Using ${choices.camera}`)];
-  $("cameras").replaceChildren(...buttons, ...other);
-  // One at a time: two cameras at once can be too much for a USB port.
-  for (const [n, { number }] of choices.cameras.entries()) {
-    const picture = await post("preview", { source: number }).catch(() => null);
-    if (picture) buttons[n].firstChild.src = URL.createObjectURL(picture);
-  }
-}
+// The names may be alike for a moment, while they are being changed over.
+const namesUnfinished = () => names().includes("") || names()[0] === names()[1];
+const namesUnsaved = () => names()[0] !== shown.player0 || names()[1] !== shown.player1;
 
-async function useCamera(source) {
-  if (await act("camera", { source })) await openSetUp();
-}
-
-function save() {
-  const first = form.first_deal.valueAsNumber;
-  const switches = Object.fromEntries(Object.keys(choices.questions).map((name) => [name, form[name].checked]));
-  const rules = { ...choices.settings.rules, ...switches, game: form.game.value, claim: form.claim.value, first_deal: [first, 52 - first] };
-  const players = [form.player0.value, form.player1.value];
-  nameSeats(players);
-  choices.settings.voice = form.voice.value;
-  return act("settings", { players, rules, mode: form.mode.value, voice: form.voice.value, pace: form.pace.value });
-}
-
-$("choices").onchange = () => $("choices").checkValidity() && form.player0.value !== form.player1.value && save();
-form.game.onchange = hideIdleRules;
+$("choices").onchange = ({ target }) => {
+  if (target.reportValidity() && !(target.name.startsWith("player") && namesUnfinished())) save(target);
+};
 $("choices").onsubmit = async (event) => {
   event.preventDefault();
-  if ((await save()) && (await act("set-up/done"))) location.hash = "play";
+  if (namesUnsaved() && !(await save(form.player0))) return;
+  if (await act("set-up/done")) location.hash = "play";
 };
 $("swap").onclick = () => {
-  [form.player0.value, form.player1.value] = [form.player1.value, form.player0.value];
-  save();
+  [form.player0.value, form.player1.value] = names().reverse();
+  save(form.player0);
 };
 $("try-voice").onclick = async () => {
   $("try-voice").textContent = "One moment…";
-  if (await save()) await act("try-voice");
+  await act("try-voice");
   $("try-voice").textContent = "Try it";
 };
-$("stream").onsubmit = (event) => {
-  event.preventDefault();
-  useCamera($("address").value);
-};
-// The address is hidden only when it holds a password.
-$("address").oninput = () => ($("address").type = /\/\/[^/]*:[^/]*[^\d/]|@|\?/.test($("address").value) ? "password" : "text");

@@ -1,0 +1,88 @@
+"""The few words that the page and the phone show largest: the state of play, and who is ahead."""
+
+from typing import NamedTuple
+
+from referee.judge.state import State
+from referee.live.snapshot import Snapshot
+from referee.vision.advice import SLOWEST
+
+
+class Headline(NamedTuple):
+    name: str
+    title: str
+    hint: str = ""
+    alarm: bool = False
+
+
+class Standing(NamedTuple):
+    title: str
+    detail: str
+    leader: int | None = None
+
+
+def headline(snapshot: Snapshot) -> Headline:
+    state = snapshot.state
+    if snapshot.phone and snapshot.frame is None:
+        return Headline("no_camera", "Waiting for the phone", "Scan the code with it")
+    if snapshot.camera_lost and snapshot.frame is None:
+        return Headline("no_camera", "Choose a camera", "A phone will do")
+    if state.paused:
+        return Headline("paused", "Paused", "Cards moved now are not judged")
+    if snapshot.camera_lost:
+        cure = "Unlock the phone, and check its Wi-Fi." if snapshot.phone else "Check its cable, or the phone's app."
+        return Headline("lost", "Camera lost", f"{cure} I'll carry on when it is back.", alarm=True)
+    if snapshot.film_ended:
+        return Headline("finished", "The video has ended", "Replay a call, or close this page")
+    if snapshot.offer and not state.begun:
+        return Headline("offer", "Carry on?", "Take up the last match, or start a new one")
+    if state.blind:
+        return Headline("blind", "Can't see", "I'm not ruling. Counts and replays still work.", alarm=True)
+    if state.checking and state.in_round:
+        return Headline("checking", "Check the cards", "No fouls are called until it is put right", alarm=True)
+    return _of_the_phase(state)
+
+
+def _of_the_phase(state: State) -> Headline:
+    speed = state.rules.game == "speed"
+    match state.phase:
+        case "waiting":
+            how = "A row of four piles between you" if speed else "Five piles each, top cards face up"
+            return Headline("waiting", f"Deal round {state.rounds + 1}" if state.rounds else "Deal the cards", how)
+        case "dealt":
+            return Headline("dealt", "Ready", "Leave the cards still, and I'll count")
+        case "playing":
+            return Headline("playing", "Playing", "" if speed else f"Round {state.rounds + 1}")
+        case "claiming":
+            return Headline("claiming", "Take a pile", "Leave your hand on it for a moment")
+    return Headline("over", "Match over", "Deal again for a rematch")
+
+
+def standing(state: State) -> Standing:
+    """It goes by the last round's end: in a round, the piles' sizes are the players' to guess."""
+    players, held = state.players, state.held
+    if state.phase == "over":
+        if state.winner is None:
+            return Standing("A draw", "")
+        return Standing(f"{players[state.winner]} wins!", "", state.winner)
+    if not state.rounds:
+        return Standing(f"{players[0]} v {players[1]}", "The first to get rid of all their cards wins")
+    about = "" if state.exact else "about "
+    detail = f"Cards to get rid of: {players[0]} {about}{held[0]}, {players[1]} {about}{held[1]}"
+    if held[0] == held[1]:
+        return Standing("All level" if state.exact else "About level", detail)
+    leader = held.index(min(held))
+    beyond_doubt = held[leader] + state.count_uncertainty < held[1 - leader] - state.count_uncertainty
+    return Standing(f"{players[leader]} {'leads' if beyond_doubt else 'seems to lead'}", detail, leader)
+
+
+def slowness(snapshot: Snapshot) -> str:
+    """Why cards may go unseen, when too few frames are being watched. Otherwise it is empty."""
+    delivered, watched = snapshot.frame_rate, snapshot.watched_rate
+    if not snapshot.from_camera or delivered is None or watched is None:
+        return ""
+    if delivered < SLOWEST:
+        cure = "move it nearer the Wi-Fi" if snapshot.phone else "plug it straight into the computer"
+        return f"Slow camera: {delivered:.0f} pictures a second, so I may miss cards. Add light, or {cure}."
+    if watched < SLOWEST:
+        return f"Busy computer: I watch {watched:.0f} pictures a second, so I may miss cards. Close other programs."
+    return ""

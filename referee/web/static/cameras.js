@@ -1,0 +1,63 @@
+// Choosing a camera: the invitation when there is no picture, the phone's code, and the webcams' previews.
+import { $, act, element, fill, get, post, write } from "./common.js";
+
+let inUse = null; // the name of the camera for which the previews were listed
+
+export function showInvitation(view, screen) {
+  const { phone, hasPicture, film, camera } = view;
+  const invited = !hasPicture && !film && ["play", "set-up"].includes(screen);
+  $("no-picture").hidden = !invited || Boolean(phone);
+  $("pairing").hidden = !invited || !phone;
+  $("choose-camera").hidden = screen === "set-up";
+  $("aiming").hidden = !hasPicture;
+  write($("no-picture-title"), view.headline.name === "no_camera" ? "I need a camera that looks down on the table" : `No picture from ${camera}`);
+  write($("awaited"), view.settings.camera === camera ? `Or plug in ${camera}, and I will find it.` : "");
+  write($("use-phone").lastChild, phone ? "✓ Phone" : "Use a phone");
+  $("use-phone").ariaPressed = String(Boolean(phone));
+  $("change-phone").hidden = !phone?.paired;
+  if (phone) showPairing(phone);
+  if (screen === "set-up" && camera !== inUse) showCameras(camera);
+  if (screen !== "set-up") inUse = null;
+}
+
+function showPairing({ address, paired, advice }) {
+  if ($("phone-address").textContent !== address) $("phone-code").src = `phone-code.svg?${Date.now()}`;
+  write($("phone-address"), address);
+  fill($("phone-advice"), advice, (tips) => tips.map((tip) => element("li", {}, tip)));
+  $("new-code").hidden = !paired;
+}
+
+export function showPhoneSteps(steps) {
+  $("phone-steps").replaceChildren(...steps.map((step) => element("li", {}, step)));
+}
+
+async function showCameras(name) {
+  inUse = name;
+  const { cameras } = await get("set-up");
+  const buttons = cameras.map((camera) =>
+    element("button", { ariaPressed: String(camera.chosen), onclick: () => act("camera", { source: camera.number }) }, element("img", { alt: "" }), `${camera.chosen ? "✓ " : ""}${camera.name}`),
+  );
+  $("cameras").replaceChildren($("use-phone"), ...buttons);
+  write($("stream-in-use"), name.includes("://") ? `Using ${name}` : "");
+  // One at a time: two cameras at once can be too much for a USB port.
+  for (const [n, { number }] of cameras.entries()) {
+    const picture = await post("preview", { source: number }).catch(() => null);
+    if (picture) buttons[n].firstChild.src = URL.createObjectURL(picture);
+  }
+}
+
+async function usePhone(asked) {
+  if (await act("phone", asked)) scrollTo(0, 0);
+}
+
+$("use-phone").onclick = $("invite-phone").onclick = () => usePhone({});
+$("new-code").onclick = $("change-phone").onclick = () => usePhone({ new_code: true });
+$("look-again").onclick = () => (inUse = null);
+$("stream").onsubmit = async (event) => {
+  event.preventDefault();
+  write($("use-stream"), "Connecting…");
+  await act("camera", { source: $("address").value });
+  write($("use-stream"), "Use it");
+};
+// The address is hidden only when it holds a password.
+$("address").oninput = () => ($("address").type = /\/\/[^/]*:[^/]*[^\d/]|@|\?/.test($("address").value) ? "password" : "text");
