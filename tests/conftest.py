@@ -43,10 +43,17 @@ def home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@contextmanager
+def chromium(*flags):
     path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     need(path, "no browser: install chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking", "--mute-audio"])
+        quiet = ["--disable-background-networking", "--mute-audio"]
+        yield playwright.chromium.launch(executable_path=path, args=[*quiet, *flags])
 
 
 @pytest.fixture(scope="session")

@@ -1,34 +1,24 @@
 """The phone's page in Chromium, with the demo as its camera, on loopback. SCREENSHOTS names a folder for them."""
 
 import os
-import shutil
 from itertools import islice
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
-from conftest import need, until
-from playwright.sync_api import expect, sync_playwright
+from browsing import WATCH
+from conftest import chromium, until
+from playwright.sync_api import expect
 
 from referee.phone import Outline, Overruling, Phone, Press, Status
-from referee.record.marking import as_jpeg
+from referee.simulation.phone import camera_flags
 from referee.sources.choice import DEMO
 from referee.sources.video import Video
 from referee.voice import sound
 
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=90_000)
 UPRIGHT, ON_ITS_SIDE = {"width": 360, "height": 640}, {"width": 740, "height": 320}
-# Headless Chromium has no screen to keep awake, so the wake lock is counted and not taken.
-WATCH = """window.spoken = [];
-window.wakeLocks = 0;
-if (isSecureContext) navigator.wakeLock.request = async () => wakeLocks++;
-const start = AudioBufferSourceNode.prototype.start;
-AudioBufferSourceNode.prototype.start = function (...when) {
-  spoken.push(this.buffer.duration);
-  start.apply(this, when);
-};"""
 SET_LOCKED = """(locked) => {
   if (locked) document.querySelector("video").srcObject.getTracks().forEach((track) => track.stop());
   Object.defineProperty(document, "hidden", { value: locked, configurable: true });
@@ -43,14 +33,9 @@ def table():
 
 @pytest.fixture(scope="module")
 def filming_browser(tmp_path_factory):
-    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    need(path, "no browser: install chromium")
     film = tmp_path_factory.mktemp("camera") / "table.mjpeg"
-    film.write_bytes(b"".join(as_jpeg(frame.picture) for frame in islice(Video(DEMO).frames(), 10)))
-    camera = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}"]
-    with sync_playwright() as playwright:
-        arguments = ["--disable-background-networking", "--mute-audio", *camera]
-        yield playwright.chromium.launch(executable_path=path, args=arguments)
+    with chromium(*camera_flags(islice(Video(DEMO).frames(), 10), film)) as launched:
+        yield launched
 
 
 @pytest.fixture
@@ -114,7 +99,7 @@ def test_a_phone_pairs_films_speaks_and_presses(new_phone, table):
 
         until(lambda: phone.speaks)
         phone.say(np.ones(sound.RATE, np.int16), urgent=True)
-        assert until(lambda: page.evaluate("spoken")) == [pytest.approx(1, abs=0.01)]
+        assert until(lambda: page.evaluate("spoken.map((sound) => sound.seconds)")) == [pytest.approx(1, abs=0.01)]
         page.uncheck("#speak")
         until(lambda: not phone.speaks)
 

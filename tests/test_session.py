@@ -1,15 +1,19 @@
 """A live session, driven by the commands that a page sends, on the demo served as a camera stream."""
 
+import subprocess
 from contextlib import closing, contextmanager
+from itertools import count
 
+import numpy as np
 import pytest
-from conftest import log_of, of_type, until
+from conftest import COMMAND, log_of, of_type, referee, refused, until
 from written import a_round
 
 from referee.judge import events
 from referee.judge.changes import Changes
 from referee.live import commands
 from referee.live.archive import Archive
+from referee.live.cameras import no_camera
 from referee.live.match import Storage
 from referee.live.session import LiveSession
 from referee.live.settings import Settings
@@ -20,6 +24,7 @@ from referee.simulation.stream import Stream, served
 from referee.sources.camera import Camera
 from referee.sources.choice import DEMO
 from referee.sources.devices import device_for
+from referee.sources.frame import Frame
 from referee.sources.video import Video
 
 
@@ -77,3 +82,45 @@ def test_a_snapshot_does_not_change_once_it_is_published(tmp_path, resumed):
         obey(session, commands.Correct(match=1, id=foul.id, changes=Changes(overruled=True)))
         after = session.link.snapshot
     assert (foul in before.events, foul in after.events, len(after.events) - len(before.events)) == (True, False, 1)
+
+
+def test_while_a_match_is_on_offer_its_round_is_left_alone_and_a_fresh_deal_starts_a_new_match(tmp_path, networks):
+    def watched(second):
+        """The state once the table of that second of the demo has been in view for a while."""
+        picture = next(Video(DEMO, second).frames()).picture
+        for _ in range(3):
+            camera.deliver(next(times), picture)
+            session.step()
+        return session.link.snapshot.state
+
+    a_round().write(events.Live()).save(tmp_path)
+    archive, camera, before = Archive(tmp_path), no_camera(), log_of(tmp_path)
+    settings, offer = Settings(players=("Cy", "Di")), archive.unfinished()
+    with closing(LiveSession(settings, networks, camera, None, Storage(archive), print, offer=offer)) as session:
+        times = count(camera.now + 1)
+        assert watched(7).phase == "waiting"
+        fresh = watched(0)
+    assert (fresh.phase, fresh.rounds, fresh.players, log_of(tmp_path)) == ("dealt", 0, ("Cy", "Di"), before)
+
+
+@pytest.mark.slow
+def test_with_no_page_a_match_is_taken_up_only_with_resume(tmp_path):
+    def first_line(*options):
+        command = [*COMMAND, "play", "--camera", stream.address, "--out", tmp_path, "--no-page", *options]
+        logs = len(list(tmp_path.rglob("*.jsonl")))
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+            try:
+                until(lambda: of_type(log_of(tmp_path), "restart") or len(list(tmp_path.rglob("*.jsonl"))) > logs)
+                return process.stdout.readline()
+            finally:
+                process.kill()
+
+    a_round().write(events.Live()).save(tmp_path)
+    before = log_of(tmp_path)
+    with served(Stream([Frame(0, np.zeros((120, 160, 3), np.uint8))])) as stream:
+        assert "start again with --resume" in first_line()
+        assert log_of(tmp_path) == before
+        others = referee("play", "--camera", stream.address, "--out", tmp_path, "--resume", "--players", "Cy", "Di")
+        refused(others, "other players")
+        assert first_line("--resume") == "Carrying on with the match of Blue and Red.\n"
+    assert log_of(tmp_path)[len(before)]["type"] == "restart"

@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import cv2
@@ -31,14 +32,8 @@ from referee.sources.video import Video
 from referee.vision.networks import Networks
 from referee.web.app import Site
 from referee.web.server import serving
+from tools import benchmark_phone
 from tools.benchmark import repeated
-
-_LISTEN = """window.starts = [];
-const start = AudioBufferSourceNode.prototype.start;
-AudioBufferSourceNode.prototype.start = function (when) {
-  starts.push(Date.now() / 1000 + Math.max(when - this.context.currentTime, 0));
-  start.call(this, when);
-};"""
 
 
 def _session(source: Camera | Playback, tell: Callable[[Event | str], None] = lambda _: None) -> closing[LiveSession]:
@@ -50,7 +45,7 @@ def _page() -> Iterator[Page]:
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--mute-audio"]
         page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()
-        page.add_init_script(_LISTEN)
+        page.add_init_script(benchmark_phone.LISTEN)
         yield page
 
 
@@ -101,6 +96,14 @@ def _foul_to_sound(page: Page, video: Path) -> list[float]:
     return [min(start - arrival for start in starts if start > arrival) for arrival in arrivals]
 
 
+def _webcam(video: Path) -> Iterator[str]:
+    yield f"1080p MJPEG, 30 fps  {_dropped(video)}"
+    with _page() as page:
+        yield f"launch to picture    {_launch(page):.2f} s"
+        delays = ", ".join(f"{1000 * delay:.0f}" for delay in _foul_to_sound(page, video))
+    yield f"foul to its sound    {delays} ms"
+
+
 def _memory(video: Path, minutes: int, scratch: Path) -> Iterator[str]:
     """The video over and over, as fast as it can be refereed."""
     film = Playback(repeated(video, int(60 * minutes / (Video(video).seconds or 1)) + 1, scratch / "session.mp4"))
@@ -117,17 +120,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("video", type=Path, nargs="?", default=DEMO)
     parser.add_argument("--minutes", type=int, help="instead, follow the memory over so much play: 6 or more")
+    parser.add_argument("--phone", action="store_true", help="measure only the phone")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as os.environ["SPIT_REFEREE_HOME"]:
+        scratch = Path(os.environ["SPIT_REFEREE_HOME"])
         if args.minutes:
-            for line in _memory(args.video, max(args.minutes, 6), Path(os.environ["SPIT_REFEREE_HOME"])):
-                print(line, flush=True)
-            return
-        print(f"1080p MJPEG, 30 fps  {_dropped(args.video)}")
-        with _page() as page:
-            print(f"launch to picture    {_launch(page):.2f} s")
-            delays = ", ".join(f"{1000 * delay:.0f}" for delay in _foul_to_sound(page, args.video))
-            print(f"foul to its sound    {delays} ms")
+            lines = _memory(args.video, max(args.minutes, 6), scratch)
+        else:
+            lines = chain([] if args.phone else _webcam(args.video), benchmark_phone.figures(args.video, scratch))
+        for line in lines:
+            print(line, flush=True)
 
 
 if __name__ == "__main__":

@@ -75,7 +75,18 @@ def run_play(wanted: Wanted, named: dict[str, Any], networks: Networks) -> None:
         voice_identifier(named["voice"])
     stored = remembered()
     settings = (stored or Settings()).changed(validated(Settings, named))
-    source = _source(wanted, settings)
+    with closing(_source(wanted, settings)) as source:  # a camera that is still being read would abort the exit
+        _play(wanted, named, settings, networks, source, first_launch=stored is None)
+
+
+def _play(
+    wanted: Wanted,
+    named: dict[str, Any],
+    settings: Settings,
+    networks: Networks,
+    source: Feed | Playback,
+    first_launch: bool,
+) -> None:
     if wanted.out:
         with writing(wanted.out / logfile.NAME):
             wanted.out.mkdir(parents=True, exist_ok=True)
@@ -88,7 +99,7 @@ def run_play(wanted: Wanted, named: dict[str, Any], networks: Networks) -> None:
     elif past and wanted.port is not None:
         start = start._replace(offer=past)
     storage = Storage(archive, wanted.record, wanted.trace, keeps_empty_logs=wanted.out is not None)
-    first = source.live and stored is None and past is None
+    first = source.live and first_launch and past is None
     page = None if wanted.port is None else Page(wanted.port, wanted.open_browser, first)
     _referee(settings, networks, source, storage, start, page)
 

@@ -12,12 +12,13 @@ from referee.sources.feed import LOST_AFTER, Feed
 from referee.sources.frame import Frame
 from referee.sources.playback import Playback
 
+NO_DEVICE = Device("no camera", "")
 RATE_FRAMES = 90  # over which the rate of watching is measured: enough that a hiccup does not show
 
 
 def no_camera() -> Feed:
     """It never gives a picture."""
-    return Feed(Device("no camera", ""))
+    return Feed(NO_DEVICE)
 
 
 class Cameras:
@@ -43,7 +44,7 @@ class Cameras:
 
     def use(self, camera: Feed, remote: Remote | None = None) -> None:
         """The old camera is let go on another thread, as that can take seconds."""
-        threading.Thread(target=_close, args=(self.source, self.remote), daemon=True).start()
+        threading.Thread(target=_close, args=(self.source, self.remote)).start()
         self.source, self.remote, self.frame = camera, remote, None
         self._watched.clear()
 

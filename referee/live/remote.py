@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from referee.errors import InputError
 from referee.live import commands
+from referee.live.announcer import Announcer
 from referee.live.headlines import headline, slowness
 from referee.live.link import Warnings
 from referee.live.overruling import Overruling, of_the_last_call
@@ -70,3 +71,12 @@ class Remote:
             self._ask(correct)
         else:
             raise InputError("That call is no longer open: look at the button again.")
+
+
+def give_the_voice(announcer: Announcer, remote: Remote | None) -> None:
+    """A phone that can speak stands on the table, so it takes the voice from any page."""
+    if remote and remote.phone.speaks:
+        announcer.withdraw_voice(announcer.page or VOICE)
+        announcer.offer_voice(VOICE)
+    else:
+        announcer.withdraw_voice(VOICE)

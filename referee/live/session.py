@@ -10,13 +10,14 @@ from referee.errors import InputError
 from referee.judge.countdown import Audience
 from referee.judge.events import Correction, Event, MatchEnd, Slap, Spit
 from referee.judge.fields import EndReason
-from referee.live import commands, remote
+from referee.live import commands
 from referee.live.announcer import Announcer
 from referee.live.archive import Past
-from referee.live.cameras import Cameras
+from referee.live.cameras import NO_DEVICE, Cameras
 from referee.live.link import Link, Warnings
 from referee.live.match import Match, Storage
 from referee.live.regulars import Regulars
+from referee.live.remote import give_the_voice
 from referee.live.settings import Settings, remember
 from referee.live.snapshot import Snapshot
 from referee.record.correcting import wall_clock
@@ -26,6 +27,7 @@ from referee.sources.devices import Device
 from referee.sources.feed import Feed
 from referee.sources.frame import Frame
 from referee.sources.playback import Playback
+from referee.table.calibration import Calibration
 from referee.vision.networks import Networks
 from referee.voice.lines import COUNT, Line
 from referee.voice.loudspeaker import Loudspeaker
@@ -98,7 +100,7 @@ class LiveSession:
 
     def step(self) -> None:
         self.serve_commands()
-        self._let_the_phone_speak()
+        give_the_voice(self.announcer, self._cameras.remote)
         judge, live = self.match.judge, self.source.live
         busy = time.perf_counter() - self._page_busy_at < PRESENCE
         judge.audience = Audience(live and self.announcer.audible, live and busy, self.announcer.speech.beat)
@@ -188,23 +190,16 @@ class LiveSession:
 
     def _use_phone(self, new_code: bool) -> None:
         if self._cameras.remote is None:
+            first_camera = self.source.device == NO_DEVICE  # so any calibration was meant for the phone
             self._cameras.use_phone(self.link.ask)
-            self._follow_new_camera()
+            self._follow_new_camera(self.settings.calibration if first_camera else None)
         elif new_code:
             self._cameras.remote.new_code()
 
-    def _follow_new_camera(self) -> None:
-        self.settings = self.settings.changed(Settings(calibration=None))
+    def _follow_new_camera(self, calibration: Calibration | None = None) -> None:
+        self.settings = self.settings.changed(Settings(calibration=calibration))
         self._origin = self.source.now - self.match.judge.now
-        self.match.pipeline.calibrate(None)
-
-    def _let_the_phone_speak(self) -> None:
-        """It stands on the table, so it takes the voice from any page."""
-        if self._cameras.remote and self._cameras.remote.phone.speaks:
-            self.announcer.withdraw_voice(self.announcer.page or remote.VOICE)
-            self.announcer.offer_voice(remote.VOICE)
-        else:
-            self.announcer.withdraw_voice(remote.VOICE)
+        self.match.pipeline.calibrate(calibration)
 
     def _rematch(self, players: tuple[str, str] | None = None) -> None:
         self._offer = None

@@ -36,7 +36,7 @@ function showState() {
   write($("status"), title);
   write($("hint"), hint);
   $("state").classList.toggle("alarm", Boolean(alarm));
-  $("status").classList.toggle("long", title.length > 16);
+  $("status").classList.toggle("long", title.length > 14);
 }
 
 function showStanding({ title, detail, leader }) {

@@ -11,9 +11,8 @@ export function showInvitation(view, screen) {
   $("choose-camera").hidden = screen === "set-up";
   $("aiming").hidden = !hasPicture;
   write($("no-picture-title"), view.headline.name === "no_camera" ? "I need a camera that looks down on the table" : `No picture from ${camera}`);
-  write($("awaited"), view.settings.camera === camera ? `Or plug in ${camera}, and I will find it.` : "");
-  write($("use-phone").lastChild, phone ? "✓ Phone" : "Use a phone");
-  $("use-phone").ariaPressed = String(Boolean(phone));
+  write($("awaited"), view.settings.camera === camera ? `Or plug in “${camera}”, and I will find it.` : "");
+  $("use-phone").hidden = Boolean(phone) || !hasPicture; // or the invitation has its own
   $("change-phone").hidden = !phone?.paired;
   if (phone) showPairing(phone);
   if (screen === "set-up" && camera !== inUse) showCameras(camera);
@@ -24,6 +23,8 @@ function showPairing({ address, paired, advice }) {
   if ($("phone-address").textContent !== address) $("phone-code").src = `phone-code.svg?${Date.now()}`;
   write($("phone-address"), address);
   fill($("phone-advice"), advice, (tips) => tips.map((tip) => element("li", {}, tip)));
+  write($("pairing-title"), paired ? "No pictures are coming from the phone" : "Scan this with the phone");
+  $("phone-steps").hidden = paired;
   $("new-code").hidden = !paired;
 }
 
@@ -37,7 +38,7 @@ async function showCameras(name) {
   const buttons = cameras.map((camera) =>
     element("button", { ariaPressed: String(camera.chosen), onclick: () => act("camera", { source: camera.number }) }, element("img", { alt: "" }), `${camera.chosen ? "✓ " : ""}${camera.name}`),
   );
-  $("cameras").replaceChildren($("use-phone"), ...buttons);
+  $("cameras").replaceChildren(...(buttons.length ? buttons : [element("p", { className: "soft" }, "None is plugged in.")]));
   write($("stream-in-use"), name.includes("://") ? `Using ${name}` : "");
   // One at a time: two cameras at once can be too much for a USB port.
   for (const [n, { number }] of cameras.entries()) {

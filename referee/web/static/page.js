@@ -26,6 +26,7 @@ function showScreen() {
     $(`${name}-screen`).hidden = name !== screen;
     document.querySelector(`nav [href="#${name}"]`).ariaCurrent = name === screen ? "page" : null;
   }
+  scrollTo(0, 0);
   SCREENS[screen]();
   if (view) showInvitation(view, screen);
 }
@@ -61,7 +62,7 @@ function show() {
   for (const text of view.notices) if (noticed.size < noticed.add(text).size) notice(text);
   $("sound").hidden = canSpeak() || view.loudspeaker;
   $("privacy").classList.toggle("recording", view.recording);
-  write($("privacy"), view.recording ? "● Recording to this computer" : "No video is kept");
+  write($("privacy"), view.recording ? "● Recording" : "No video is kept");
   write($("record"), view.recording ? "Stop recording" : "Record");
   $("record").hidden = !view.folder;
 }
