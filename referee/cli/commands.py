@@ -8,6 +8,7 @@ import typer
 from typer import Argument, Option
 
 from referee.cli.console import printing_in_background
+from referee.cli.help import Command, Group
 from referee.cli.options import (
     Calibration,
     Camera,
@@ -26,6 +27,7 @@ from referee.players import SEATS
 from referee.rules.house import load_rules
 
 app = typer.Typer(
+    cls=Group,
     help="A camera referee for Spit. Try `referee demo` first.",
     add_completion=False,
     no_args_is_help=True,
@@ -33,7 +35,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 Log = Annotated[Path, Argument(help="An events.jsonl, or its folder.")]
-EventId = Annotated[int, Argument(help="The event's id, from the report or events.csv.")]
+EventId = Annotated[int, Argument(metavar="ID", help="The event's id, from the report or events.csv.")]
 
 
 def _version(wanted: bool) -> None:
@@ -68,9 +70,14 @@ def play(
     rules: Rules = None,
     players: Players = None,
     calibration: Calibration = None,
-    mode: Annotated[Literal["quiet", "normal", "strict"] | None, Option(help="How much it says.")] = None,
+    mode: Annotated[
+        Literal["quiet", "normal", "strict"] | None, Option(metavar="quiet|normal|strict", help="How much it says.")
+    ] = None,
     voice: Annotated[str | None, Option(metavar="NAME", help="One of those that `referee voices` lists.")] = None,
-    pace: Annotated[Literal["slow", "normal", "fast"] | None, Option(help="How fast it speaks and counts.")] = None,
+    pace: Annotated[
+        Literal["slow", "normal", "fast"] | None,
+        Option(metavar="slow|normal|fast", help="How fast it speaks and counts."),
+    ] = None,
     record: Annotated[bool, Option("--record", help="Keep the video beside the log.")] = False,
     trace: Trace = False,
     new: Annotated[bool, Option("--new", help="Do not offer to take up a match that was broken off.")] = False,
@@ -97,6 +104,16 @@ def play(
     named = {key: value for key, value in given.items() if value}
     wanted = Wanted(camera, phone, out, record, trace, new, resume, None if no_page else port, not no_browser)
     run_play(wanted, named, Recogniser(models, deck))
+
+
+@app.command()
+def launcher(
+    out: Annotated[Path | None, Option(metavar="DIR", help="Where to put it; on the desktop by default.")] = None,
+) -> None:
+    """Make a file to double-click that starts a game."""
+    from referee.cli.launcher import make_launcher
+
+    make_launcher(out)
 
 
 @app.command()
@@ -147,7 +164,7 @@ def report(
     video: Annotated[Path | None, Option(metavar="FILE", help="The video that was reviewed with --log-only.")] = None,
     clips: Clips = False,
 ) -> None:
-    """Make the report for a log, without looking at the cards again."""
+    """Make the report for a log. It does not look at the cards again."""
     from referee.cli.report import report
 
     report(log, video, clips)
@@ -155,7 +172,7 @@ def report(
 
 @app.command()
 def explain(log: Log, event: EventId) -> None:
-    """Say what was seen of an event, which explanations competed, and why one won."""
+    """Say why a call was made. It shows what was seen, and which explanations competed."""
     from referee.cli.explain import explain
 
     explain(log, event)
@@ -202,7 +219,7 @@ def correct(
 
 @app.command("rules")
 def explain_rules(
-    preset: Annotated[str, Argument(help="family, solitaire, pairs, or a house-rules file.")] = "family",
+    preset: Annotated[str, Argument(help="family, solitaire, pairs, speed, or a house-rules file.")] = "family",
     write: Annotated[Path | None, Option(metavar="FILE", help="Write them as a house-rules file to edit.")] = None,
 ) -> None:
     """Explain a preset in plain words."""
@@ -283,7 +300,7 @@ def evaluate(
     deck: Deck = None,
     models: Models = None,
 ) -> None:
-    """Score the referee on labelled photos, or on games whose true events are known."""
+    """Score the referee. It takes labelled photos, or games whose true events are known."""
     from referee.cli.evaluate import evaluate_photos
     from referee.cli.evaluate_games import evaluate_games
     from referee.evaluation.floors import Floors
@@ -344,3 +361,7 @@ def voices() -> None:
     from referee.voice.engine import voices
 
     print("\n".join(sorted(voices())) or "No English voice is installed, so the referee will use its own voice.")
+
+
+for registered in app.registered_commands:
+    registered.cls = Command

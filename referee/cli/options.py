@@ -35,7 +35,7 @@ Camera = Annotated[str | None, Option(metavar="INDEX|URL|FILE", help="A webcam's
 Calibration = Annotated[Path | None, Option(metavar="FILE", help="A layout that `referee calibrate` saved.")]
 NoBrowser = Annotated[bool, Option("--no-browser", help="Print the page's address without opening it.")]
 NoPage = Annotated[bool, Option("--no-page", help="Serve no page: print the calls, and say them on any speakers.")]
-Port = Annotated[int, Option(min=0, max=65535, show_default=False, help="The page's port; any free one by default.")]
+Port = Annotated[int, Option(min=0, max=65535, metavar="N", help="The page's port; any free one by default.")]
 Clips = Annotated[bool, Option("--clips", help="Cut a short MP4 of each foul and slap.")]
 Trace = Annotated[bool, Option("--trace", help="Keep what was seen and weighed, for `referee explain`.")]
 Deck = Annotated[str | None, Option(metavar="NAME", help="A deck that `referee learn-deck` has learned.")]
