@@ -11,6 +11,8 @@ from written import Written
 
 from referee.judge.rounds import close_round
 from referee.rules.house import PRESETS
+from referee.simulation.refereeing import refereed
+from referee.simulation.viewpoint import Viewpoint
 from referee.vision.sighting import FREE
 
 
@@ -181,6 +183,22 @@ def test_the_first_hand_wins_the_slap(first, same_pile):
     assert (slap["player"], slap["pile"], slap["contested"]) == (first, 1, same_pile)
     assert slap["margin"] == pytest.approx(0.2, abs=0.04)
     assert calls(log, "round_end") == ["round_end 0"]
+
+
+@pytest.mark.parametrize("tilt", [8, 55])
+@pytest.mark.parametrize("reach", [0.35, 0.05], ids=["palm", "fingers"])
+def test_a_quick_slap_counts_from_any_camera(reach, tilt):
+    scene = nearly_out(habits=TIDY.for_both(slap_press=0.1, slap_reach=reach))
+    scene.run(scene.blue.play(4, 0)).run(scene.slap(1, 0), scene.slap(0, 1, 0.2)).wait(2)
+    log = refereed(scene.sightings(viewpoint=Viewpoint(tilt, bearing=90)), scene.stage.rules)
+    assert [(slap["player"], slap["pile"]) for slap in log if slap["type"] == "slap"] == [(1, 0)]
+
+
+def test_a_card_that_was_on_its_way_as_the_round_ended_is_no_slap():
+    scene = nearly_out()
+    scene.run(scene.blue.play(4, 0), scene.after(0.5, scene.red.hover(0, 1, seconds=0.1)))
+    log = scene.run(scene.slap(0, 1), scene.slap(1, 1, 0.3)).log()
+    assert calls(log, "early_slap", "slap") == ["slap 0"]
 
 
 def test_no_winner_is_named_if_the_other_pile_was_covered_first_by_a_hand_that_was_not_seen():

@@ -86,7 +86,7 @@ def test_the_slap_is_still_awaited_after_a_break(how):
         game.referee.finish("stopped")
     game = (game if how == "pause" else game.restarted()).until()
     assert after_the_spits(game, "slap", "doubt", "round_end") == ["slap 1", "round_end 0"]
-    assert of_type(game.log, "round_end")[0]["range"] == of_type(scene.log(), "round_end")[0]["range"]
+    assert of_type(game.log, "round_end")[0]["range"] == [[16, 36], [16, 36]]  # as with no break
 
 
 def test_a_slap_that_was_made_during_a_restart_is_not_guessed_at():
@@ -143,6 +143,12 @@ def test_a_round_that_the_players_reopen_is_followed_again():
     assert after_the_spits(game.until()) == ["play 0 8H"]
 
 
+def rulings(lines):
+    """Without the layout, which the driver logs, and the numbers that its lines shift."""
+    unnumbered = ({name: value for name, value in line.items() if name not in ("id", "target")} for line in lines)
+    return [line for line in unnumbered if line["type"] != "layout"]
+
+
 @cache
 def whole_match(seed):
     """Its sightings, its log, and what the tracker told the judge on each frame that it weighed."""
@@ -168,8 +174,8 @@ def test_a_judge_made_from_the_log_alone_rules_exactly_as_one_that_never_stopped
             judge.see(update)
             if not judge.state.in_round:
                 break
-        again = all_as_plain(judge.collect())
-        assert again == lines[written : written + len(again)]
+        again = rulings(all_as_plain(judge.collect()))
+        assert again == rulings(lines[written:])[: len(again)]
         assert of_type(again, "round_end")
 
 

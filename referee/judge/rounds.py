@@ -8,10 +8,11 @@ from referee.judge.events import Claimed, Doubt, EarlySlap, Resume, Slap, SlapCa
 from referee.judge.log import Log
 from referee.judge.results import round_result, speed_result, what_follows
 from referee.judge.rulings import evidence
-from referee.judge.slaps import first_slap, may_be_beaten_unseen
+from referee.judge.slaps import first_slap, is_answered, may_be_beaten_unseen
 from referee.judge.state import State, owner_of
 from referee.rules.endings import Claim, Ending, ending
 from referee.rules.landings import UNREAD
+from referee.rules.position import FULL_TABLEAU
 from referee.rules.speed import CARDS_TO_LAY
 from referee.tracking.update import Press, Update
 
@@ -25,6 +26,9 @@ AFTER_LAST_CARD = 0.1  # from the last card's landing until a slap counts
 AFTER_JAM = 0.3  # likewise in a jam
 CLEARLY_EARLY = 0.45  # before a slap would count, that a hand must already be down to be called early
 CENTRE_GONE = 2.0  # in which neither centre pile has been read, for them to have been picked up
+LAYS_A_CARD = 0.15  # from a hand's stay on a pile, within which a card that comes or goes there is its doing
+LINGERS = 0.5  # the longest that it stays before it lets the card go
+CALL_HEARD = 0.5  # after a slap was too close to call, before a hand on a pile can be slapping again
 ALREADY_DOWN = 0.3  # after a break, within which a hand that is on a pile was not seen to come
 MID_ROUND_AFTER = 3.0  # since a hand left a pile, with the round still going on, for its slap to be void
 
@@ -66,7 +70,7 @@ def accept_last_card(log: Log) -> None:
 
 def _watch_claim(log: Log, update: Update, claim: Claimed) -> None:
     state = log.state
-    since = state.too_close.decided if state.too_close else claim.t  # slaps before this are void
+    since = state.too_close.decided + CALL_HEARD if state.too_close else claim.t  # slaps before this are void
     waited = state.seconds_watched(since, log.now)
     if _play_goes_on(state, update, claim, since):
         gathered = log.now - max(update.piles_read_at) > CENTRE_GONE
@@ -116,7 +120,7 @@ def _watch_tally(log: Log, update: Update) -> None:
 def _watch_for_the_end(log: Log, update: Update) -> None:
     state = log.state
     slaps = [press for press in _presses(state, update) if press.flat and press.held]
-    cleared = [player for player in (0, 1) if update.cleared[player] and not _owes_a_card(state, player, slaps)]
+    cleared = [player for player in (0, 1) if _is_out(state, update, player) and not _owes_a_card(state, player, slaps)]
     # Stocks cannot be seen, so only counts with no gaps in them may say that both are empty.
     still = state.seconds_watched(update.moved_at, log.now) > JAMMED and not update.busy
     jammed = state.exact and still and update.stuck
@@ -127,7 +131,7 @@ def _watch_for_the_end(log: Log, update: Update) -> None:
     end = _ending(state, out, jammed, slapping=bool(slaps) and update.stuck)
     if end is None:
         for press in slaps:
-            if log.now - press.left > MID_ROUND_AFTER and not (update.busy or press.contested or press.squaring):
+            if log.now - press.up > MID_ROUND_AFTER and not (update.busy or press.contested or press.squaring):
                 _call_early(log, press, void=True)
         return
     since = max(last_laid) + AFTER_JAM if out is None else last_laid[out] + AFTER_LAST_CARD
@@ -136,6 +140,17 @@ def _watch_for_the_end(log: Log, update: Update) -> None:
         _call_early(log, early[0], void=False)
         end = Ending(out, Claim.PICK, out)
     log.write(Claimed(t=since, cleared=out, claim=end.claim, player=end.player))
+
+
+def _is_out(state: State, update: Update, player: int) -> bool:
+    """A hand may hang over an emptied place. Then the count of their cards says so, or both players' slapping does."""
+    if update.cleared[player] or not update.seem_cleared[player]:
+        return update.cleared[player]
+    if state.exact:
+        return state.played_from_tableau(player) >= min(state.held[player], FULL_TABLEAU)
+    since = max(_last_laid_at(state, 0), _last_laid_at(state, 1))
+    later = [press for press in _presses(state, update) if press.down > since]
+    return not update.busy and any(press.flat and is_answered(press, later) for press in later)
 
 
 def _owes_a_card(state: State, player: int, slaps: list[Press]) -> bool:
@@ -163,19 +178,24 @@ def _ending(state: State, out: int | None, jammed: bool, slapping: bool) -> Endi
 
 
 def _presses(state: State, update: Update) -> list[Press]:
-    """Those that have not been called early already."""
+    """Those that moved no card, and have not been called early already."""
+    taken_back = [(card.player, pile, card.t) for pile, card in enumerate(state.taken_back) if card]
+    explained = [
+        *((event.player, event.pile, event.t) for event in (*state.centre_cards, *state.early_slaps)),
+        *taken_back,
+    ]
 
-    def is_called(press: Press) -> bool:
-        own = (slap for slap in state.early_slaps if (slap.player, slap.pile) == (press.player, press.pile))
-        return any(press.came <= slap.frames[0] + update.frame_time and slap.t <= press.left for slap in own)
+    def is_explained(press: Press) -> bool:
+        times = (t for player, pile, t in explained if pile == press.pile and player in (None, press.player))
+        return any(press.down - LAYS_A_CARD < t < min(press.up, press.down + LINGERS) + LAYS_A_CARD for t in times)
 
-    return [press for press in update.presses if not is_called(press)]
+    return [press for press in update.presses if not is_explained(press)]
 
 
 def _call_early(log: Log, press: Press, void: bool) -> None:
     why = "The round was not over." if void else "The hand was on the pile before the last card landed."
     grounds = evidence(press.share, (press.down, press.up), why)
-    log.write(EarlySlap(t=press.arrived, player=press.player, pile=press.pile, void=void, **grounds))
+    log.write(EarlySlap(t=press.down, player=press.player, pile=press.pile, void=void, **grounds))
 
 
 def _shared(slap: SlapCall) -> dict[str, Any]:

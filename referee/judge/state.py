@@ -143,6 +143,9 @@ class State:
         """A centre pile as the rules take it."""
         return [as_laid(lying) for lying in self.landings[pile]]
 
+    def played_from_tableau(self, player: int) -> int:
+        return sum(owner_of(lying) == player and not is_from_stock(lying) for lying in self.centre_cards)
+
     def seconds_watched(self, since: float, now: float) -> float:
         """The time that has passed, less any pause or other break."""
         unwatched = sum(max(min(end, now) - max(start, since), 0) for start, end in self.breaks)
@@ -173,7 +176,7 @@ class State:
         return Shown(
             spits=sum(spit.player == player for spit in spits),
             sat_out=sum(spit.t > last_spat + SAME_COUNT for spit in spits),
-            played=sum(owner_of(lying) == player and not is_from_stock(lying) for lying in self.centre_cards),
+            played=self.played_from_tableau(player),
             cleared=self.claim is not None and self.claim.cleared == player,
         )
 

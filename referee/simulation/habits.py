@@ -33,6 +33,9 @@ class Manner:
     both_hands: bool = False  # possible only with the stock on the table
     lean_every: float | None = None  # the mean time between leaning in over the table
     slap_press: float = 1.0  # how long a slapping hand stays down
+    slap_takes: float = 0.23  # from setting out until it is down
+    slap_reach: float = 0.35  # hand lengths past the pile's middle: 0.35 puts the palm on it, and 0 a few fingers
+    slap_aside: float = 0.0  # to the right of the pile's middle
 
     mess: float = 0.06  # how far from the middle of a centre pile cards land
     askew: float = 0.08  # and how far from straight, in radians

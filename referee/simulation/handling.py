@@ -16,7 +16,7 @@ SHORTEST_REACH = 0.09  # seconds
 FULL_ARC_FROM = 2.5  # card widths; a shorter reach arcs less
 GRASP_TAKES = 1.0  # as long as a reach of this many card widths
 TOSS_HEIGHT, TOSS_DISTANCE, SKID_DISTANCE = 0.7, 1.1, 0.3  # card widths
-FLIGHT_TAKES, SKID_TAKES, SLAP_TAKES = 0.13, 0.13, 0.23  # seconds
+FLIGHT_TAKES, SKID_TAKES = 0.13, 0.13  # seconds
 
 
 class Handling:
@@ -110,12 +110,12 @@ class Handling:
 
     def slap(self, spot: complex) -> Script:
         """Brings the palm down on a spot. It takes the same time from anywhere: a longer way is gone faster."""
-        way = spot - complex(*self._hand.pose.elbow[:2])
-        fingers = spot + way / abs(way) * 0.35 * HAND_LENGTH * self._person.manner.size
+        manner, way = self._person.manner, spot - complex(*self._hand.pose.elbow[:2])
+        fingers = spot + way / abs(way) * complex(manner.slap_reach * HAND_LENGTH * manner.size, manner.slap_aside)
         self._hand.grip = Grip.FLAT
         self._stage.slapping.append(self._hand)
         self._hand.spot.stop()
-        yield from wait(self._hand.set_out(fingers, 0.0, ticks_in(SLAP_TAKES), arc=0.9) * TICK)
+        yield from wait(self._hand.set_out(fingers, 0.0, ticks_in(manner.slap_takes), arc=0.9) * TICK)
 
     def _set_out(self, spot: complex, height: float, low: bool, hurry: float, at_least: float = 0.0) -> int:
         manner, distance = self._person.manner, abs(spot - self._hand.spot.value)

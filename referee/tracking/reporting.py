@@ -94,7 +94,6 @@ class Reporter:
             self._our_game.learn(move)
         if isinstance(move, Landed | TakenBack):
             self._rival_tops[move.pile] = self._tops_without(step, move.pile)
-            self._context.visits.explain(move.pile, move.player, move.t, ONE_TRIP)
         agreeing = [hypothesis for hypothesis in self._beam if _makes_next(hypothesis, step)]
         self._beam.hypotheses = [h._replace(steps=_without_first(h.steps, step)) for h in agreeing]
         return move

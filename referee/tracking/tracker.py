@@ -23,7 +23,7 @@ from referee.tracking.hypothesis import Hypothesis, first_hypothesis
 from referee.tracking.irregularities import both_hands, shows_a_card_twice
 from referee.tracking.missing_cards import missing, unseen_landings
 from referee.tracking.moves import Landed, Move, Shifted, pile_of
-from referee.tracking.presses import presses
+from referee.tracking.presses import Presses
 from referee.tracking.readings import Readings
 from referee.tracking.reporting import SURE, Reporter
 from referee.tracking.spits import awaiting_partner
@@ -62,6 +62,7 @@ class Tracker:
         self.beam = Beam(first_hypothesis(stocks, in_play, began))
         self.cues: list[Cue] = []  # of the latest frame
         self._tracks, self._readings = Tracks(began), Readings(costs)
+        self._presses = Presses()
         self._evidence = Evidence(costs, self.spots, self._readings)
         self._context = Context(
             rules,
@@ -108,7 +109,9 @@ class Tracker:
 
     def follow_hands(self, sighting: Sighting) -> None:
         """Takes in a sighting of arms alone."""
-        self.visits.update(sighting, [pile.middle for pile in self.spots.centre])
+        piles = [pile.middle for pile in self.spots.centre]
+        self.visits.update(sighting, piles)
+        self._presses.update(sighting, piles)
 
     def finish(self) -> Update:
         """There are no more frames, so the best explanation is all there will be."""
@@ -190,7 +193,10 @@ class Tracker:
         tableaus = (self._tableau(0), self._tableau(1))
         carrying = [lifted.owner for lifted in best.air if not lifted.lost]
         weighed = [getattr(step.move, "player", None) for step in best.steps]
-        first, second = (bool(t) and not any(t) and p not in carrying + weighed for p, t in enumerate(tableaus))
+        settled = [bool(tableau) and player not in carrying + weighed for player, tableau in enumerate(tableaus)]
+        showing = [[pile for pile in tableau if pile] for tableau in tableaus]
+        first, second = (settled[player] and not showing[player] for player in (0, 1))
+        first_seems, second_seems = (settled[player] and set(showing[player]) <= {UNREAD} for player in (0, 1))
         self.nearly_out = any(tableaus) and min(sum(map(bool, tableau)) for tableau in tableaus) <= 1
         playable, busy = self._context.playable(best), bool(carrying or weighed)
         if any(isinstance(m, Shifted) or (isinstance(m, Landed) and m.verdict != Verdict.SPIT) for m in moves):
@@ -202,6 +208,7 @@ class Tracker:
             tuple(moves),
             tableaus,
             cleared=(first, second),
+            seem_cleared=(first_seems, second_seems),
             changing=frozenset(pile_of(step.move) for step in best.steps) - {None},
             playable=playable,
             thinking=any(self._could_uncover(player) for player in (0, 1)),
@@ -210,7 +217,7 @@ class Tracker:
             play_seen_at=self._play_seen_at,
             piles_read_at=(left.last_read, right.last_read),
             piles_visited_at=(self.visits.last_at(0), self.visits.last_at(1)),
-            presses=presses(self.visits),
+            presses=self._presses.recent,
             frame_time=self.visits.frame_time,
             joker=sighting is not None and sighting.joker,
             duplicate=sighting is not None and shows_a_card_twice(sighting),

@@ -9,15 +9,13 @@ from referee.tracking.moves import Move
 
 @dataclass(frozen=True)
 class Press:
-    """A hand that came down on a centre pile and moved no card. It may be a slap."""
+    """A hand that stopped on a centre pile. It may have slapped, moved a card, or only rested."""
 
     player: int
     pile: int
-    came: float  # when it first drew near the pile
-    arrived: float  # when it was as near as it got
-    down: float  # when it covered the pile
-    up: float  # when it last did
-    left: float  # when it was last near
+    down: float  # when it stopped
+    up: float  # when it was last there
+    lunge: float  # card widths that it came in its last quarter of a second
     held: bool  # it stayed down for longer than a hand does that plays a card
     flat: bool  # it reached across the pile, as a hand that holds a card does not
     squaring: bool  # it slid about, as a hand does that tidies a heap
@@ -25,7 +23,7 @@ class Press:
     contested: bool  # the other player's hand was at this pile too
     tangled: bool  # the arms had already met, so it is not known whose hand is where
     underneath: int | None  # whose hand was seen to lie under the other's
-    lead: float | None  # by how many seconds it was ahead of the other player's hand on the way in
+    lead: float | None  # by how many seconds it was ahead of the other player's hand
 
 
 @dataclass(frozen=True)
@@ -34,6 +32,7 @@ class Update:
     moves: tuple[Move, ...]  # those that have just become sure
     tableaus: tuple[tuple[Pile, ...], tuple[Pile, ...]]  # by the best explanation, from left to right
     cleared: tuple[bool, bool]  # whose tableau is empty, with no card of theirs unaccounted for
+    seem_cleared: tuple[bool, bool]  # likewise, except for places that have been hidden since their cards left
     changing: frozenset[int | None]  # the centre piles on which a move is being weighed
     playable: bool  # a tableau's top card fits in the centre
     thinking: bool  # a tableau move would uncover a card
