@@ -60,9 +60,18 @@ def chromium(*flags):
 def review(tmp_path_factory):
     """The folder of a full review of the demo."""
     out = tmp_path_factory.mktemp("review")
-    run = referee("review", DEMO, "--out", out, "--players", ODD_NAME, "=Al", "--annotate", "--clips", "--trace")
+    run = referee("review", DEMO, "--out", out, "--players", ODD_NAME, "=Al", "--clips", "--trace")
     assert run.returncode == 0, run.stderr
     return out
+
+
+@pytest.fixture
+def reviewed_copy(review, tmp_path):
+    """The review's log, trace and video, to do with as a test likes."""
+    (folder := tmp_path / "match").mkdir()
+    for name in ("events.jsonl", "trace.jsonl", "video.mp4"):
+        shutil.copy(review / name, folder)
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
 """`--trace` and `referee explain`, on a real review of the demo."""
 
-import shutil
 from itertools import takewhile
 
 import av
@@ -8,15 +7,16 @@ import cv2
 import pytest
 from conftest import FOUL, ODD_NAME, log_of, of_type, referee, refused
 
+from referee.cli.explain import explain
 from referee.sources.choice import DEMO
 from referee.voice.transcript import shown
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
-def folder(review, tmp_path):
-    for name in ("events.jsonl", "trace.jsonl", "video.mp4"):
-        shutil.copy(review / name, tmp_path)
-    return tmp_path
+def folder(reviewed_copy):
+    return reviewed_copy
 
 
 def test_a_foul_is_explained_with_what_was_seen_its_rivals_and_the_frames(folder):
@@ -33,13 +33,13 @@ def test_a_foul_is_explained_with_what_was_seen_its_rivals_and_the_frames(folder
 
 
 @pytest.mark.parametrize("kind", ["start", "count", "spit", "late", "take_back", "move", "slap", "end"])
-def test_any_event_can_be_asked_about(folder, kind):
+def test_any_event_can_be_asked_about(folder, kind, capsys):
     (folder / "video.mp4").unlink()
-    run = referee("explain", folder / "events.jsonl", of_type(log_of(folder), kind)[0]["id"], encoding="utf-8")
-    assert run.returncode == 0, run.stderr
-    assert "What I saw" in run.stdout
-    assert "no video beside the log" in run.stdout
-    assert ("What may have become of" in run.stdout) == (kind in ("spit", "late", "take_back", "move"))
+    explain(folder / "events.jsonl", of_type(log_of(folder), kind)[0]["id"])
+    told = capsys.readouterr().out
+    assert "What I saw" in told
+    assert "no video beside the log" in told
+    assert ("What may have become of" in told) == (kind in ("spit", "late", "take_back", "move"))
 
 
 def test_what_cannot_be_explained_is_refused_with_the_cure(folder):

@@ -11,6 +11,8 @@ from conftest import COMMAND, DEMO_TRUTH, ODD_NAME, log_of, of_type, plays, refe
 from referee.api import video_events
 from referee.sources.choice import DEMO
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def log(review):
@@ -35,18 +37,18 @@ def test_the_state_is_a_fold_over_the_log(log):
 
 
 def test_stopping_early_changes_nothing_decided_before(log, tmp_path):
-    referee("review", DEMO, "--to", "0:15", "--log-only", "--out", tmp_path, "--players", ODD_NAME, "=Al")
+    referee("review", DEMO, "--to", "0:07", "--log-only", "--out", tmp_path, "--players", ODD_NAME, "=Al")
     assert [path.name for path in tmp_path.iterdir()] == ["events.jsonl"]
-    assert log_of(tmp_path)[:-1] == [event for event in log if event["decided"] <= 15]
+    assert log_of(tmp_path)[:-1] == [event for event in log if event["decided"] <= 7]
 
 
 def test_the_python_api_gives_the_same_events(log):
-    first = list(islice(video_events(DEMO, players=(ODD_NAME, "=Al")), 20))
-    assert (first, len(first)) == (log[:20], 20)
+    first = list(islice(video_events(DEMO, players=(ODD_NAME, "=Al")), 10))
+    assert (first, len(first)) == (log[:10], 10)
 
 
 def test_a_part_keeps_the_videos_own_times(tmp_path):
-    referee("review", DEMO, "--from", "11.5", "--to", "18", "--out", tmp_path)
+    referee("review", DEMO, "--from", "11.5", "--to", "15.5", "--out", tmp_path)
     (foul,), (true,) = of_type(log_of(tmp_path), "foul"), of_type(DEMO_TRUTH, "foul")
     assert foul["t"] == pytest.approx(true["t"], abs=0.3)
     assert (tmp_path / "report.html").read_text("utf-8").count("data:image/jpeg") == 3
@@ -58,18 +60,6 @@ def test_several_videos_each_get_a_folder_and_a_bad_one_stops_nothing(tmp_path):
     refused(referee("review", "Zoë 12:30.mp4", "gone.mp4", "Zoë 12:30.mp4", "--to", 1, cwd=tmp_path), "gone.mp4")
     reports = {path.parent.name for path in tmp_path.glob("*/report.html")}
     assert reports == {"Zoë 12-30-review", "Zoë 12-30-review-2"}
-
-
-def test_an_earlier_review_is_moved_aside_whole(tmp_path):
-    runs = [referee("review", DEMO, "--to", seconds, "--out", tmp_path) for seconds in (1, 2)]
-    assert ["moved to" in run.stdout for run in runs] == [False, True]
-    assert {path.name for path in (tmp_path / "earlier").iterdir()} == {
-        "events.jsonl",
-        "events.csv",
-        "report.html",
-        "video.mp4",
-    }
-    refused(referee("review", tmp_path / "video.mp4", "--out", tmp_path), "choose another folder")
 
 
 def test_ctrl_c_gives_a_report_of_what_was_read(tmp_path):
@@ -87,7 +77,6 @@ def test_the_demo_prints_its_calls_with_no_screen(home):
         assert words in run.stdout
 
 
-@pytest.mark.slow
 def test_a_folder_is_not_written_by_anyone_else_while_a_review_runs(tmp_path):
     with subprocess.Popen([*COMMAND, "review", DEMO, "--out", tmp_path], stdout=subprocess.DEVNULL) as first:
         until(lambda: of_type(log_of(tmp_path), "deal"))

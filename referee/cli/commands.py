@@ -1,6 +1,5 @@
 """The commands and their options. Each imports its work only when it runs, so that --help is quick."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -147,15 +146,25 @@ def review(
         raise typer.BadParameter("--log-only writes no video: leave it out to use --annotate or --clips.")
     house = load_rules(rules or "family")
     from referee.cli.review import Wanted, first_deal_seen, review_videos
-    from referee.pipeline import Pipeline
+    from referee.report.files import Extras
+    from referee.reviewing import Review
     from referee.table.calibration import load_calibration
     from referee.vision.recogniser import Recogniser
 
     first_deal = first_deal_seen(house, cards, from_the_start=not start)
     kept, recogniser = load_calibration(calibration) if calibration else None, Recogniser(models, deck, threads=2)
-    new_pipeline = partial(Pipeline, house, players or SEATS, recogniser, kept, first_deal=first_deal)
-    wanted = Wanted(start or 0, stop, speed, log_only, annotate, clips, trace)
-    raise typer.Exit(0 if review_videos(new_pipeline, videos, out, wanted) else 1)
+    how = Review(
+        house,
+        players or SEATS,
+        recogniser,
+        kept,
+        first_deal,
+        keeps_video=not log_only,
+        keeps_trace=trace,
+        keeps_marks=annotate,
+    )
+    wanted = Wanted(start or 0, stop, speed, Extras(clips, annotate))
+    raise typer.Exit(0 if review_videos(how, videos, out, wanted) else 1)
 
 
 @app.command()
@@ -164,7 +173,7 @@ def report(
     video: Annotated[Path | None, Option(metavar="FILE", help="The video that was reviewed with --log-only.")] = None,
     clips: Clips = False,
 ) -> None:
-    """Make the report for a log. It does not look at the cards again."""
+    """Make the report for a log, without refereeing the video again."""
     from referee.cli.report import report
 
     report(log, video, clips)

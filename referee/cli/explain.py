@@ -46,7 +46,7 @@ def _write_frames(event: Event, folder: Path, number: int) -> Path | None:
     since = max(event.t - BEFORE / 2, 0)
     wanted = list(np.linspace(since, max(event.decided, event.t), ROWS * COLUMNS))
     tiles = []
-    for frame in Footage(folder).frames(since, wanted[-1] + BEFORE):
+    for frame in Footage.in_folder(folder).frames(since, wanted[-1] + BEFORE):
         while wanted and frame.t >= wanted[0] - ROUNDING:
             tiles.append(captioned(shrunk(ringed(frame.picture, event), TILE_SIDE), f"{frame.t:.2f} s", alarm=False))
             del wanted[0]

@@ -3,31 +3,55 @@
 from contextlib import closing
 from pathlib import Path
 
-from referee.cli.review import summary
+from referee.cli.printing import say
+from referee.cli.review import name_for_copy, summary
 from referee.errors import InputError
-from referee.record import recording
-from referee.record.files import unused
-from referee.record.logfile import log_in, read_log
+from referee.record.draft import check_not_in_use, drafting
+from referee.record.logged_match import LoggedMatch, read_match
 from referee.record.recording import Recording
 from referee.report import files
+from referee.report.evidence import Evidence
+from referee.report.files import Extras
+from referee.report.footage import Footage
+from referee.report.stills import still
 from referee.sources.video import Video
+
+CARDS_LOOKED_FOR = 8  # in a video, to tell whether it is of this game. Half of them must be found.
 
 
 def report(log: Path, video: Path | None, clips: bool) -> None:
-    path = log_in(log)
-    events, folder = read_log(path).events, path.parent
-    copies = [part for _, part in recording.recordings_in(folder)]
-    if video and video.resolve() not in map(Path.resolve, copies):
-        source = Video(video, stop=events[-1].decided + 1, speed=1)
-        if earlier := files.set_aside(folder, [part.name for part in copies]):
-            print(f"The earlier video has been moved to {earlier}")
-        with closing(Recording(unused(folder / recording.NAME))) as copy:
+    match = read_match(log)
+    folder, footage = match.folder, Footage.in_folder(match.folder)
+    copies = [path for _, path in footage.parts]
+    new_video = video if video and video.resolve() not in map(Path.resolve, copies) else None
+    if clips and not copies and not new_video:
+        raise InputError(f"There is no video beside {log} to cut clips from: name it with --video.")
+    old, made_before = files.report_files(folder) + (copies if new_video else []), Extras.found_in(folder)
+    check_not_in_use(old)
+    with drafting(folder) as draft:
+        if new_video:
+            _copy(match, new_video, draft.path / name_for_copy(folder, old))
+            footage = Footage.in_folder(draft.path)
+        files.write_report(match, footage, draft.path, Extras(clips or made_before.clips, made_before.annotated))
+        earlier = draft.put_in_place(old)
+    if earlier:
+        say(f"The earlier report has been moved to {earlier}")
+    say(*summary(match), f"The report is in {folder / files.PAGE}")
+
+
+def _copy(match: LoggedMatch, video: Path, path: Path) -> None:
+    with closing(Video(video, stop=match.events[-1].decided + 1, speed=1)) as source:
+        if not _shows_the_game(match, Footage(((0, video),))):
+            name = match.video_name or "the video that was reviewed"
+            raise InputError(f"{video} does not show the cards that this log tells of: give {name}, uncut.")
+        with closing(Recording(path)) as copy:
             for frame in source.frames():
                 copy.add(frame.t, frame.picture)
-    if clips and not recording.recordings_in(folder):
-        raise InputError(f"There is no video beside {path} to cut clips from: name it with --video.")
-    clips |= (folder / files.CLIPS).is_dir() and bool(recording.recordings_in(folder))  # they may show overruled calls
-    if earlier := files.set_aside(folder, (files.PAGE, files.SPREADSHEET, *[files.CLIPS] * clips)):
-        print(f"The earlier report has been moved to {earlier}")
-    title = folder.resolve().name
-    print(*summary(events, title), f"The report is in {files.write_report(events, folder, title, clips)}", sep="\n")
+            copy.finish()
+
+
+def _shows_the_game(match: LoggedMatch, footage: Footage) -> bool:
+    """It looks for the cards that lay longest."""
+    shots = sorted(Evidence(match).sightings(), key=lambda shot: round(shot.since - shot.until, 1))[:CARDS_LOOKED_FOR]
+    found = sum(bool((taken := still(footage, shot)) and taken.legible) for shot in shots)
+    return 2 * found >= len(shots)

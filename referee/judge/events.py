@@ -64,6 +64,8 @@ class Start(BaseEvent):
     speed: Annotated[float, Field(gt=0)] = 1  # how many times slower than life the video plays
     certainty: Certainty = "known"  # of the first deal that will be seen
     cards: Holdings | None = None  # at that deal, where they are not the rules' `first_deal`
+    video: str | None = None  # the name of the file that was reviewed
+    filmed: datetime | None = None  # when, by that file
 
 
 class Live(BaseEvent):

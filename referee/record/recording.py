@@ -1,8 +1,9 @@
 """Writes frames as an MP4 that browsers play. It stays playable if the referee is cut off while writing it."""
 
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
+from errno import ENOSPC
 from fractions import Fraction
 from pathlib import Path
 
@@ -15,40 +16,55 @@ from referee.record.marking import shrunk
 
 NAME = "video.mp4"
 LONGEST_SIDE = 960
-SPARE_BYTES = 50_000_000  # of the disk, left for the log
+SPARE_BYTES = 5_000_000  # of the disk, left for the log
+# A key frame each second and no frames out of order, so that stepping back is quick.
+_FOR_STEPPING = {"crf": "27", "preset": "superfast", "tune": "zerolatency", "g": "30", "threads": "1"}
+_COMPACT = {"crf": "28", "preset": "superfast", "threads": "1"}
+_BUFFER_BYTES = 16
 _TICK = Fraction(1, 90_000)
 _BEGAN = "Spit referee, from second "
 
 
 class Recording:
-    def __init__(self, path: Path, patient: bool = True, longest_side: int = LONGEST_SIDE) -> None:
-        self.path, self._longest_side = path, longest_side
+    def __init__(self, path: Path, patient: bool = True, compact: bool = False) -> None:
+        """A `compact` one is for playing straight through, and is not playable until it is finished."""
+        self.path, self._compact = path, compact
         self._background, self._open = Background(patient), ExitStack()
         self._stream: av.VideoStream | None = None
         self._began, self._latest = 0.0, -1
 
-    def add(self, t: float, picture: Picture, drawn: Callable[[Picture], Picture] | None = None) -> None:
+    def add(self, t: float, picture: Picture) -> None:
         """Raises InputError once writing has failed."""
         self._raise_failure()
-        self._background.do(lambda: self._encode(t, drawn(picture) if drawn else picture))
+        self._background.do(lambda: self._encode(t, picture))
+
+    def finish(self) -> None:
+        """Closes it, and raises InputError unless it is whole."""
+        self.close()
+        self._raise_failure()
 
     def close(self) -> None:
         self._background.close()
-        with suppress(OSError, av.FFmpegError), self._open:
-            if stream := self._stream:
-                self._stream = None
-                self._container.mux(stream.encode())
+        try:
+            with self._open:
+                if stream := self._stream:
+                    self._stream = None
+                    self._container.mux(stream.encode())
+        except (OSError, av.FFmpegError) as error:
+            self._background.failure = self._background.failure or error
 
     def _raise_failure(self) -> None:
         if isinstance(failure := self._background.failure, OSError | av.FFmpegError):
-            raise InputError(f"Cannot write {self.path} ({failure.strerror}): free some space, or record elsewhere.")
+            raise InputError(
+                f"Cannot write {self.path} ({failure.strerror}): free some space, or choose another folder."
+            )
         if failure:
             raise failure
 
     def _encode(self, t: float, picture: Picture) -> None:
         if shutil.disk_usage(self.path.parent).free < SPARE_BYTES:
-            raise OSError(28, "the disk is full")
-        picture = shrunk(picture, self._longest_side)
+            raise OSError(ENOSPC, f"the disk is down to the {SPARE_BYTES // 10**6} MB that are kept free for the log")
+        picture = shrunk(picture, LONGEST_SIDE)
         stream = self._stream or self._start(t, picture)
         frame = av.VideoFrame.from_ndarray(picture, format="bgr24")
         frame = frame.reformat(stream.width, stream.height, "yuv420p", threads=1)
@@ -57,13 +73,12 @@ class Recording:
         self._container.mux(stream.encode(frame))
 
     def _start(self, t: float, picture: Picture) -> av.VideoStream:
-        file = self._open.enter_context(self.path.open("xb", buffering=0))
-        options = {"movflags": "hybrid_fragmented+frag_keyframe", "flush_packets": "1"}
+        # With no buffer at all, a write that a full disk cuts short would raise no error.
+        file = self._open.enter_context(self.path.open("xb", buffering=_BUFFER_BYTES))
+        options = {} if self._compact else {"movflags": "hybrid_fragmented+frag_keyframe", "flush_packets": "1"}
         self._container = self._open.enter_context(av.open(file, "w", "mp4", container_options=options))
         self._container.metadata["comment"], self._began = f"{_BEGAN}{t:.3f}", t
-        # A key frame each second and no frames out of order, so that stepping back is quick.
-        settings = {"crf": "27", "preset": "superfast", "tune": "zerolatency", "g": "30", "threads": "1"}
-        stream = self._container.add_stream("libx264", 30, settings)
+        stream = self._container.add_stream("libx264", 30, dict(_COMPACT if self._compact else _FOR_STEPPING))
         assert isinstance(stream, av.VideoStream)
         (stream.height, stream.width), stream.pix_fmt = picture.shape[:2], "yuv420p"
         stream.codec_context.time_base, self._stream = _TICK, stream

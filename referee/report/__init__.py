@@ -1,1 +1,1 @@
-"""The events of a match, made from its log and any video beside it. It runs no vision."""
+"""The report of a match, made from its log and any video beside it. It rules on nothing."""

@@ -1,41 +1,71 @@
-"""Draws the cards and calls into a copy of the video."""
+"""Draws the cards and the corrected calls into the video: into all of it, or into a clip of each foul and slap."""
 
+from collections import deque
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
-from referee.arrays import Picture
-from referee.judge.events import Event
 from referee.pipeline import Mark
+from referee.record.files import unused, writing
+from referee.record.logged_match import LoggedMatch
 from referee.record.marking import captioned, marked
+from referee.record.marks_file import read_marks
 from referee.record.recording import Recording
-from referee.report.footage import ringed
-from referee.report.timeline import CALLS
-from referee.voice.transcript import described
+from referee.report.footage import Footage, ringed
+from referee.report.timeline import Moment, moments, speed_of
+from referee.voice.transcript import clock
 
-NAME = "annotated.mp4"
 CALL_STAYS = 2.5  # seconds, before a mere play may take its place
-_SHOWN = (*CALLS, "round_end", "match_end", "doubt")
-_PLAIN = str.maketrans("♣♦♥♠", "CDHS")  # not every font has the suits
+CLIP_BEFORE, CLIP_AFTER = 2.0, 2.0  # seconds around a call
+ROUNDING = 0.002  # seconds
+_CLIPPED = ("foul", "slap", "too_close")
 
 
-class Annotation:
-    def __init__(self, path: Path, players: tuple[str, str]) -> None:
-        self._recording, self._players = Recording(path, longest_side=1280), players
-        self._call: Event | None = None  # that is being shown
-        self._text = ""
+def annotate(
+    match: LoggedMatch, footage: Footage, path: Path, progress: Callable[[float], None] = lambda _: None
+) -> None:
+    """`progress` is given the share that is done."""
+    coming = deque(moment for moment in moments(match) if moment.mark != "removed")
+    lines = read_marks(match.folder)
+    next_line, stays = next(lines, None), CALL_STAYS * speed_of(match.events)
+    marks: list[Mark] = []
+    held: Moment | None = None  # a call, which plays may not replace
+    text = ""
+    with closing(Recording(path)) as video:
+        for frame in footage.frames():
+            while next_line and next_line[0] <= frame.t + ROUNDING:
+                marks = [mark._replace(corners=mark.corners * frame.size) for mark in next_line[1]]
+                next_line = next(lines, None)
+            if held and frame.t - held.t >= stays:
+                held, text = None, ""
+            while coming and coming[0].t <= frame.t:
+                moment = coming.popleft()
+                if moment.group != "play":
+                    together = held is not None and moment.t == held.t
+                    held, text = moment, f"{text} {_caption(moment)}" if together else _caption(moment)
+                elif held is None:
+                    text = _caption(moment)
+            call = held.event if held else None
+            alarm = call is not None and call.type == "foul"
+            video.add(frame.t, captioned(ringed(marked(frame.picture, marks), call), text, alarm))
+            progress(frame.t / max(match.events[-1].decided, 1))
+        video.finish()
 
-    def add(self, t: float, picture: Picture, marks: list[Mark], events: list[Event]) -> None:
-        if self._call and t - self._call.decided >= CALL_STAYS:
-            self._call, self._text = None, ""
-        for event in events:
-            text = (described(event, self._players) or "").translate(_PLAIN)
-            if event.type in _SHOWN:
-                together = self._call is not None and event.decided == self._call.decided
-                self._call, self._text = event, f"{self._text} {text}" if together else text
-            elif event.type in ("spit", "play", "late", "take_back", "move") and self._call is None:
-                self._text = text
-        call, text = self._call, self._text
-        alarm = call is not None and call.type == "foul"
-        self._recording.add(t, picture, lambda picture: captioned(ringed(marked(picture, marks), call), text, alarm))
 
-    def close(self) -> None:
-        self._recording.close()
+def cut_clips(match: LoggedMatch, footage: Footage, folder: Path) -> None:
+    """Of the calls that stand."""
+    speed = speed_of(match.events)
+    for moment in moments(match):
+        if (call := moment.event).type not in _CLIPPED:
+            continue
+        with writing(folder):
+            folder.mkdir(exist_ok=True)
+        path = unused(folder / f"{clock(call.t).replace(':', 'm').zfill(5)}s-{call.type}.mp4")
+        with closing(Recording(path)) as clip:
+            for frame in footage.frames(call.t - CLIP_BEFORE * speed, call.t + CLIP_AFTER * speed):
+                clip.add(frame.t, captioned(ringed(frame.picture, call), _caption(moment), call.type == "foul"))
+            clip.finish()
+
+
+def _caption(moment: Moment) -> str:
+    return f"{moment.mark.capitalize()}: {moment.text}" if moment.mark else moment.text

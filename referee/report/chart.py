@@ -7,7 +7,7 @@ from referee.judge.events import Event
 from referee.judge.fold import with_states
 
 WIDTH, HEIGHT = 760, 230
-LEFT, RIGHT, TOP, BOTTOM = 34, 14, 30, 26
+LEFT, RIGHT, TOP, BOTTOM = 38, 30, 30, 32
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """How each player did: their pace, their reactions, and the plays they missed."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import median
@@ -25,6 +26,22 @@ class MissedPlay(NamedTuple):
     t: float
     player: int
     text: str
+
+
+@dataclass(frozen=True)
+class Performance:
+    """One player's figures. None is for what was not seen."""
+
+    rounds_out: int  # in which they went out first
+    slaps: int  # to which they were first
+    plays: int
+    pace: float | None  # cards a minute
+    burst: int  # the most cards in BURST seconds
+    usual_reaction: float | None  # seconds
+    quickest_reaction: float | None
+    races_lost: int
+    missed: int
+    fouls: int
 
 
 @dataclass
@@ -61,28 +78,25 @@ class Figures:
 
     def table(self) -> dict[str, list[str]]:
         """Each figure's name, and its value for each player."""
-        columns = [self._column(player) for player in (0, 1)]
+        columns = [_column(self.of(player)) for player in (0, 1)]
         return {name: [column[name] for column in columns] for name in columns[0]}
 
-    def _column(self, player: int) -> dict[str, str]:
-        def counted(kind: str) -> str:
-            own = (event for event in self._log if event.type == kind and player_of(event) == player)
-            return str(sum(not (isinstance(event, Slap) and event.picked) for event in own))
-
+    def of(self, player: int) -> Performance:
+        own = [event for event in self._log if player_of(event) == player]
+        counted = Counter(event.type for event in own if not (isinstance(event, Slap) and event.picked))
         plays, reactions = sorted(self._tallies[player].plays), self._tallies[player].reactions
-        burst = max((bisect_left(plays, t + BURST * self._speed) - n for n, t in enumerate(plays)), default=0)
-        return {
-            "Rounds gone out first": counted("round_end"),
-            "First to the slap": counted("slap"),
-            "Cards played": counted("play"),
-            "Cards a minute": f"{60 * len(plays) / self._playing:.0f}" if self._playing > 1 else "none",
-            f"Most cards in {BURST:g} seconds": str(burst),
-            "Usual reaction": f"{median(reactions):.2f} s" if reactions else "none",
-            "Quickest reaction": f"{min(reactions):.2f} s" if reactions else "none",
-            "Races lost": counted("late"),
-            "Plays missed": str(sum(missed.player == player for missed in self.missed)),
-            "Fouls": counted("foul"),
-        }
+        return Performance(
+            rounds_out=counted["round_end"],
+            slaps=counted["slap"],
+            plays=counted["play"],
+            pace=60 * len(plays) / self._playing if self._playing > 1 else None,
+            burst=max((bisect_left(plays, t + BURST * self._speed) - n for n, t in enumerate(plays)), default=0),
+            usual_reaction=median(reactions) if reactions else None,
+            quickest_reaction=min(reactions, default=None),
+            races_lost=counted["late"],
+            missed=sum(missed.player == player for missed in self.missed),
+            fouls=counted["foul"],
+        )
 
     def _landing(self, state: State, top: Lying, event: Spit | Play) -> None:
         for player, tally in enumerate(self._tallies):
@@ -106,6 +120,24 @@ class Figures:
         if playable and waited >= OVERLOOKED and bisect_right(moves, since) == bisect_left(moves, covering.t):
             text = f"{state.players[player]} could have played {shown(playable[0])} on {shown(top.card)}"
             self.missed.append(MissedPlay(since, player, f"{text}, for {waited:.0f} s."))
+
+
+def _column(own: Performance) -> dict[str, str]:
+    def seconds(value: float | None) -> str:
+        return "not seen" if value is None else f"{value:.2f} s"
+
+    return {
+        "Rounds gone out first": str(own.rounds_out),
+        "First to the slap": str(own.slaps),
+        "Cards played": str(own.plays),
+        "Cards a minute": "not seen" if own.pace is None else f"{own.pace:.0f}",
+        f"Most cards in {BURST:g} seconds": str(own.burst),
+        "Usual reaction": seconds(own.usual_reaction),
+        "Quickest reaction": seconds(own.quickest_reaction),
+        "Races lost": str(own.races_lost),
+        "Plays missed": str(own.missed),
+        "Fouls": str(own.fouls),
+    }
 
 
 def _tops(state: State, player: int) -> list[Card]:

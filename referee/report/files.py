@@ -1,55 +1,95 @@
-"""Writes the report's files beside a log."""
+"""The files that lie beside a log: which are the referee's own, and writing those that are made from the log."""
 
-import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
-from referee.judge.events import Event
-from referee.judge.fold import fold
-from referee.record.files import unused, writing
-from referee.record.recording import written_by_us
+from referee.record import logfile, marks_file, trace
+from referee.record.draft import drafting
+from referee.record.files import writing
+from referee.record.logged_match import LoggedMatch, read_match
+from referee.record.recording import recordings_in, written_by_us
+from referee.report.annotation import annotate, cut_clips
 from referee.report.footage import Footage
-from referee.report.page import report_page
-from referee.report.spreadsheet import as_csv
-from referee.report.timeline import speed_of
-from referee.voice.transcript import clock, described
+from referee.report.page import report_file
+from referee.report.spreadsheet import events_csv
 
-PAGE, SPREADSHEET, CLIPS = "report.html", "events.csv", "clips"
+PAGE, SPREADSHEET, ANNOTATED, CLIPS = "report.html", "events.csv", "annotated.mp4", "clips"
 
 
-def set_aside(folder: Path, names: Iterable[str]) -> Path | None:
-    """Moves those of these files that exist into a new folder, and returns it."""
-    there = [folder / name for name in names if (folder / name).exists()]
-    if not there:
-        return None
-    with writing(earlier := unused(folder / "earlier")):
-        earlier.mkdir()
-        for path in there:
-            shutil.move(path, earlier)
-    return earlier
+@dataclass(frozen=True)
+class Extras:
+    clips: bool = False
+    annotated: bool = False
+
+    @classmethod
+    def found_in(cls, folder: Path) -> Self:
+        return cls(bool(_clips_in(folder)), bool(written_by_us([folder / ANNOTATED])))
+
+
+def write_report(match: LoggedMatch, footage: Footage, folder: Path, extras: Extras) -> None:
+    """`folder` has no report yet."""
+    page = report_file(match, footage)
+    with writing(folder / PAGE):
+        (folder / PAGE).write_text(page, "utf-8", "replace")
+    with writing(folder / SPREADSHEET):
+        (folder / SPREADSHEET).write_bytes(events_csv(match))
+    if extras.clips and footage.parts:
+        cut_clips(match, footage, folder / CLIPS)
+    if extras.annotated and footage.parts:
+        annotate(match, footage, folder / ANNOTATED)
+
+
+def renew_report(folder: Path) -> None:
+    """Brings the report's files up to date with the log, if it has any."""
+    if old := report_files(folder):
+        with drafting(folder) as draft:
+            write_report(read_match(folder), Footage.in_folder(folder), draft.path, Extras.found_in(folder))
+            draft.put_in_place(old, keep_old=False)
+
+
+def report_files(folder: Path) -> list[Path]:
+    """Those that were made from the log. A video or a clip of anyone else's is not among them."""
+    written = [folder / name for name in (PAGE, SPREADSHEET) if (folder / name).is_file()]
+    return [*written, *(path for _, path in written_by_us([folder / ANNOTATED])), *_clips_in(folder)]
+
+
+def match_files(folder: Path) -> list[Path]:
+    """The log, what was recorded with it, and the report's files."""
+    logs = [folder / name for name in (logfile.NAME, trace.NAME, marks_file.NAME) if (folder / name).is_file()]
+    return [*logs, *(path for _, path in recordings_in(folder)), *report_files(folder)]
 
 
 def delete_footage(folder: Path) -> None:
     """Deletes the recordings, and the clips and reports made from them, but no file of anyone else's."""
     with writing(folder):
-        for place in (folder, *folder.glob("earlier*")):
+        for place in _with_earlier(folder):
             for _, path in written_by_us([*place.glob("*.mp4"), *place.glob(f"{CLIPS}/*.mp4")]):
                 path.unlink()
-            for path in place.glob("explain-[0-9]*.jpg"):
+            for path in (*place.glob("explain-[0-9]*.jpg"), *place.glob(marks_file.NAME)):
                 path.unlink()
             if (place / PAGE).is_file() and b": Spit report</title>" in (place / PAGE).read_bytes():
                 (place / PAGE).unlink()
 
 
-def write_report(events: Sequence[Event], folder: Path, title: str, clips: bool) -> Path:
-    footage, players = Footage(folder), fold(events).players
-    page, spreadsheet = report_page(events, footage, title), as_csv(events, players)
-    with writing(folder / PAGE):
-        (folder / PAGE).write_text(page, "utf-8", "replace")
-        (folder / SPREADSHEET).write_bytes(spreadsheet)
-        for call in events:
-            if clips and footage.parts and call.type in ("foul", "slap", "too_close"):
-                (folder / CLIPS).mkdir(exist_ok=True)
-                path = unused(folder / CLIPS / f"{clock(call.t).replace(':', 'm').zfill(5)}s-{call.type}.mp4")
-                footage.cut_clip(call, described(call, players) or "", path, speed_of(events))
-    return folder / PAGE
+def delete_match(folder: Path) -> None:
+    """Deletes all that the referee wrote of a match, and its folder if nothing else is in it."""
+    with logfile.sole_writer(folder / logfile.NAME), writing(folder):
+        delete_footage(folder)
+        for place in _with_earlier(folder):
+            for path in reversed(match_files(place)):  # the log last, so that a failure leaves the match listed
+                path.unlink()
+            for emptied in (place / CLIPS, place):
+                with suppress(OSError):
+                    emptied.rmdir()
+
+
+def _with_earlier(folder: Path) -> Iterator[Path]:
+    yield from folder.glob("earlier*")
+    yield folder
+
+
+def _clips_in(folder: Path) -> list[Path]:
+    return [path for _, path in written_by_us(folder.glob(f"{CLIPS}/*.mp4"))]

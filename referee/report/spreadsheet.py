@@ -2,24 +2,39 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from referee.judge.events import Event, player_of
+from referee.judge.events import Correction, Void, player_of
 from referee.judge.plain_events import as_plain
-from referee.voice.transcript import described, reason_for
+from referee.record.logged_match import LoggedMatch
+from referee.report.wording import sentence
+from referee.voice.transcript import reason_for
 
 COLUMNS = "id t decided type player name card on pile reason confidence corrected text why".split()
 
 
-def as_csv(events: Sequence[Event], players: tuple[str, str]) -> bytes:
+def events_csv(match: LoggedMatch) -> bytes:
+    return as_csv(COLUMNS, _rows(match))
+
+
+def as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> bytes:
     """With the BOM that Excel needs in order to read accents."""
-    writer = csv.DictWriter(text := io.StringIO(), COLUMNS, extrasaction="ignore")
+    writer = csv.DictWriter(text := io.StringIO(), columns, extrasaction="ignore")
     writer.writeheader()
-    for event in events:
-        name = "" if (player := player_of(event)) is None else players[player]
-        row = as_plain(event) | {"name": name, "text": described(event, players), "why": reason_for(event)}
-        writer.writerow({key: _inert(value) for key, value in row.items()})
+    writer.writerows({key: _inert(value) for key, value in row.items()} for row in rows)
     return text.getvalue().encode("utf-8-sig", "replace")
+
+
+def _rows(match: LoggedMatch) -> Iterator[dict[str, object]]:
+    for event in match.events:
+        line = match.as_written.get(event.id, event)
+        text = sentence(event, match)
+        if isinstance(event, Void) and not isinstance(line, Void):
+            text = f"No longer counts: {sentence(line, match)}"
+        elif isinstance(line, Correction) and line is not event and line.changes.add:
+            text += f" (Added by the players{f': {line.reason}' if line.reason else ''}.)"
+        name = "" if (player := player_of(event)) is None else match.players[player]
+        yield as_plain(event) | {"name": name, "text": text, "why": reason_for(event)}
 
 
 def _inert(value: object) -> object:

@@ -1,21 +1,26 @@
 """What happened, in the order it happened."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
-from referee.judge.events import Break, Deal, End, Event, Note, Play, Spit, Start, TableauMove, Unreadable
+from referee.judge.events import Break, Correction, End, Event, Note, RoundEnd, Start, Unreadable
 from referee.judge.fold import with_states
 from referee.judge.state import State
-from referee.voice.transcript import REMARKS, clock, described, reason_for
+from referee.record.logged_match import LoggedMatch
+from referee.report.wording import sentence
+from referee.voice.transcript import REMARKS, clock, reason_for
 
 CALLS = ("foul", "false_start", "early_slap", "too_close", "slap")
 MOST_NAMED = 8  # gaps or damaged lines, in a warning
 _GROUPS = {
+    "round": ("deal",),
     "call": CALLS,
     "result": ("round_end", "match_end"),
     "doubt": ("doubt", "note", "check", "found", "unreadable"),
     "play": ("spit", "play", "late", "take_back", "move"),
 }
+_GROUP_OF = {kind: group for group, kinds in _GROUPS.items() for kind in kinds}
 _UNSEEN = {
     "blind": "I couldn't see the cards",
     "gap": "The video is damaged or missing",
@@ -33,32 +38,68 @@ class Moment:
     text: str
     why: str = ""
     until: float | None = None
+    mark: Literal["", "corrected", "added", "overruled", "removed"] = ""
+    withdrawn: Event | None = None  # what the referee had logged, where that no longer stands
 
     @property
     def t(self) -> float:
         return self.event.t
 
+    @property
+    def type(self) -> str:
+        return (self.withdrawn or self.event).type
 
-def moments(log: Sequence[Event], players: tuple[str, str]) -> list[Moment]:
+
+class Round(NamedTuple):
+    end: RoundEnd
+    out_first: str  # a name, or why there is none
+
+
+def moments(match: LoggedMatch) -> list[Moment]:
     found, since = [], None
-    for before, event, state in with_states(log):
+    for before, event, state in with_states(match.events):
         if isinstance(event, Break) and state.blind and not before.blind:
             since = event
         elif isinstance(event, Break) and event.until is not None and not state.blind:
             found.append(_unseen(event, event.until))
-        if since and (not state.blind or event is log[-1]):
+        if since and (not state.blind or event is match.events[-1]):
             found.append(_unseen(since, event.t))
             since = None
-        group = next((group for group, kinds in _GROUPS.items() if event.type in kinds), None)
-        if isinstance(event, Deal):
-            held = ", ".join(f"{name} {cards}" for name, cards in zip(players, event.cards, strict=True))
-            found.append(Moment(event, "round", f"Round {event.round}: {held}"))
-        elif group and (text := described(event, players)):
-            if event.waived and isinstance(event, Play | Spit | TableauMove):
-                found.append(Moment(event, "call", text, "The players overruled a call here."))
-            else:
-                found.append(Moment(event, group, text, reason_for(event)))
+        if moment := _moment(event, match):
+            found.append(moment)
     return sorted(found, key=lambda moment: moment.t)
+
+
+def _moment(event: Event, match: LoggedMatch) -> Moment | None:
+    line = match.as_written.get(event.id, event)
+    group, line_group = _GROUP_OF.get(event.type), _GROUP_OF.get(line.type)
+    if event.waived and line_group:
+        now = "" if event.type == line.type else f" It counts as fair: {sentence(event, match)}"
+        why = f"{reason_for(line)} The players overruled this.{now}".strip()
+        return Moment(event, line_group, sentence(line, match), why, mark="overruled", withdrawn=line)
+    if line.type == "foul" and group == "play":
+        why = f"After a correction this is no foul: {sentence(event, match)}"
+        return Moment(event, "call", sentence(line, match), why, mark="overruled", withdrawn=line)
+    if event.type in ("void", "resume") and line_group and (event.corrected or line_group == "call"):
+        why = "The players say that this never happened." if event.corrected else "A correction has made this void."
+        return Moment(event, line_group, sentence(line, match), why, mark="removed", withdrawn=line)
+    if group is None:
+        return None
+    moment = Moment(event, group, sentence(event, match), reason_for(event))
+    if not event.corrected:
+        return moment
+    if isinstance(line, Correction):
+        return replace(moment, mark="added")
+    return replace(moment, mark="corrected", why=f"{moment.why} I had logged: {sentence(line, match)}".strip())
+
+
+def rounds(log: Sequence[Event]) -> list[Round]:
+    found = []
+    for before, event, _ in with_states(log):
+        if isinstance(event, RoundEnd):
+            unnamed = "neither: a jam" if before.claim and before.claim.cleared is None else "not seen"
+            found.append(Round(event, unnamed if event.player is None else before.players[event.player]))
+    return found
 
 
 def speed_of(log: Sequence[Event]) -> float:

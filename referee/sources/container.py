@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import ExitStack, suppress
+from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -14,6 +15,7 @@ from referee.sources.frame import open_file
 
 # Naming these keeps out playlists, which would have FFmpeg open other files or the network.
 CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,asf,flv,ogg"
+EARLIEST_YEAR = 2001  # a camera whose clock was never set says 1904, 1970 or 2000
 PACKETS_TO_COUNT = 120  # enough to tell a film from a still
 # A title that is not UTF-8 stops PyAV 18 unless it is told otherwise. PyAV 19 copes, and has no such argument.
 _ANY_METADATA: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
@@ -45,6 +47,16 @@ def open_track(path: Path, stack: ExitStack) -> tuple[InputContainer, av.VideoSt
 def may_be_joined(container: InputContainer) -> bool:
     """Whether files of this kind, like MPEG-TS, can be laid end to end, so that their timestamps start again."""
     return av.format.Flags.ts_discont in av.format.Flags(container.format.flags)
+
+
+def when_filmed(container: InputContainer, path: Path) -> datetime:
+    """By the camera's own tag, or else by the file's date."""
+    for tag in ("com.apple.quicktime.creationdate", "creation_time"):
+        with suppress(KeyError, ValueError):
+            tagged = datetime.fromisoformat(container.metadata[tag])
+            if EARLIEST_YEAR <= tagged.year <= datetime.now().year:
+                return tagged.astimezone().replace(microsecond=0)
+    return datetime.fromtimestamp(max(int(path.stat().st_mtime), 0), UTC).astimezone()
 
 
 def _from_the_start(file: BinaryIO) -> InputContainer:

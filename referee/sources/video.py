@@ -12,7 +12,7 @@ import av
 
 from referee.arrays import Picture
 from referee.errors import InputError
-from referee.sources.container import may_be_joined, not_a_video, open_track
+from referee.sources.container import may_be_joined, not_a_video, open_track, when_filmed
 from referee.sources.frame import Frame, changed_share, much_changed
 from referee.sources.pictures import Pictures
 
@@ -37,6 +37,7 @@ class Video:
     def __init__(self, path: Path, start: float = 0, stop: float | None = None, speed: float | None = None) -> None:
         with ExitStack() as stack:
             self._container, self._stream = open_track(path, stack)
+            self.path, self.filmed = path, when_filmed(self._container, path)
             self._may_be_joined, claimed = may_be_joined(self._container), self._length()
             self.seconds = None if self._may_be_joined else claimed  # which is then only the last part's length
             self.speed = speed or self._slowed()

@@ -10,11 +10,11 @@ from starlette.routing import Route
 from referee.live import commands
 from referee.live.archive import Archive
 from referee.live.link import Link
-from referee.record.logfile import last_played, read_log
+from referee.record.logged_match import read_match
 from referee.record.recording import recordings_in
 from referee.report.files import delete_footage
 from referee.report.footage import Footage
-from referee.report.page import POLICY, report_page
+from referee.report.page import FILE_POLICY, report_file
 from referee.report.timeline import result
 from referee.web.actions import action
 
@@ -47,9 +47,8 @@ def routes(link: Link, archive: Archive | None) -> list[Route]:
 
     def report(request: Request) -> Response:
         folder = folder_named(request.path_params["name"])
-        events = read_log(folder).events
-        page = report_page(events, Footage(folder), f"{last_played(folder, events):%d %B %Y}")
-        return HTMLResponse(page, headers={"content-security-policy": f"{POLICY}; frame-ancestors 'none'"})
+        page = report_file(read_match(folder), Footage.in_folder(folder))
+        return HTMLResponse(page, headers={"content-security-policy": f"{FILE_POLICY}; frame-ancestors 'none'"})
 
     def video(request: Request) -> Response:
         for _, path in recordings_in(folder_named(request.path_params["name"])):
