@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from referee.judge.holdings import Estimate
 from referee.judge.state import State
 from referee.live import replay
 from referee.live.cameras import Cameras, no_camera
@@ -15,10 +16,10 @@ from referee.sources.frame import Frame
 @pytest.mark.parametrize(
     ("state", "title"),
     [
-        (State(held=(20, 32)), "Blue v Red"),  # a handicap is no lead
-        (State(rounds=1, held=(32, 20)), "Red leads"),
-        (State(rounds=1, held=(20, 32), count_uncertainty=5), "Blue leads"),
-        (State(rounds=1, held=(24, 28), count_uncertainty=2), "Blue seems to lead"),
+        (State(supposed=Estimate((20, 32), 0)), "Blue v Red"),  # a handicap is no lead
+        (State(rounds=1, supposed=Estimate((32, 20), 0)), "Red leads"),
+        (State(rounds=1, supposed=Estimate((20, 32), 0), unseen_cards=5), "Blue leads"),
+        (State(rounds=1, supposed=Estimate((24, 28), 0), unseen_cards=2), "Blue seems to lead"),
         (State(rounds=2), "All level"),
     ],
 )
