@@ -16,11 +16,11 @@ from referee.rules.cards import DECK
 from referee.rules.house import PRESETS
 from referee.simulation import decks
 from referee.simulation.arms import random_arm
+from referee.simulation.backs import back
 from referee.simulation.film import Film, Shot, any_shot, write_video
 from referee.simulation.game import play_game
 from referee.simulation.habits import any_habits
 from referee.simulation.moment import TICK
-from referee.simulation.printing import back
 from referee.simulation.scenes import BACK, Props, scene
 from referee.vision.networks import Networks
 from tools.demo_round import demo_round

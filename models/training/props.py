@@ -4,11 +4,15 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.random import Generator
 
 from referee.arrays import Picture
 from referee.evaluation.labels import read_set
 from referee.simulation import decks, printing
 from referee.simulation.arms import random_arm
+from referee.simulation.backs import back
+from referee.simulation.chance import pick
+from referee.simulation.dark_decks import dark_back, dark_deck
 from referee.simulation.scenes import Props
 from referee.sources.photo import read_photo
 
@@ -17,7 +21,10 @@ SHEETS = (
     "anglo anglo_modern anglo_poker bellot gnomangelo neoclassical paris dondorf "
     "plastic simplistic anglo_modern_4_color neoclassical_4_color"
 ).split()
+CONTINENTAL = "lattmann rheinland ancient_french orell".split()  # their courts fill the card; berlin is kept out
 LENDERS = 8  # the first sheets have figures and pips like those of printed decks
+DARK = 0.15  # decks, for each white one
+OTHER_LETTERS, OTHER_LETTERS_WITH_FULL_FIGURES = 0.3, 0.65  # shares of the printed decks, and of those
 FONT_FAMILIES = "dejavu freefont liberation roboto urw-base35 fonts-oldstandard league-spartan linux-libertine".split()
 NOT_FOR_INDICES = "italic oblique symbol d050 z003 math thin light _i. _k. ri. bi. zi. _mo mi.".split()
 
@@ -29,14 +36,24 @@ def gather(scans: list[Path], photo_sets: list[Path], printed: int) -> Props:
     art = sheets[:LENDERS] + scanned * 3
     fonts = _fonts()
     photos = _wallpapers() + [patch for folder in photo_sets for patch in _bare_patches(folder)]
+    continental = [decks.from_sheet(name) for name in CONTINENTAL]
+    white = [printing.printed(rng, fonts, art, _any_custom(rng, continental)) for _ in range(printed)]
+    white += (sheets + continental + scanned * 4) * (1 + printed // 90)
+    backs = [back(rng, photos) for _ in range(printed * 2)]
     return Props(
-        decks=[printing.printed(rng, fonts, art) for _ in range(printed)]
-        + (sheets + scanned * 4) * (1 + printed // 90),
-        backs=[printing.back(rng, photos) for _ in range(printed * 2)],
+        decks=white + [dark_deck(rng, pick(rng, white)) for _ in range(round(DARK * len(white)))],
+        backs=backs + [dark_back(rng, pick(rng, backs)) for _ in range(round(DARK * len(backs)))],
         arms=[random_arm(rng) for _ in range(printed)],
         jokers=[joker for deck in sheets for joker in deck.jokers],
         photos=photos,
     )
+
+
+def _any_custom(rng: Generator, continental: list[decks.Deck]) -> printing.Custom:
+    ranks = pick(rng, (printing.GERMAN_RANKS, printing.GERMAN_RANKS, printing.FRENCH_RANKS))
+    if rng.random() < OTHER_LETTERS:
+        return printing.Custom(ranks, continental if rng.random() < OTHER_LETTERS_WITH_FULL_FIGURES else ())
+    return printing.ENGLISH
 
 
 def _fonts() -> list[Path]:

@@ -6,6 +6,9 @@ import numpy as np
 from referee.arrays import Array, Picture
 from referee.simulation.decks import HEIGHT, WIDTH
 
+DARK_STOCK = 110  # the brightest, out of 255, that the margin of a dark card is
+DARK_EDGE = 0.55  # how much less of the light its cut edge gives back
+
 
 def placement(x: float, y: float, angle: float, width: float, height: float) -> Array:
     """Takes the unit square to a rectangle about (x, y), turned clockwise."""
@@ -20,7 +23,9 @@ def card_sprite(face: Picture, paper: Array, edge: float = 0.8) -> Picture:
     alpha[10:-10, 10:-10] = 255
     alpha = np.asarray(cv2.dilate(alpha, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (21, 21))))
     tinted = cv2.transform(face, np.diag(paper))
-    cv2.rectangle(tinted, (0, 0), (WIDTH - 1, HEIGHT - 1), (paper * 255 * edge).tolist(), 2)
+    is_dark = face[HEIGHT // 2, 4].max() < DARK_STOCK and face[4, WIDTH // 2].max() < DARK_STOCK
+    cut = paper * 255 * (edge - DARK_EDGE if is_dark else edge)
+    cv2.rectangle(tinted, (0, 0), (WIDTH - 1, HEIGHT - 1), cut.tolist(), 2)
     return np.dstack([tinted, alpha])
 
 

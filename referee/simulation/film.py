@@ -10,6 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.arrays import Array, Picture
+from referee.simulation.backs import back
 from referee.simulation.canvas import card_sprite
 from referee.simulation.decks import WIDTH, Deck
 from referee.simulation.drawing.blur import motions, smear_round
@@ -19,7 +20,6 @@ from referee.simulation.drawing.renderer import SHADOW_SHRINK, Mesh, any_lamp, r
 from referee.simulation.drawing.scenery import Scenery
 from referee.simulation.lens import barrel_map, tilted
 from referee.simulation.moment import TICK, CardPose, Moment
-from referee.simulation.printing import back
 from referee.simulation.viewpoint import Viewpoint
 from referee.sources.frame import Frame
 from referee.table import shapes

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -27,6 +28,22 @@ PIPS: dict[int, list[tuple[float, float]]] = {
     9: [*_EIGHT, (0, 0)],
     10: [*_EIGHT, (0, -2 / 3), (0, 2 / 3)],
 }
+
+
+FOUR_INDICES = {"standard": 0.35, "continental": 0.8, "jumbo": 0.1, "no pips": 0.0}  # the share of each style's decks
+LETTER_WIDTHS = {"10": 1.25, "J": 0.8, "1": 0.6}
+GERMAN_RANKS = (*RANKS[:10], "B", "D", "K")
+FRENCH_RANKS = ("1", *RANKS[1:10], "V", "D", "R")
+
+
+class Custom(NamedTuple):
+    """How a country prints its cards."""
+
+    ranks: Sequence[str]  # the indices, from the ace
+    figures: Sequence[Deck] = ()  # decks whose courts fill the card; with none, they stand in a panel
+
+
+ENGLISH = Custom(RANKS)
 
 
 def lettering(text: str, font: Path | None, weight: int = 0) -> Array:
@@ -60,9 +77,10 @@ def _drawn_pip(rng: Generator, suit: str) -> Array:
         power = rng.uniform(2, 2.7)
         outline = np.stack([np.sign(v) * abs(v) ** power for v in (np.cos(turn), np.sin(turn))], 1) * 60 + 70
     elif suit == "C":
-        radius = int(rng.integers(24, 30))
-        for middle in ((70, 36), (38, 80), (102, 80)):
-            cv2.circle(pip, middle, radius, 255, -1)
+        radius = int(rng.integers(24, 33))
+        apart = min(1.0, 1 - (radius - 27) * 0.05)  # the fattest lobes run together, and look much like a spade
+        for lobe in (-32j, -32 + 12j, 32 + 12j):
+            cv2.circle(pip, (round(70 + lobe.real * apart), round(68 + lobe.imag * apart)), radius, 255, -1)
         outline = np.stack([np.cos(turn), np.sin(turn)], 1) * rng.uniform(12, 20) + (70, 68)
     else:
         x = np.sign(np.sin(turn)) * abs(np.sin(turn)) ** rng.uniform(1.8, 3) * 16
@@ -70,8 +88,9 @@ def _drawn_pip(rng: Generator, suit: str) -> Array:
         outline = np.stack([x * 3.6 + 70, 60 - y * 4 if suit == "H" else 66 + y * 3.6], 1)
     cv2.fillPoly(pip, [outline.astype(np.int32)], 255)
     if suit in "CS":
-        foot = int(rng.integers(10, 26))
-        stem = [(68, 70), (72, 70), (75, 112), (70 + foot, 134), (70 - foot, 134), (65, 112)]
+        foot = int(rng.integers(7, 26))
+        neck, sole = foot // 5, min(114 + foot, 134)
+        stem = [(69, 70), (71, 70), (70 + neck, 110), (70 + foot, sole), (70 - foot, sole), (70 - neck, 110)]
         cv2.fillPoly(pip, [np.array(stem)], 255)
     return _trimmed(pip.astype(np.float32) / 255)
 
@@ -85,16 +104,18 @@ def _borrowed_pip(art: Deck, suit: str) -> Array:
 class _Press:
     """One deck's style, fixed when it is made."""
 
-    def __init__(self, rng: Generator, fonts: Sequence[Path], art: Sequence[Deck]) -> None:
+    def __init__(self, rng: Generator, fonts: Sequence[Path], art: Sequence[Deck], custom: Custom) -> None:
         self.rng, u = rng, rng.uniform
         self.style = rng.choice(["standard", "jumbo", "no pips"], p=[0.52, 0.22, 0.26])
         self.art = pick(rng, art) if art else None
+        if custom.figures:
+            self.style, self.art = "continental", pick(rng, custom.figures)
         self.aces = pick(rng, art) if art else None
         self.font = pick(rng, fonts) if fonts else None
         lender = pick(rng, art) if art and rng.random() < 0.6 else None
         self.pips = {s: _borrowed_pip(lender, s) if lender else _drawn_pip(rng, s) for s in SUITS}
         weight = int(rng.choice([0, 0, 1, 2, 3]) + (self.style == "no pips"))
-        self.letters = [lettering(rank, self.font, weight) for rank in RANKS]
+        self.letters = [lettering(rank, self.font, weight) for rank in custom.ranks]
         if rng.random() < 0.5:  # many makers print the one of a ten as a bare bar
             nought = lettering("0", self.font, weight)
             bar = np.ones((len(nought), 22), np.float32) * (np.arange(22) < u(8, 14))
@@ -103,26 +124,29 @@ class _Press:
         self.inks = {"C": black, "D": red, "H": red, "S": black}
         if rng.random() < 0.06:
             self.inks |= {"C": np.array([50, u(110, 160), 20]), "D": np.array([u(160, 220), 80, 20])}
-        tall = {"standard": u(24, 38), "jumbo": u(42, 60), "no pips": u(58, 92)}[self.style]
+        tall = {"jumbo": u(42, 60), "no pips": u(58, 92)}.get(self.style, u(24, 38))
         self.letter = (tall * u(0.52, 0.8), tall)
         self.mark = tall * u(0.6, 0.85)
         self.x, self.top, self.gap = u(6, 12) + self.letter[0] * 0.55, u(9, 20), u(2, 7)
-        self.four = self.style != "no pips" and rng.random() < (0.35 if self.style == "standard" else 0.1)
+        self.four = rng.random() < FOUR_INDICES[self.style]
         self.beside = self.style == "no pips" and (
             tall > 76 or rng.random() < 0.5
         )  # the suit stands in the other corner
-        small = self.style != "standard"
+        small = self.style in ("jumbo", "no pips")
         self.pip = u(24, 34) if small else u(40, 56)
         self.spread = (u(22, 30), u(48, 66)) if small else (u(36, 46), u(80, 94))
         self.panel = (u(76, 100), u(140, 190)) if small else (2 * (100 - self.x - self.letter[0] * 0.55), u(215, 250))
         self.frame = np.array([u(0, 200), u(0, 120), u(0, 60)]) if rng.random() < 0.7 else None
         self.tint = np.array([u(170, 240), u(235, 255), 255]) if small and rng.random() < 0.3 else None
+        self.ranks, self.ink_spread = custom.ranks, int(rng.choice([1, 1, 4, 7]))  # small pips fill in
 
     def face(self, card: Card) -> Picture:
         face = np.full((HEIGHT, WIDTH, 3), 255, np.uint8)
         pip, colour = self.pips[card.suit], self.inks[card.suit]
         if self.style == "no pips":
             self._plain_middle(face, card)
+        elif card.rank > 10 and self.style == "continental":
+            self._full_figure(face, card)
         elif card.rank > 10:
             self._court(face, card)
         elif card.rank == 1:
@@ -140,13 +164,14 @@ class _Press:
 
     def _indices(self, face: Picture, card: Card) -> None:
         (wide, tall), colour = self.letter, self.inks[card.suit]
-        wide *= {10: 1.25, 11: 0.8}.get(card.rank, 1)
+        wide *= LETTER_WIDTHS.get(self.ranks[card.rank - 1], 1)
+        pip = cv2.dilate(self.pips[card.suit], np.ones((self.ink_spread,) * 2, np.uint8))
         for x in (self.x, WIDTH - self.x)[: 1 + self.four]:
             stamp(face, self.letters[card.rank - 1], colour, (x, self.top + tall / 2), (wide, tall))
             at, size = (x, self.top + tall + self.gap + self.mark / 2), self.mark
             if self.beside:
                 at, size = (WIDTH - x - 12, self.top + tall / 2), min(tall * 0.95, 72)
-            stamp(face, self.pips[card.suit], colour, at, (size * 0.86, size))
+            stamp(face, pip, colour, at, (size * 0.86, size))
 
     def _plain_middle(self, face: Picture, card: Card) -> None:
         marks = [self.pips[card.suit], self.rng.random((12, 12), np.float32), np.zeros((2, 2), np.float32)]
@@ -171,6 +196,20 @@ class _Press:
         if self.frame is not None:
             cv2.rectangle(face, (100 - w, 140 - h), (100 + w, 140 + h), self.frame.tolist(), 1)
 
+    def _full_figure(self, face: Picture, card: Card) -> None:
+        """A court that fills the card, with a large pip beside each index."""
+        assert self.art
+        face[8:-8, 8:-8] = self.art.faces[card.number][8:-8, 8:-8]
+        inner, bottom = round(self.x + self.letter[0] * 0.6), round(self.top + self.letter[1] + self.gap + self.mark)
+        for turned in (face, face[::-1, ::-1]):
+            turned[:72, :64] = turned[: bottom + 2, :inner] = 255  # the lender's own index and pip
+            if self.four:
+                turned[: bottom + 2, -inner:] = 255
+        pip, colour, size = self.pips[card.suit], self.inks[card.suit], (self.pip * 0.66, self.pip * 0.78)
+        x, y = inner + size[0] / 2, self.top + size[1] / 2
+        stamp(face, pip, colour, (x, y), size)
+        stamp(face, pip[::-1], colour, (WIDTH - x, HEIGHT - y), size)
+
     def _ace(self, face: Picture, card: Card) -> None:
         rng, pip, colour = self.rng, self.pips[card.suit], self.inks[card.suit]
         if rng.random() > (0.85 if card.suit == "S" else 0.08):
@@ -190,35 +229,10 @@ class _Press:
             stamp(face, words, colour, (100, 205 + 16 * line), (rng.uniform(60, 110), rng.uniform(6, 13)))
 
 
-def printed(rng: Generator, fonts: Sequence[Path] = (), art: Sequence[Deck] = ()) -> Deck:
+def printed(rng: Generator, fonts: Sequence[Path] = (), art: Sequence[Deck] = (), custom: Custom = ENGLISH) -> Deck:
     """A new deck, with figures and pips borrowed from `art` when there is any."""
-    press = _Press(rng, fonts, art)
+    press = _Press(rng, fonts, art, custom)
     bottom = press.top + press.letter[1] + press.gap + press.mark
     # A rank with no suit beneath it is not an index that can be read alone.
     index = (0.0, 0.0, 0.0) if press.beside else (press.x / WIDTH, press.top / HEIGHT, bottom / HEIGHT)
     return Deck([press.face(card) for card in DECK], [], index, press.four)
-
-
-def back(rng: Generator, photos: Sequence[Picture] = ()) -> Picture:
-    """A card back: lace, a lattice or a picture, usually inside a white border."""
-    hue = rng.choice([0, 175, 110, 115, int(rng.integers(180))])
-    hsv = np.array([[[hue, rng.uniform(120, 255), rng.uniform(60, 220)]]], np.uint8)
-    colour = cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)[0, 0]
-    kind = rng.random()
-    if kind < 0.6:
-        cells = int(rng.integers(5, 45))
-        quarter = cv2.resize(rng.random((cells * 7 // 5, cells), np.float32), (100, 140), interpolation=cv2.INTER_CUBIC)
-        half = np.hstack([quarter, quarter[:, ::-1]])
-        light = np.clip((np.vstack([half, half[::-1]]) - rng.uniform(0.35, 0.75)) * rng.uniform(2, 9), 0, 1)
-    else:
-        y, x = np.mgrid[:HEIGHT, :WIDTH] * rng.uniform(0.15, 0.9)
-        light = (np.sin(x + y) * np.sin(x - y) > rng.uniform(-0.1, 0.7)) * rng.uniform(0.3, 1)
-    picture = (colour + light[..., None] * (255 - colour)).astype(np.uint8)
-    if photos and rng.random() < 0.2:
-        picture = cv2.resize(pick(rng, photos), (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
-    for y_at in ((), (140,), (80, 200))[rng.choice(3, p=[0.6, 0.2, 0.2])]:
-        cv2.circle(picture, (100, y_at), 34, colour.tolist(), -1)
-        cv2.circle(picture, (100, y_at), 26, (235, 235, 235), 5)
-    if rng.random() < 0.88:
-        cv2.rectangle(picture, (0, 0), (WIDTH, HEIGHT), (255, 255, 255), int(rng.integers(12, 32)))
-    return np.asarray(picture)

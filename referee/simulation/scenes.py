@@ -16,6 +16,7 @@ from referee.simulation.lens import photographed, tilted
 from referee.simulation.surfaces import clutter, surface
 
 BACK, JOKER = 52, 53
+STEEPEST_TILTS, TILT_SHARES = (0, 0.75, 1.05), (0.4, 0.4, 0.2)  # radians: overhead, held over the table, from a seat
 UNIT = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
 Pose = tuple[float, float, float]  # x and y in card widths, and the turn
 
@@ -51,7 +52,8 @@ def scene(
 ) -> Scene:
     """A `fanned` scene is all long, tight runs and fans, where little but the indices shows."""
     picture = surface(rng, (side, side), props.photos) if table is None else table.copy()
-    view = tilted(rng.uniform(0, 0.75) * (rng.random() < 0.55), rng.uniform(0, 2 * np.pi), side / card_width * 2.5)
+    tilt = rng.uniform(0, rng.choice(STEEPEST_TILTS, p=TILT_SHARES))
+    view = tilted(tilt, rng.uniform(0, 2 * np.pi), side / card_width * 2.5)
     view = np.array([[card_width, 0, side / 2], [0, card_width, side / 2], [0, 0, 1]]) @ view
     reach = side / card_width / 2
     deck, back = pick(rng, props.decks), pick(rng, props.backs)
@@ -123,8 +125,8 @@ def _group(rng: Generator, x: float, y: float) -> Iterator[Pose]:
     if kind < 0.24:
         yield x, y, turn
     elif kind < 0.66:  # from a squared stack to a sprawling heap
-        mess = rng.choice([0.03, 0.08, 0.16, 0.3])
-        for _ in range(rng.integers(2, 7)):
+        mess = rng.choice([0.03, 0.08, 0.16, 0.3, 0.36])
+        for _ in range(rng.integers(2, 7 if mess < 0.3 else 12)):
             yield x + rng.normal(0, mess), y + rng.normal(0, mess), turn + rng.normal(0, mess * 1.8)
     elif kind < 0.88:  # a run down the table, or a spread across it
         across, down = (0, rng.uniform(0.1, 0.5)) if rng.random() < 0.55 else (rng.uniform(0.17, 0.6), 0)

@@ -8,7 +8,8 @@ import numpy as np
 from models.training.hands.cutouts import Who, rendered_cutout
 from models.training.hands.samples import composed
 from models.training.hands.tables import rendered_table
-from referee.simulation.printing import back, printed
+from referee.simulation.backs import back
+from referee.simulation.printing import printed
 from referee.simulation.scenes import Props
 from referee.vision.networks import Networks
 
