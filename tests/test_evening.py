@@ -12,6 +12,7 @@ from scene import Scene, nearly_out
 from written import Written, a_round
 
 from referee.judge import events
+from referee.live import commands
 from referee.live.archive import Archive
 from referee.live.settings import Settings, remembered
 from referee.record.logfile import read_log
@@ -92,6 +93,22 @@ def test_a_result_is_read_from_across_the_room_and_its_slap_is_replayed_and_over
         assert session.link.snapshot.state.held[0] > held[0]
         page.keyboard.press("o")
         until(lambda: session.link.snapshot.state.held == held)
+
+
+def test_the_first_deal_of_a_session_is_asked_about_and_the_next_matchs_is_not(open_page, networks, tmp_path):
+    scene = Scene().wait(3)
+    camera = SimulatedCamera(scene.sightings())
+    with evening(camera, networks, tmp_path) as (session, address):
+        page = open_page(address)
+        camera.run_to(scene.began)
+        expect(page.locator("#first-deal [name=second]")).to_have_value("26")
+        fits(page, "first-deal")
+        page.fill("#first-deal [name=first]", "18")
+        page.click("#first-deal button")
+        expect(page.locator("#first-deal")).to_be_hidden()
+        assert (session.link.snapshot.state.held, session.link.snapshot.state.exact) == ((18, 34), True)
+        session.link.ask(commands.Rematch())
+        assert session.link.snapshot.state.certainty == "known"
 
 
 def test_a_doubt_stays_out_of_the_way_and_can_be_replayed_and_made_a_foul(open_page, networks, tmp_path):

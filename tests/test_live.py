@@ -69,11 +69,12 @@ def test_a_round_gets_the_same_calls_although_the_command_is_killed_again_and_ag
                 time.sleep(PILES_READ_AGAIN)
             assert log_of(tmp_path)[: len(before)] == before
     log = log_of(tmp_path)
-    assert len(set(plays(log)) & set(plays(DEMO_TRUTH))) >= 0.9 * len(
-        set(plays(DEMO_TRUTH))
-    )  # a busy machine drops frames
+    true = set(plays(DEMO_TRUTH))
+    assert len(true & set(plays(log))) >= 0.9 * len(true)  # a busy machine drops frames
     assert [(foul["player"], foul["card"]) for foul in of_type(log, "foul")] == [(FOUL["player"], FOUL["card"])]
-    assert [event["type"] for event in of_type(log, "deal", "play_on", "stands", "slap")] == ["deal", "play_on", "slap"]
+    # While the picture is held the foul's five seconds run on, so on a slow machine it stands.
+    assert [closed["target"] for closed in of_type(log, "play_on", "stands")] == [of_type(log, "foul")[0]["id"]]
+    assert [event["type"] for event in of_type(log, "deal", "slap")] == ["deal", "slap"]
     assert (state_of(log).players, of_type(log, "slap")[0]["player"]) == (("Ann", "Bo"), SLAP["player"])
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from referee.judge.changes import Changes, Reason
+from referee.judge.fields import Holdings
 from referee.live.settings import Names, Settings
 from referee.sources.camera import Camera
 
@@ -20,6 +21,10 @@ class Count(Request, frozen=True):
 
 class Pause(Request, frozen=True):
     paused: bool
+
+
+class ConfirmDeal(Request, frozen=True):
+    cards: Holdings  # at this round's deal
 
 
 class Rematch(Request, frozen=True):
@@ -87,6 +92,6 @@ class UseCamera:
 
 
 Command = (
-    Count | Pause | Rematch | AnswerOffer | ForgetPlayer | Correct | SwitchRecording | KeepLastMoments
+    Count | Pause | ConfirmDeal | Rematch | AnswerOffer | ForgetPlayer | Correct | SwitchRecording | KeepLastMoments
     | FindPiles | TryVoice | PageSeen | PageLeft | ChangeSettings | ChangeRules | UseCamera | UsePhone
 )  # fmt: skip

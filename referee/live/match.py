@@ -7,6 +7,7 @@ from pathlib import Path
 
 from referee.errors import InputError
 from referee.judge.events import Call, Doubt, Event, Late
+from referee.judge.holdings import FirstDeal
 from referee.judge.state import State
 from referee.live.archive import Archive
 from referee.live.replay import Replay
@@ -46,6 +47,7 @@ class Match:
         resumed: Path | None,
         live: bool,
         notify: Callable[[str], None],
+        first_deal: FirstDeal,
     ) -> None:
         """`resumed` is the folder of a match that goes on. A `live` one is played before a camera."""
         self.folder = resumed or (storage.archive.new_folder() if storage.archive else None)
@@ -57,7 +59,7 @@ class Match:
         self._recording: Recording | None = None
         history = self._file.history if self._file else []
         self.pipeline = Pipeline(
-            settings.rules, settings.players, networks, settings.calibration, history, wall_clock()
+            settings.rules, settings.players, networks, settings.calibration, history, wall_clock(), first_deal
         )
         self.referee, self.judge = self.pipeline.referee, self.pipeline.referee.judge
         if live and not history:

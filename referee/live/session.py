@@ -10,6 +10,7 @@ from referee.errors import InputError
 from referee.judge.countdown import Audience
 from referee.judge.events import Correction, Event, MatchEnd, Slap, Spit
 from referee.judge.fields import EndReason
+from referee.judge.holdings import ASSUMED_FIRST, KNOWN_FIRST
 from referee.live import commands
 from referee.live.announcer import Announcer
 from referee.live.archive import Past
@@ -137,6 +138,8 @@ class LiveSession:
                 match.judge.count()
             case commands.Pause():
                 match.judge.pause(command.paused)
+            case commands.ConfirmDeal():
+                match.referee.confirm_deal(command.cards)
             case commands.Correct():
                 if command.match != self._match_number:
                     raise InputError("Another match has begun, so the last one can no longer be corrected here.")
@@ -219,7 +222,9 @@ class LiveSession:
             self._begin_match(past.folder)
 
     def _begin_match(self, resumed: Path | None) -> None:
-        self.match = Match(self.settings, self._networks, self._storage, resumed, self.source.live, self._notify)
+        first_deal = KNOWN_FIRST if self._match_number else ASSUMED_FIRST  # at launch, they may be some rounds in
+        live = self.source.live
+        self.match = Match(self.settings, self._networks, self._storage, resumed, live, self._notify, first_deal)
         self._storage = replace(self._storage, video=self._storage.video or self.match.state.recording)
         self._origin = self.source.now - self.match.judge.now  # the source's time when the log's was 0
         self._match_number += 1

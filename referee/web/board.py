@@ -41,6 +41,7 @@ def view(snapshot: Snapshot, after: int) -> dict[str, Any]:
         "undo": as_button(undoing(snapshot)),
         "calls": [_call(announcement) for announcement in snapshot.announcements if announcement.number > after],
         "offer": _offer(snapshot.offer) if snapshot.offer else None,
+        "firstDeal": state.supposed.held if _must_ask_for_the_deal(snapshot) else None,
         "regulars": snapshot.regulars,
         "settings": snapshot.settings.as_json(),
         "camera": snapshot.device.name,
@@ -72,6 +73,11 @@ def _call(announcement: Announcement) -> dict[str, Any]:
         "voice": None if announcement.sound is None else announcement.voiced_by,
         "beats": list(announcement.beats.items()),
     }
+
+
+def _must_ask_for_the_deal(snapshot: Snapshot) -> bool:
+    state = snapshot.state
+    return snapshot.from_camera and state.in_round and not state.rounds and state.certainty != "known"
 
 
 def _offer(past: Past) -> dict[str, Any]:

@@ -98,6 +98,7 @@ def routes(link: Link) -> list[Route]:
         action("/replay", ReplayWanted, replay),
         Route("/correctable", corrections),
         command("/correct", commands.Correct, link),
+        command("/confirm-deal", commands.ConfirmDeal, link),
         command("/count", commands.Count, link),
         command("/pause", commands.Pause, link),
         command("/rematch", commands.Rematch, link),

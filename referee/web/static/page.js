@@ -6,6 +6,7 @@ import { $, act, get, notice, post, sleep, write } from "./common.js";
 import { openMatches } from "./matches.js";
 import { draw, followPicture } from "./picture.js";
 import { followAdvice, showAim } from "./piles.js";
+import { showFirstDeal } from "./first-deal.js";
 import { showPlayers } from "./players.js";
 import { buildSetUp, openSetUp, showSettings } from "./set-up.js";
 import { allowSound, canSpeak, speak } from "./voice.js";
@@ -57,6 +58,7 @@ function show() {
   document.body.classList.remove("gone");
   showBoard(view);
   showPlayers(view);
+  showFirstDeal(view);
   showInvitation(view, screen);
   showSettings(view.settings);
   for (const text of view.notices) if (noticed.size < noticed.add(text).size) notice(text);
