@@ -165,6 +165,8 @@ class Referee:
     def _follow(self, tracker: Tracker, sighting: Sighting) -> None:
         before, update = self.state, tracker.update(sighting)
         known_better = self.judge.see(update)
+        if self.state.misreadings != before.misreadings:
+            tracker.know_misreadings(self.state.misreadings)
         self._tell_tracker(known_better)
         self._tell_tracker_the_stocks(before)
         # A pile that is as the log left it shows that little happened in the break, so the tableaus may be too.

@@ -200,3 +200,23 @@ def test_a_match_that_is_restarted_at_random_lines_gets_the_same_calls(seed):
         assert missing <= Counter(calls(unseen, *kinds))
         for end, true in zip(of_type(log, "round_end"), of_type(whole, "round_end"), strict=True):
             assert end["range"][0][0] <= true["cards"][0] <= end["range"][0][1]
+
+
+def test_a_match_teaches_the_referee_a_card_that_it_misreads():
+    """Blue lays 8H, 9S and 10D on a seven, in each of two rounds, and the eight is always read as a jack."""
+    scene = Scene("8H 9S 10D QC 6S")
+    for place in range(3):
+        scene.run(scene.blue.play(place, 0)).wait(1)
+    seen = [misread("8H", "JH", 0.999)(sighting) for sighting in scene.wait(2).sightings()]
+    first = Following(seen, scene.stage.rules).until()
+    assert after_the_spits(first, "foul", "learned", "play") == [
+        "foul 0 JH rank",
+        "learned 8H",
+        "play 0 9S",
+        "play 0 10D",
+    ]
+
+    first.correct(first.lines[-1]["id"], add="round_end")
+    again = [sighting.replaced(t=sighting.t + 60) for sighting in seen]
+    second = Following(again, scene.stage.rules, first.lines).until()
+    assert after_the_spits(second, "foul", "play")[3:] == ["play 0 8H", "play 0 9S", "play 0 10D"]

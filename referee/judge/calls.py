@@ -19,6 +19,7 @@ from referee.judge.events import (
     TableauMove,
     TakeBack,
 )
+from referee.judge.lessons import lesson_of
 from referee.judge.log import Log
 from referee.judge.state import State
 from referee.rules.cards import Card
@@ -76,10 +77,12 @@ def let_stand(log: Log, cards: Iterable[Misplaced]) -> None:
 
 
 def _call_landing(log: Log, move: moves.Landed, sure: float) -> bool:
-    state = log.state
     seen = Landing(t=move.t, player=move.player, card=move.card, pile=move.pile, on=_known(move.on))
     seen = seen.changed(inferred=move.inferred)
-    landing, verdict = _by_the_players_word(state, seen, move.verdict)
+    if move.verdict == Verdict.FOUL and (lesson := lesson_of(log.state, seen)):
+        log.write(lesson)
+    state = log.state
+    landing, verdict = _by_true_names(state, seen, move.verdict)
     reason = None if move.reason == "rank" and verdict != Verdict.FOUL else move.reason
     if reason == "lone_spit" and state.certainty != "known":
         reason = None  # it may be the guess at the deal that is wrong, and the other stock empty
@@ -97,8 +100,8 @@ def _call_landing(log: Log, move: moves.Landed, sure: float) -> bool:
     return landing != seen or verdict != move.verdict
 
 
-def _by_the_players_word(state: State, seen: Landing, verdict: Verdict) -> tuple[Landing, Verdict]:
-    """Once a card's name has been corrected, the mildest ruling on either name holds."""
+def _by_true_names(state: State, seen: Landing, verdict: Verdict) -> tuple[Landing, Verdict]:
+    """Once a card is known to be misread, the mildest ruling on either name holds."""
     if verdict == Verdict.SPIT or not state.misreadings:
         return seen, verdict
     top = state.top(seen.pile)

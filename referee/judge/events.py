@@ -207,6 +207,15 @@ class TableauFoul(Call):
     read_as: LoggedCard | None = None
 
 
+class Learned(BaseEvent):
+    """Play has shown that the card of the `target`, and any that is read like it, is another."""
+
+    type: Literal["learned"] = "learned"
+    target: int
+    read_as: LoggedCard
+    card: LoggedCard
+
+
 class PlayOn(BaseEvent):
     type: Literal["play_on"] = "play_on"
     target: int
@@ -358,7 +367,7 @@ class Unreadable(BaseEvent):
 Event = (
     Start | Live | SettingsChanged | RecordingSwitched | TableLayout | Deal | DealConfirmed | Tableau | End
     | Count | CountDropped | Offer | FalseStart
-    | Found | Spit | Play | Late | Foul | TakeBack | TableauMove | TableauFoul | PlayOn | Stands | Reminder
+    | Found | Spit | Play | Late | Foul | TakeBack | TableauMove | TableauFoul | Learned | PlayOn | Stands | Reminder
     | EarlySlap | Claimed | Resume | TooClose | Slap | RoundEnd | NextDeal | MatchEnd
     | Doubt | Note | Check | Checked | Break | BreakOver | Sighted
     | Correction | Void | Unreadable

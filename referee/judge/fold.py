@@ -16,6 +16,7 @@ T = TypeVar("T")
 UNKNOWN_DEPTH = 10  # a pile that was first seen with cards already on it
 PLAYED_IN_A_BREAK = 2  # a pile that changed during a break, besides the card that was found on it
 SMALL_CARDS = 2  # a picture in which cards are misread
+_RENAMING = events.CentreCard | events.TableauMove | events.TableauFoul | events.Learned
 
 
 def fold(log: Iterable[Event]) -> State:
@@ -70,14 +71,18 @@ def _match(state: State, event: Event) -> State:
                 live=state.live,
                 recording=state.recording,
                 layout=state.layout,
+                misreadings=state.misreadings,
             )
     return state
 
 
 def _cards(state: State, event: Event) -> State:
-    if isinstance(event, events.CentreCard | events.TableauMove | events.TableauFoul) and event.read_as:
+    if isinstance(event, _RENAMING) and event.read_as and (event.read_as, event.card) not in state.misreadings:
         state = replace(state, misreadings=(*state.misreadings, (event.read_as, event.card)))
     match event:
+        case events.Learned():
+            left, right = (tuple(_as_learned(lying, event) for lying in pile) for pile in state.landings)
+            return replace(state, landings=(left, right))
         case events.Tableau():
             faces = state.turned_up[event.player].union(*(pile.up for pile in event.piles))
             tableaus = _with(state.tableaus, event.player, event.piles)
@@ -100,6 +105,10 @@ def _cards(state: State, event: Event) -> State:
         case events.Unreadable():
             return _less_sure(state, 1)
     return state
+
+
+def _as_learned(lying: Lying, lesson: events.Learned) -> Lying:
+    return lying.changed(card=lesson.card, read_as=lesson.read_as) if lying.id == lesson.target else lying
 
 
 def _unseen_with(state: State, lying: Lying) -> int:

@@ -149,6 +149,9 @@ class _Rejudge:
                 return not (isinstance(target, events.Landing) and target.doubted)
             case events.Doubt(reason="no_slap_seen" | "round_unfinished"):
                 return state.slap is not None or not state.in_round
+            case events.Learned():
+                target = self._event(line.target)
+                return not (isinstance(target, events.Landing) and target.card == line.read_as)
             case events.DealConfirmed():
                 deals = (event for event in reversed(self._events) if isinstance(event, events.Deal))
                 return any(self._amendments.last_word(deal) > line.id and deal.corrected for deal in islice(deals, 1))

@@ -50,6 +50,7 @@ class State:
     paused: bool = False
     ended: EndReason | None = None  # why the referee stopped watching, if it has
     layout: TableLayout | None = None
+    misreadings: tuple[tuple[Card, Card], ...] = ()  # what a card is read as, and what the players or play say it is
 
     # This round's cards
     tableaus: Tableaus = ((), ())
@@ -57,7 +58,6 @@ class State:
     landings: tuple[tuple[Lying, ...], tuple[Lying, ...]] = ((), ())  # of the cards on each centre pile
     taken_back: tuple[Laid | None, Laid | None] = (None, None)  # the last from each pile, and when it left
     lost_at: tuple[float, float] = (0.0, 0.0)  # when each player's last card that was lost from sight left
-    misreadings: tuple[tuple[Card, Card], ...] = ()  # what a card is read as, and what the players say it is
 
     # This round's calls
     outstanding: tuple[Misplaced, ...] = ()  # cards that should still go back
