@@ -21,7 +21,7 @@ def two_names(names: object) -> tuple[str, str]:
         case [str(first), str(second)]:
             first, second = (_DIRECTION_CONTROLS.sub("", name).strip() for name in (first, second))
             if _can_be_shown(first) and _can_be_shown(second):
-                if _as_it_looks(first) == _as_it_looks(second):
+                if as_it_looks(first) == as_it_looks(second):
                     raise InputError("The names are the same: add an initial to one.")
                 return first, second
     raise InputError(f"Those cannot be the players: give two names of 1 to {LONGEST_NAME} printable characters.")
@@ -32,6 +32,6 @@ def _can_be_shown(name: str) -> bool:
     return len(name) <= LONGEST_NAME and not categories & _BREAKS_A_LINE and bool(categories - _INVISIBLE)
 
 
-def _as_it_looks(name: str) -> str:
+def as_it_looks(name: str) -> str:
     """The same for names that differ only in case, in their kind of space, or in how an accent is encoded."""
     return re.sub(r"\s", " ", unicodedata.normalize("NFC", name.casefold()))

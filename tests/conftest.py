@@ -7,8 +7,10 @@ import sys
 import time
 from contextlib import contextmanager
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
+import av
 import numpy as np
 import pytest
 from hypothesis import settings
@@ -88,6 +90,16 @@ def egl():
 def plain_deck():
     """A deck that needs no installed art or fonts."""
     return printed(np.random.default_rng(2))
+
+
+def start_of_the_demo(path, seconds):
+    """Its very frames, since they are not encoded again."""
+    with av.open(DEMO) as whole, av.open(path, "w") as part:
+        stream = part.add_stream_from_template(whole.streams.video[0])
+        for packet in takewhile(lambda packet: packet.dts * packet.time_base < seconds, whole.demux(video=0)):
+            packet.stream = stream
+            part.mux(packet)
+    return path
 
 
 def referee(*arguments, **options):

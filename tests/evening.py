@@ -24,6 +24,7 @@ from referee.sources.feed import Feed
 from referee.sources.frame import Frame
 from referee.sources.video import Video
 from referee.web.app import Site
+from referee.web.records import Records
 from referee.web.server import serving
 
 
@@ -72,9 +73,11 @@ def evening(camera, networks, folder, settings=None, video=False, **options):
 
     storage = Storage(Archive(folder), video)
     session = LiveSession(settings or Settings(), networks, camera, None, storage, lambda _: None, **options)
-    site = Site(session.link, networks, storage.archive, session.open_camera, set_up_first=False)
+    records = Records(session.link, networks, storage.archive)
+    session.take_videos(records.uploads.from_phone)
+    site = Site(session.link, networks, records, session.open_camera, set_up_first=False)
     sees = step if isinstance(camera, SimulatedCamera) else Pipeline.step
-    with closing(session), serving(site, 0) as address, patch.object(Pipeline, "step", sees):
+    with closing(session), closing(records), serving(site, 0) as address, patch.object(Pipeline, "step", sees):
         (referee := threading.Thread(target=session.run)).start()
         try:
             yield session, address

@@ -1,14 +1,10 @@
 """`--trace` and `referee explain`, on a real review of the demo."""
 
-from itertools import takewhile
-
-import av
 import cv2
 import pytest
-from conftest import FOUL, ODD_NAME, log_of, of_type, referee, refused
+from conftest import FOUL, ODD_NAME, log_of, of_type, referee, refused, start_of_the_demo
 
 from referee.cli.explain import explain
-from referee.sources.choice import DEMO
 from referee.voice.transcript import shown
 
 pytestmark = pytest.mark.slow
@@ -51,11 +47,7 @@ def test_what_cannot_be_explained_is_refused_with_the_cure(folder):
 
 
 def test_play_keeps_a_trace_too(tmp_path):
-    with av.open(DEMO) as whole, av.open(tmp_path / "start.mp4", "w") as part:
-        stream = part.add_stream_from_template(whole.streams.video[0])
-        for packet in takewhile(lambda packet: packet.dts * packet.time_base < 8, whole.demux(video=0)):
-            packet.stream = stream
-            part.mux(packet)
+    start_of_the_demo(tmp_path / "start.mp4", 6)
     referee("play", "--camera", tmp_path / "start.mp4", "--no-page", "--trace", "--out", tmp_path / "match")
     run = referee("explain", tmp_path / "match", of_type(log_of(tmp_path / "match"), "spit")[0]["id"], encoding="utf-8")
     assert ": spit." in run.stdout

@@ -22,6 +22,7 @@ from referee.sources.devices import Device, device_for
 from referee.sources.frame import Frame
 from referee.sources.video import Video
 from referee.web.app import Site, routes_of
+from referee.web.records import Records
 
 PILES_READ_AGAIN = 1.5  # seconds of a still picture, in which what is being weighed reaches the log
 
@@ -94,7 +95,7 @@ def test_a_full_disk_stops_the_recording_and_not_the_game(tmp_path):
 
 
 def test_every_route_needs_the_token_and_our_own_host_and_origin():
-    routes = routes_of(Site(None, None, None, None, False))
+    routes = routes_of(Site(None, None, Records(None, None, None), None, False))
     assert len(routes) > 20
     with running("demo") as (_, address):
         assert ask(address, "")[0] == ask(address, "poll", {"now": 1})[0] == 200

@@ -12,9 +12,10 @@ from starlette.responses import PlainTextResponse
 
 from referee.serving import served
 from referee.web.app import Site
+from referee.web.records import Records
 from referee.web.server import serving
 
-NO_REFEREE = Site(None, None, None, None, False)
+NO_REFEREE = Site(None, None, Records(None, None, None), None, False)
 
 
 def test_scripts_are_served_as_scripts_although_the_registry_calls_them_plain_text():

@@ -18,9 +18,11 @@ RUN = "10S JS QS KS AS 2S 3S 4S 5S 6S 7S 8S 7H 8H".split()
 class Written:
     """A log, written line by line as the referee might have. Each card comes two seconds after the last."""
 
-    def __init__(self, rules=RULES):
+    def __init__(self, rules=RULES, players=SEATS, **start):
         self.log = Log()
-        self.write(events.Start(format=1, rules=rules, players=SEATS), events.Deal(round=1, cards=rules.first_deal))
+        self.write(
+            events.Start(format=1, rules=rules, players=players, **start), events.Deal(round=1, cards=rules.first_deal)
+        )
         self.lay("spit", 0, "7C", 0).lay("spit", 1, "2D", 1)
 
     def write(self, *lines):

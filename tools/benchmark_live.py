@@ -31,6 +31,7 @@ from referee.sources.playback import Playback
 from referee.sources.video import Video
 from referee.vision.networks import Networks
 from referee.web.app import Site
+from referee.web.records import Records
 from referee.web.server import serving
 from tools import benchmark_phone
 from tools.benchmark import repeated
@@ -81,7 +82,8 @@ def _foul_to_sound(page: Page, video: Path) -> list[float]:
     with (
         served(Stream(Video(video, stop=60).frames(), until=0)) as stream,
         _session(Camera(device_for(stream.address)), tell) as session,
-        serving(Site(session.link, Networks(), None, session.open_camera, False), 0) as address,
+        closing(Records(session.link, networks := Networks(), None)) as records,
+        serving(Site(session.link, networks, records, session.open_camera, False), 0) as address,
     ):
         referee = threading.Thread(target=session.run)
         referee.start()

@@ -4,38 +4,24 @@ from pathlib import Path
 
 import numpy as np
 
-from referee.errors import InputError
 from referee.judge.corrections import event_with_id
-from referee.judge.events import Doubt, Event
-from referee.judge.fold import fold
+from referee.judge.events import Event
 from referee.record.files import unused, writing
-from referee.record.logfile import log_in, read_log
+from referee.record.logged_match import read_match
 from referee.record.marking import as_jpeg, captioned, shrunk
-from referee.record.trace import read_trace
-from referee.report.explanation import explanation
+from referee.report.explanation import BEFORE, ROUNDING, explained, subject_of
 from referee.report.footage import Footage, ringed
-from referee.voice.transcript import described
+from referee.report.wording import sentence
 
-BEFORE = 1.5  # seconds before an event, from which what was seen is told
 ROWS, COLUMNS, TILE_SIDE = 2, 3, 640  # of the sheet of frames, and the pixels of each
-ROUNDING = 0.002  # seconds
 
 
 def explain(log: Path, number: int) -> None:
-    path = log_in(log)
-    events = read_log(path).events
-    event = asked = event_with_id(events, number)
-    players = fold(events[: events.index(asked) + 1]).players
-    if isinstance(asked, Doubt) and asked.target is not None:
-        event = event_with_id(events, asked.target)
-    trace = read_trace(path.parent, event.t - BEFORE, event.decided + ROUNDING)
-    told = described(asked, players) or f"{event.type}."
-    print(f"Event {number}, at {event.t:.1f} s and decided at {event.decided:.1f} s: {told}")
-    try:
-        print(*explanation(event, trace, players), sep="\n")
-    except (KeyError, TypeError, IndexError, ValueError):
-        raise InputError(f"The trace in {path.parent} is not this version's: review the video again.") from None
-    if sheet := _write_frames(event, path.parent, number):
+    match = read_match(log)
+    event, lines = subject_of(match, number), explained(match, number)
+    told = sentence(event_with_id(match.events, number), match)
+    print(f"Event {number}, at {event.t:.1f} s and decided at {event.decided:.1f} s: {told}", *lines, sep="\n")
+    if sheet := _write_frames(event, match.folder, number):
         print(f"\nThe frames are in {sheet}")
     else:
         print("\nThere is no video beside the log, so no frames: add it with `referee report LOG --video FILE`.")

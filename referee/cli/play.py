@@ -31,6 +31,7 @@ from referee.voice.loudspeaker import Loudspeaker
 from referee.voice.speech import voice_identifier
 from referee.voice.transcript import clock, said
 from referee.web.app import Site
+from referee.web.records import Records
 from referee.web.server import serving
 
 SET_UP_WAIT = 30  # seconds that the first count waits for a slow browser
@@ -171,12 +172,15 @@ def _referee(
         session = LiveSession(settings, networks, source, speaker, storage, tell, start.resumed, start.offer)
         stack.enter_context(closing(session))
         stack.enter_context(interruptible(session.stopping))
+        records = stack.enter_context(closing(Records(session.link, networks, storage.archive)))
+        if page:
+            session.take_videos(records.uploads.from_phone)
         if start.phone:
             opened = session.link.tell(commands.UsePhone())
             session.serve_commands()
             opened.result()
         if page:
-            site = Site(session.link, networks, storage.archive, session.open_camera, page.set_up_first)
+            site = Site(session.link, networks, records, session.open_camera, page.set_up_first)
             address = stack.enter_context(serving(site, page.port))
             print(f"The referee's page is at {address} (Ctrl-C stops it)")
             if page.open_browser:  # some browsers do not return until they are closed

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from referee.live.commands import Command
 from referee.live.link import Warnings
 from referee.live.remote import Remote
+from referee.phone.messages import OnVideo
 from referee.sources.devices import Device
 from referee.sources.feed import LOST_AFTER, Feed
 from referee.sources.frame import Frame
@@ -27,6 +28,7 @@ class Cameras:
         self.source = source
         self.remote: Remote | None = None  # while a phone is the camera
         self.frame: Frame | None = None  # the latest that was watched, unless the camera has been changed since
+        self.on_video: OnVideo | None = None  # takes a video that is picked on the phone
         self._phone_hosts = phone_hosts
         self._watched: deque[float] = deque(maxlen=RATE_FRAMES)  # the frames' times
 
@@ -49,7 +51,7 @@ class Cameras:
         self._watched.clear()
 
     def use_phone(self, ask: Callable[[Command], Warnings]) -> None:
-        remote = Remote(ask, self._phone_hosts)
+        remote = Remote(ask, self._phone_hosts, self.on_video)
         self.use(remote.phone.camera, remote)
 
     def close(self) -> None:

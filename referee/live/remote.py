@@ -11,6 +11,7 @@ from referee.live.overruling import Overruling, of_the_last_call
 from referee.live.snapshot import PhoneView, Snapshot
 from referee.phone import Outline, Phone, Press, Status
 from referee.phone import Overruling as Button
+from referee.phone.messages import OnVideo
 
 VOICE = "phone"  # what the announcer calls it, among the pages
 
@@ -18,11 +19,16 @@ VOICE = "phone"  # what the announcer calls it, among the pages
 class Remote:
     """Listens on the home network, or on `hosts`, until it is closed."""
 
-    def __init__(self, ask: Callable[[commands.Command], Warnings], hosts: Sequence[str] | None = None) -> None:
+    def __init__(
+        self,
+        ask: Callable[[commands.Command], Warnings],
+        hosts: Sequence[str] | None = None,
+        on_video: OnVideo | None = None,
+    ) -> None:
         self._ask = ask
         self._offered: dict[str, commands.Correct] = {}  # what each Overrule button of this match stood for
         self._said = 0  # the number of the last announcement that was passed on
-        self.phone = Phone(self._pressed, hosts=hosts)
+        self.phone = Phone(self._pressed, on_video, hosts=hosts)
         self._codes = self.phone.code_as_svg(), self.phone.code_as_text()
 
     def new_code(self) -> None:

@@ -21,6 +21,7 @@ from referee.live.regulars import Regulars
 from referee.live.remote import give_the_voice
 from referee.live.settings import Settings, remember
 from referee.live.snapshot import Snapshot
+from referee.phone.messages import OnVideo
 from referee.record.correcting import wall_clock
 from referee.sources.camera import Camera
 from referee.sources.choice import opened_in_place_of
@@ -85,6 +86,10 @@ class LiveSession:
     @property
     def page_is_open(self) -> bool:
         return time.perf_counter() - self._page_seen_at < PRESENCE
+
+    def take_videos(self, on_video: OnVideo) -> None:
+        """Any phone that is paired from now on may send videos to this."""
+        self._cameras.on_video = on_video
 
     def expect_set_up(self, seconds: float) -> None:
         """Holds the count while the browser opens."""

@@ -1,6 +1,6 @@
 """A test case: what the networks saw of a game, kept so that it can be replayed. It holds no pictures and no names."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,13 +19,26 @@ from referee.vision.networks import Networks
 from referee.vision.sighting import Sighting
 
 
-def export_case(truth: Path, out: Path, video: Path | None = None, networks: Networks | None = None) -> Path | None:
+def export_case(
+    truth: Path,
+    out: Path,
+    video: Path | None = None,
+    networks: Networks | None = None,
+    progress: Callable[[float], None] = lambda _: None,
+) -> Path | None:
     """Writes a test case of a corrected log, or of true events, and their video. It takes as long as a review.
 
-    Returns the new name of any file that was at `out` before.
+    `progress` is given the share that is done, where a log says how long the game is. Returns the new name
+    of any file that was at `out` before.
     """
     game = filmed_game(truth, video)
-    return save(out, packed_sightings(record(game.frames(), game.rules, game.truth, networks or Networks())))
+
+    def frames() -> Iterator[Frame]:
+        for frame in game.frames():
+            progress(frame.t / game.until if game.until else 0)
+            yield frame
+
+    return save(out, packed_sightings(record(frames(), game.rules, game.truth, networks or Networks())))
 
 
 def record(frames: Iterable[Frame], rules: Rules, truth: list[PlainEvent], networks: Networks) -> StoredGame:

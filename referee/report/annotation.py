@@ -19,12 +19,10 @@ CALL_STAYS = 2.5  # seconds, before a mere play may take its place
 CLIP_BEFORE, CLIP_AFTER = 2.0, 2.0  # seconds around a call
 ROUNDING = 0.002  # seconds
 _CLIPPED = ("foul", "slap", "too_close")
+Progress = Callable[[float], None]  # is given the share that is done
 
 
-def annotate(
-    match: LoggedMatch, footage: Footage, path: Path, progress: Callable[[float], None] = lambda _: None
-) -> None:
-    """`progress` is given the share that is done."""
+def annotate(match: LoggedMatch, footage: Footage, path: Path, progress: Progress = lambda _: None) -> None:
     coming = deque(moment for moment in moments(match) if moment.mark != "removed")
     lines = read_marks(match.folder)
     next_line, stays = next(lines, None), CALL_STAYS * speed_of(match.events)

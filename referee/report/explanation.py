@@ -4,11 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from referee.judge.events import CentreCard, Event, Landing, TakeBack
+from referee.errors import InputError
+from referee.judge.corrections import event_with_id
+from referee.judge.events import CentreCard, Correction, Doubt, Event, Landing, TakeBack
+from referee.record.logged_match import LoggedMatch
+from referee.record.trace import read_trace
 from referee.tracking.reporting import SURE
 from referee.tracking.weighing import Confidence, Explanation, Weighing
 from referee.voice.transcript import reason_for, shown, with_suits
 
+BEFORE = 1.5  # seconds before an event, from which what was seen is told
+ROUNDING = 0.002  # seconds
 MOST_RIVALS = 5
 SAME_STRETCH = 0.25  # seconds between two lines of the trace in which something was read without a break
 WORTH_MENTIONING = 0.3  # of cost
@@ -24,7 +30,24 @@ class Contender:
     last: tuple[float, Explanation, Explanation] | None = None  # when they last ran, their best, and the winner's
 
 
-def explanation(event: Event, trace: list[Weighing], players: tuple[str, str]) -> Iterator[str]:
+def subject_of(match: LoggedMatch, number: int) -> Event:
+    """The event as the referee logged it, or for a doubt the card that was doubted."""
+    event = event_with_id(match.events, number)
+    if not isinstance(line := match.as_written.get(number, event), Correction):
+        event = line
+    return match.as_written.get(event.target, event) if isinstance(event, Doubt) and event.target else event
+
+
+def explained(match: LoggedMatch, number: int) -> list[str]:
+    event = subject_of(match, number)
+    trace = read_trace(match.folder, event.t - BEFORE, event.decided + ROUNDING)
+    try:
+        return list(_explanation(event, trace, match.players))
+    except (KeyError, TypeError, IndexError, ValueError):
+        raise InputError(f"The trace in {match.folder} is not this version's: review the video again.") from None
+
+
+def _explanation(event: Event, trace: list[Weighing], players: tuple[str, str]) -> Iterator[str]:
     yield from ["", "What I saw", *(with_suits(line) for line in _seen(event, trace))]
     card = _card_of(event)
     decided = next((weighing for weighing in reversed(trace) if card in weighing["reported"]), None)

@@ -11,7 +11,7 @@ from referee.record.draft import drafting
 from referee.record.files import writing
 from referee.record.logged_match import LoggedMatch, read_match
 from referee.record.recording import recordings_in, written_by_us
-from referee.report.annotation import annotate, cut_clips
+from referee.report.annotation import Progress, annotate, cut_clips
 from referee.report.footage import Footage
 from referee.report.page import report_file
 from referee.report.spreadsheet import events_csv
@@ -29,7 +29,9 @@ class Extras:
         return cls(bool(_clips_in(folder)), bool(written_by_us([folder / ANNOTATED])))
 
 
-def write_report(match: LoggedMatch, footage: Footage, folder: Path, extras: Extras) -> None:
+def write_report(
+    match: LoggedMatch, footage: Footage, folder: Path, extras: Extras, progress: Progress = lambda _: None
+) -> None:
     """`folder` has no report yet."""
     page = report_file(match, footage)
     with writing(folder / PAGE):
@@ -39,14 +41,15 @@ def write_report(match: LoggedMatch, footage: Footage, folder: Path, extras: Ext
     if extras.clips and footage.parts:
         cut_clips(match, footage, folder / CLIPS)
     if extras.annotated and footage.parts:
-        annotate(match, footage, folder / ANNOTATED)
+        annotate(match, footage, folder / ANNOTATED, progress)
 
 
-def renew_report(folder: Path) -> None:
+def renew_report(folder: Path, progress: Progress) -> None:
     """Brings the report's files up to date with the log, if it has any."""
     if old := report_files(folder):
         with drafting(folder) as draft:
-            write_report(read_match(folder), Footage.in_folder(folder), draft.path, Extras.found_in(folder))
+            write_report(read_match(folder), Footage.in_folder(folder), draft.path, Extras.found_in(folder), progress)
+            progress(1)  # a last chance to be cancelled
             draft.put_in_place(old, keep_old=False)
 
 

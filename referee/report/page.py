@@ -95,6 +95,10 @@ def report_page(match: LoggedMatch, footage: Footage) -> str:
     return _rendered(match, footage, entries, options)
 
 
+def name_to_share(match: LoggedMatch) -> str:
+    return f"spit-report-{match.played:%Y-%m-%d}.html"
+
+
 def _with_its_pictures(entry: Entry, footage: Footage) -> Entry:
     def embedded(shot: Shot) -> str:
         taken = still(footage, shot)
@@ -116,6 +120,7 @@ def _rendered(match: LoggedMatch, footage: Footage, entries: list[Entry], option
         options,
         style=_STYLE,
         script=_SCRIPT,
+        file_name=name_to_share(match),
         video_name=match.video_name,
         date=f"{match.played.day} {match.played:%B %Y}",
         state=state,

@@ -12,13 +12,13 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from referee.errors import InputError
-from referee.live.archive import Archive
 from referee.live.link import Link
 from referee.serving import guarded
 from referee.sources.camera import Camera
 from referee.sources.devices import Device
 from referee.vision.networks import Networks
-from referee.web import matches, playing, setting_up
+from referee.web import playing, setting_up
+from referee.web.records import Records
 
 
 class Site(NamedTuple):
@@ -26,7 +26,7 @@ class Site(NamedTuple):
 
     link: Link
     networks: Networks  # for advice on aiming the camera
-    archive: Archive | None
+    records: Records
     open_camera: Callable[[Device], Camera]  # in place of the one in use; it may take seconds
     set_up_first: bool
 
@@ -35,7 +35,7 @@ def routes_of(site: Site) -> list[Route]:
     return [
         *playing.routes(site.link),
         *setting_up.routes(site.link, site.networks, site.open_camera, site.set_up_first),
-        *matches.routes(site.link, site.archive),
+        *site.records.routes(),
     ]
 
 

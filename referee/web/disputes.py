@@ -1,0 +1,172 @@
+"""The routes of a match's report: its frames, why each call was made, corrections, and files to take away."""
+
+import threading
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Response
+from starlette.routing import Route
+
+from referee.errors import InputError
+from referee.judge.changes import Changes, Reason
+from referee.live import commands
+from referee.live.archive import Archive
+from referee.live.link import Link
+from referee.record import logfile, trace
+from referee.record.correcting import correct_log
+from referee.record.logged_match import read_match
+from referee.record.recording import recordings_in
+from referee.record.stored_sightings import export_case
+from referee.report import files
+from referee.report.annotation import annotate
+from referee.report.evidence import Exhibit
+from referee.report.explanation import explained, subject_of
+from referee.report.footage import Footage
+from referee.report.page import PAGE_POLICY, entries_of, name_to_share, report_file, report_page
+from referee.report.spreadsheet import events_csv
+from referee.report.stills import short_clip, still
+from referee.report.wording import sentence
+from referee.vision.networks import Networks
+from referee.voice.transcript import reason_for, with_suits
+from referee.web.actions import action
+from referee.web.correctable import correctable
+from referee.web.jobs import Job, Jobs
+from referee.web.matches import download, folder_named
+
+NO_TRACE = "What I saw and weighed was not kept for this match. To keep it next time, start `referee play --trace`."
+_FILES = {"annotated": ("The video with its calls drawn in", "annotated.mp4"), "case": ("A test case", "test-case.npz")}
+
+
+class Dispute(commands.Request, frozen=True):
+    match: str  # its name
+    id: int
+    changes: Changes
+    reason: Reason | None = None
+
+
+class FileWanted(commands.Request, frozen=True):
+    match: str
+    kind: Literal["annotated", "case"]
+
+
+class Disputes:
+    def __init__(self, link: Link, networks: Networks, archive: Archive | None, jobs: Jobs) -> None:
+        self._link, self._networks, self._archive, self._jobs = link, networks, archive, jobs
+        self._one_at_a_time = threading.Lock()  # a report asks for many frames at once, and a game may be going on
+
+    def routes(self) -> list[Route]:
+        def route(path: str, answer: Callable[..., Response]) -> Route:
+            """`answer` is given the match's folder, and the rest of the path's parameters."""
+
+            def endpoint(request: Request) -> Response:
+                parameters = dict(request.path_params)
+                return answer(folder_named(self._archive, parameters.pop("name")), **parameters)
+
+            return Route(f"/matches/{{name}}/{path}", endpoint)
+
+        return [
+            route("report.html", _report),
+            route("share", _report_to_share),
+            route("events.csv", lambda folder: download(events_csv(read_match(folder)), files.SPREADSHEET, "text/csv")),
+            route("correctable", lambda folder: JSONResponse(correctable(read_match(folder).lines))),
+            route("why/{number:int}", _why),
+            route("evidence/{number:int}/{shot:int}.jpg", self._frame),
+            route("evidence/{number:int}/clip.mp4", self._clip),
+            route("{file}", _video),
+            action("/dispute", Dispute, self._dispute),
+            action("/make-file", FileWanted, self._make_file),
+        ]
+
+    def _frame(self, folder: Path, number: int, shot: int) -> Response:
+        with self._one_at_a_time:
+            exhibit = _exhibit(folder, number)
+            wanted = (*exhibit.shots, exhibit.action)[shot:]
+            taken = still(Footage.in_folder(folder), wanted[0]) if wanted else None
+        return Response(taken.jpeg, media_type="image/jpeg") if taken else Response(status_code=404)
+
+    def _clip(self, folder: Path, number: int) -> Response:
+        with self._one_at_a_time:
+            exhibit = _exhibit(folder, number)
+            clip = exhibit.clip and short_clip(Footage.in_folder(folder), exhibit.action, *exhibit.clip)
+        return Response(clip, media_type="video/mp4") if clip else Response(status_code=404)
+
+    def _dispute(self, dispute: Dispute) -> dict[str, Any]:
+        folder, snapshot = folder_named(self._archive, dispute.match), self._link.snapshot
+        number, changes, reason = dispute.id, dispute.changes, dispute.reason
+        if folder == snapshot.folder:  # the session holds its log
+            correct = commands.Correct(match=snapshot.match_number, id=number, changes=changes, reason=reason)
+            warnings = self._link.ask(correct)
+        else:
+            warnings = correct_log(folder, number, changes, reason).conflicts
+        self._jobs.dismiss_those_of(folder.name)
+        if files.report_files(folder):
+            job = self._jobs.new("The report's files in the match's folder", folder.name)
+            self._jobs.start(job, lambda: files.renew_report(folder, lambda share: self._jobs.advance(job, share)))
+        return {"warnings": [with_suits(warning) for warning in warnings]}
+
+    def _make_file(self, wanted: FileWanted) -> None:
+        folder = folder_named(self._archive, wanted.match)
+        if not recordings_in(folder):
+            raise InputError("That needs the match's video, and none was kept.")
+        job = self._jobs.new(_FILES[wanted.kind][0], folder.name)
+        self._jobs.start(job, lambda: self._make(job, folder, wanted.kind))
+
+    def _make(self, job: Job, folder: Path, kind: str) -> None:
+        def progress(share: float) -> None:
+            self._jobs.advance(job, share)
+
+        assert self._archive
+        path = job.leftovers.enter_context(self._archive.workplace()) / _FILES[kind][1]
+        if kind == "annotated":
+            annotate(read_match(folder), Footage.in_folder(folder), path, progress)
+        else:
+            export_case(folder, path, networks=self._networks, progress=progress)
+            job.message = "It holds no pictures and no names."
+        job.file = path
+
+
+def _report(folder: Path) -> Response:
+    page = report_page(read_match(folder), Footage.in_folder(folder))
+    policy = f"{PAGE_POLICY}; frame-ancestors 'none'"
+    return HTMLResponse(page.encode(errors="replace"), headers={"content-security-policy": policy})
+
+
+def _report_to_share(folder: Path) -> Response:
+    match = read_match(folder)
+    page = report_file(match, Footage.in_folder(folder), alone=True)
+    return download(page.encode(errors="replace"), name_to_share(match), "text/html")
+
+
+def _why(folder: Path, number: int) -> Response:
+    match = read_match(folder)
+    event = subject_of(match, number)
+    told = explained(match, number) if (folder / trace.NAME).exists() else [reason_for(event), NO_TRACE]
+    return JSONResponse({"event": sentence(event, match), "explanation": "\n".join(told).strip()})
+
+
+def _video(folder: Path, file: str) -> Response:
+    for _, path in recordings_in(folder):
+        if path.name == file:
+            return FileResponse(path, media_type="video/mp4")
+    raise HTTPException(404)
+
+
+def _exhibit(folder: Path, number: int) -> Exhibit:
+    if exhibit := _exhibits(folder, _stamp(folder)).get(number):
+        return exhibit
+    raise HTTPException(404)
+
+
+@lru_cache(4)
+def _exhibits(folder: Path, stamp: tuple[int, int]) -> dict[int, Exhibit]:
+    """`stamp` tells when they are out of date."""
+    return {entry.moment.event.id: entry.exhibit for entry in entries_of(read_match(folder))}
+
+
+def _stamp(folder: Path) -> tuple[int, int]:
+    status = (folder / logfile.NAME).stat()
+    return status.st_size, status.st_mtime_ns

@@ -1,0 +1,144 @@
+"""Review on the page: a video arrives from a browser or the paired phone, is refereed, and joins the matches."""
+
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import quote
+
+from pydantic import Field
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from referee.errors import InputError
+from referee.live import commands
+from referee.live.archive import Archive
+from referee.live.link import Link
+from referee.phone.routes import VIDEO_BYTES
+from referee.players import two_names
+from referee.record.files import named_after, writing
+from referee.record.marking import as_jpeg, shrunk
+from referee.record.recording import LONGEST_SIDE, SPARE_BYTES
+from referee.reviewing import NoTable, Review
+from referee.rules.explained import preset_and_changes
+from referee.sources.video import Video
+from referee.validation import validated
+from referee.vision.networks import Networks
+from referee.web.jobs import Job, Jobs
+
+MOST_BYTES = VIDEO_BYTES
+LATEST_DATE = 4e9  # seconds since 1970
+KEEPS_NOTHING = "The demo keeps nothing: start `referee play` to review a video."
+_UNFIT_FOR_A_NAME = re.compile(r'[\x00-\x1f\ud800-\udfff<>:"/\\|?*]')
+
+
+class Upload(commands.Request, frozen=True):
+    name: str
+    first: str | None = None  # the players, if they are not the remembered ones
+    second: str | None = None
+    modified: Annotated[float, Field(ge=0, le=LATEST_DATE)] | None = None  # the file's date, in seconds since 1970
+
+
+class Uploads:
+    def __init__(self, link: Link, networks: Networks, archive: Archive | None, jobs: Jobs) -> None:
+        self._link, self._networks, self._archive, self._jobs = link, networks, archive, jobs
+
+    def from_phone(self, name: str, chunks: Iterator[bytes]) -> str:
+        with self._receiving(Upload(name=name), None) as write:
+            for chunk in chunks:
+                write(chunk)
+        return "The video has arrived. Its progress and its report are on the computer, under Matches."
+
+    def routes(self) -> list[Route]:
+        def terms(request: Request) -> Response:
+            settings = self._link.snapshot.settings
+            usual = {"players": settings.players, "rules": preset_and_changes(settings.rules), "mostBytes": MOST_BYTES}
+            return JSONResponse(usual | {"refusal": None if self._archive else KEEPS_NOTHING})
+
+        async def upload(request: Request) -> Response:
+            asked = validated(Upload, _with_date(dict(request.query_params)))
+            try:
+                with self._receiving(asked, int(request.headers.get("content-length", 0))) as write:
+                    async for chunk in request.stream():
+                        await run_in_threadpool(write, chunk)
+            except ClientDisconnect:
+                raise InputError("The video broke off on its way: send it again.") from None
+            return JSONResponse(None)
+
+        return [Route("/review-terms", terms), Route("/review", upload, methods=["POST"])]
+
+    @contextmanager
+    def _receiving(self, upload: Upload, size: int | None) -> Iterator[Callable[[bytes], None]]:
+        """Yields a function that takes the video's bytes. Once they have all come, it is reviewed."""
+        if (archive := self._archive) is None:
+            raise InputError(KEEPS_NOTHING)
+        settings = self._link.snapshot.settings
+        players = settings.players if upload.first is None else two_names([upload.first, upload.second])
+        review = Review(settings.rules, players, self._networks, keeps_trace=True, keeps_marks=True)
+        name = _file_name(upload.name)
+        job = self._jobs.new(name)
+        job.state = "receiving"
+        try:
+            place = job.leftovers.enter_context(archive.workplace())
+            path = place / "original" / name
+            _check_room(name, size or 0, size or 0, place)
+            with writing(path):
+                path.parent.mkdir()
+                with path.open("wb") as file:
+
+                    def write(chunk: bytes) -> None:
+                        job.check()
+                        _check_room(name, file.tell() + len(chunk), len(chunk), place)
+                        file.write(chunk)
+                        job.share = file.tell() / size if size else None
+
+                    yield write
+                if upload.modified:
+                    os.utime(path, (upload.modified, upload.modified))
+        except BaseException:
+            self._jobs.dismiss(job)
+            job.leftovers.close()
+            raise
+        self._jobs.start(job, lambda: self._review(job, review, path, place / "review", archive))
+
+    def _review(self, job: Job, review: Review, path: Path, folder: Path, archive: Archive) -> None:
+        try:
+            with closing(Video(path)) as video:
+                seconds = video.seconds
+                review.write(video, folder, job.stop, lambda t: self._jobs.advance(job, seconds and t / seconds))
+        except InputError as error:
+            if isinstance(error, NoTable):
+                job.picture, job.advice = as_jpeg(shrunk(error.picture, LONGEST_SIDE)), error.advice
+            raise InputError(str(error).replace(str(path), path.name)) from None
+        job.check()
+        if video.speed_assumed:
+            job.message = f"The video is tagged as slowed down {video.speed:g} times, and was reviewed so."
+        job.link = f"matches/{quote(archive.take_in(folder).name)}/report.html"
+
+
+def _with_date(query: dict[str, str]) -> dict[str, object]:
+    """A date that makes no sense is no reason to refuse a video."""
+    date = query.pop("modified", "")
+    with suppress(ValueError):
+        if 0 < float(date) < LATEST_DATE:
+            return {**query, "modified": float(date)}
+    return dict(query)
+
+
+def _file_name(given: str) -> str:
+    """The browser's name for a file, made fit to be one on any system."""
+    name = Path(_UNFIT_FOR_A_NAME.sub("_", given).strip(". ") or "video")
+    return named_after(name, name.suffix[:10])
+
+
+def _check_room(name: str, size: int, to_come: int, folder: Path) -> None:
+    if size > MOST_BYTES:
+        raise InputError(f"{name} is over {MOST_BYTES / 1e9:g} GB: trim it, or give it to `referee review`.")
+    if (free := shutil.disk_usage(folder).free) < to_come + SPARE_BYTES:
+        cure = "free some space, or give it to `referee review`, which needs no copy of it"
+        raise InputError(f"There is no room for {name}, with {free / 1e6:.0f} MB free: {cure}.")
