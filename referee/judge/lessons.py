@@ -9,10 +9,10 @@ from referee.rules.fitting import fits
 def lesson_of(state: State, misfit: Landing) -> Learned | None:
     """Two misfits in a row are less likely than one misread card, if some card that is nowhere else would join them."""
     top, beneath = state.top(misfit.pile), state.top(misfit.pile, under=1)
-    top_did_not_fit = (isinstance(top, Foul) and top.reason == "rank") or (
-        isinstance(top, Play) and (top.doubted or top.waived)
-    )
-    if not (top and beneath and top_did_not_fit) or top.read_as or top.inferred or misfit.inferred:
+    if not isinstance(top, Foul | Play) or beneath is None:
+        return None
+    top_did_not_fit = top.reason == "rank" if isinstance(top, Foul) else top.doubted or top.waived
+    if not top_did_not_fit or top.read_as or top.inferred or misfit.inferred:
         return None
     rules = state.rules
     if fits(rules, top.card, beneath.card) or fits(rules, misfit.card, top.card):
