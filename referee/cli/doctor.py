@@ -17,7 +17,8 @@ from referee.sources.video import Video
 from referee.vision.advice import advise
 from referee.vision.recogniser import Recogniser
 from referee.voice import engine
-from referee.voice.lines import COUNT, Line
+from referee.voice.lines import Line
+from referee.voice.phrases import COUNT
 from referee.voice.loudspeaker import Loudspeaker
 from referee.voice.speech import Speech
 

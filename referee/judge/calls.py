@@ -51,7 +51,7 @@ def call_move(log: Log, move: moves.Move, sure: float) -> bool:
     return False
 
 
-def follow_up(log: Log, update: Update) -> None:
+def follow_up(log: Log, update: Update, patience: float) -> None:
     """Says what has become of each misplaced card that has not been seen to go back."""
     for card in log.state.outstanding:
         state = log.state
@@ -62,7 +62,7 @@ def follow_up(log: Log, update: Update) -> None:
             continue  # it seems to have gone back or been covered, which will soon be reported
         elif state.last_card_asked and state.last_card_asked.target == card.id:
             continue
-        elif waited > FOUL_STANDS:
+        elif waited > FOUL_STANDS + patience:
             last_card = card.pile is not None and card.player is not None and update.cleared[card.player]
             log.write(Stands(target=card.id, last_card=last_card))
         elif isinstance(card, Late) and waited > LATE_STAYS and card.id not in state.reminded:

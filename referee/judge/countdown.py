@@ -34,6 +34,7 @@ class Audience:
     hears_count: bool = False  # and so can start before it; in a recording they could not
     busy: bool = False  # with the set-up or a replay, and not to be counted at
     beat: float = BEAT
+    patience: float = 0.0  # seconds more for a card to go back in, while its call is being spoken
 
 
 def count(log: Log, reason: Literal["ready", "jam", "asked"]) -> None:

@@ -143,7 +143,7 @@ class Judge:
         """Rules on one frame. Returns the centre piles that the log knows better than the tracker does."""
         log, known_better = self._log, self._call_moves(update)
         self._checks.see(update)
-        calls.follow_up(log, update)
+        calls.follow_up(log, update, self.audience.patience)
         rounds.watch_round(log, update)
         state = log.state
         if state.phase in ("dealt", "playing") and not state.outstanding and not state.checking:

@@ -1,4 +1,4 @@
-"""Speaks the calls through one page, or else the computer's speakers, and never through two."""
+"""Speaks through one page, or else the computer's speakers, and never through two."""
 
 import threading
 import time
@@ -7,40 +7,53 @@ from collections.abc import Callable
 from itertools import count
 
 from referee.errors import InputError
-from referee.judge.events import Event, MatchEnd, Slap
 from referee.live.settings import Settings
 from referee.live.snapshot import Announcement
 from referee.players import SEATS
-from referee.voice.lines import Line, is_aloud, line_for
+from referee.voice.lines import Line
 from referee.voice.loudspeaker import Loudspeaker
+from referee.voice.sound import RATE
 from referee.voice.speech import Speech
 
 LEASE = 2.5  # seconds for which a page that has stopped asking keeps the voice
-STALE = 2.0  # seconds after which a call gives way to any newer one
 
 
 class Announcer:
-    def __init__(self, speaker: Loudspeaker | None, notify: Callable[[str], None]) -> None:
-        self.speaker, self.speech, self.mode = speaker, Speech(SEATS), "normal"
+    def __init__(
+        self, speaker: Loudspeaker | None, notify: Callable[[str], None], clock: Callable[[], float] = time.perf_counter
+    ) -> None:
+        self.speaker, self.speech = speaker, Speech(SEATS)
         self.announcements: deque[Announcement] = deque(maxlen=20)
         self.ready = threading.Event()  # the chosen names and voice have been recorded
-        self._notify, self._numbers = notify, count(1)
-        self._wanted: tuple[tuple[str, str], str | None, str] = (SEATS, None, "normal")
+        self._notify, self._clock, self._numbers = notify, clock, count(1)
+        self._wanted: tuple[frozenset[str], str | None, str] = (frozenset(SEATS), None, "normal")
         self._page: tuple[str, float] | None = None
+        self._silent_at = clock()  # when all that it has been given will have been said
         self.ready.set()
 
     @property
     def page(self) -> str | None:
-        return self._page[0] if self._page and time.perf_counter() - self._page[1] < LEASE else None
+        return self._page[0] if self._page and self._clock() - self._page[1] < LEASE else None
 
     @property
     def audible(self) -> bool:
         return bool((self.speaker and self.speaker.working) or self.page)
 
+    @property
+    def speaking(self) -> bool:
+        return self._clock() < self._silent_at
+
+    @property
+    def has_names(self) -> bool:
+        return self.ready.is_set()
+
+    def says(self, players: tuple[str, str]) -> bool:
+        return self.speech.says(players)
+
     def offer_voice(self, page: str) -> None:
         """A page that can make sound speaks in place of the loudspeaker, unless another already does."""
         if self.page in (None, page):
-            self._page = (page, time.perf_counter())
+            self._page = (page, self._clock())
 
     def withdraw_voice(self, page: str) -> None:
         if self.page == page:
@@ -48,35 +61,34 @@ class Announcer:
 
     def follow(self, settings: Settings) -> None:
         """New names or a new voice take a while to record, and until then it speaks as before."""
-        self.mode, wanted = settings.mode, (settings.players, settings.voice, settings.pace)
+        wanted = (frozenset(settings.players), settings.voice, settings.pace)
         if wanted != self._wanted:
             self._wanted = wanted
             self.ready.clear()
-            threading.Thread(target=self._record, args=wanted, daemon=True).start()
-
-    def announce(self, event: Event, players: tuple[str, str]) -> None:
-        if line := line_for(event, self.mode):
-            # A finished match keeps its names when the next players type theirs, and the voice has only those.
-            misnames = players != self._wanted[0] and isinstance(event, Slap | MatchEnd)
-            self.say(line, event.type, players, is_aloud(event, self.mode) and not misnames)
+            threading.Thread(target=self._record, args=(settings, lambda: self._wanted == wanted), daemon=True).start()
 
     def say(self, line: Line, kind: str, players: tuple[str, str], aloud: bool = True) -> None:
-        now, speech = time.perf_counter(), self.speech
-        sound = speech.of(line) if aloud else None
-        urgent = aloud and (line.urgent or not self.announcements or now - self.announcements[-1].made > STALE)
-        beats = {word: (speech.first_beat(line) or 0) + n * speech.beat for n, word in enumerate(line.count) if aloud}
+        """A line that is not urgent waits for those before it."""
+        now, speech = self._clock(), self.speech
+        sound, urgent = speech.of(line, players) if aloud else None, aloud and line.urgent
+        first_beat = speech.first_beat(line, players) or 0
+        beats = {word: first_beat + n * speech.beat for n, word in enumerate(line.count) if aloud}
         call = Announcement(next(self._numbers), kind, line.text(players), sound, urgent, beats, now, self.page)
         self.announcements.append(call)
-        if self.speaker and sound is not None and call.voiced_by is None:
-            self.speaker.say(sound, urgent)
+        if sound is not None:
+            self._silent_at = (now if urgent else max(now, self._silent_at)) + len(sound) / RATE
+            if self.speaker and call.voiced_by is None:
+                self.speaker.say(sound, urgent)
 
-    def _record(self, players: tuple[str, str], voice: str | None, pace: str) -> None:
+    def _record(self, settings: Settings, still_wanted: Callable[[], bool]) -> None:
+        players = settings.players
         try:
-            speech = Speech(players, voice, pace)
+            speech = Speech(players, settings.voice, settings.pace)
         except InputError:  # the voice has been removed since it was chosen
-            speech = Speech(players, None, pace)
-        if self._wanted == (players, voice, pace):
+            speech = Speech(players, None, settings.pace)
+        if still_wanted():
             self.speech = speech
-            if not speech.says_names:
+            if not speech.says(players):
                 self._notify(f"No speech engine is installed, so I call {players[0]} Blue and {players[1]} Red.")
             self.ready.set()
+            speech.record_the_rest(still_wanted)

@@ -58,10 +58,7 @@ def _ask(request: dict[str, str | None]) -> str:
 
 def _decoded(path: Path) -> Array | None:
     """Whatever the engine wrote: macOS writes AIFF under any name."""
-    resampler = av.AudioResampler("s16", "mono", sound.RATE)
     try:
-        with path.open("rb") as file, av.open(file, "r") as container:
-            parts = [out.to_ndarray()[0] for frame in container.decode(audio=0) for out in resampler.resample(frame)]
-        return sound.tidied(np.concatenate(parts))
+        return sound.tidied(sound.load(path))
     except (OSError, av.FFmpegError, ValueError):
         return None

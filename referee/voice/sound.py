@@ -14,16 +14,27 @@ from referee.arrays import Array
 
 RATE = 22_050
 SHIPPED = Path(__file__).with_name("clips")
+LONGEST_NAME = 48  # letters of a phrase that name its clip
 LEAD = 0.2  # seconds of room before a beat, for the soft start of a word like "spit"
 
 
 def shipped_path(phrase: str) -> Path:
-    return SHIPPED / (re.sub(r"[^a-z]+", "-", phrase.lower().replace("'", "")).strip("-") + ".wav")
+    name = re.sub(r"[^a-z0-9]+", "-", phrase.lower().replace("'", ""))
+    return SHIPPED / (name[:LONGEST_NAME].strip("-") + ".opus")
+
+
+def shipped(phrase: str) -> Array:
+    """A moment's silence stands for a phrase that has no clip, such as a number above 52."""
+    path = shipped_path(phrase)
+    return load(path) if path.exists() else silence(LEAD)
 
 
 def load(path: Path) -> Array:
-    with wave.open(str(path)) as file:
-        return np.frombuffer(file.readframes(file.getnframes()), "<i2")
+    """A sound file of any format."""
+    resampler = av.AudioResampler("s16", "mono", RATE)
+    with path.open("rb") as file, av.open(file, "r") as container:
+        frames = [*container.decode(audio=0), None]
+        return np.concatenate([out.to_ndarray()[0] for frame in frames for out in resampler.resample(frame)])
 
 
 def as_wav(samples: Array) -> bytes:
@@ -65,9 +76,8 @@ def onset(samples: Array) -> int:
     return int((envelope > 0.5 * envelope.max()).argmax())
 
 
-def sentence(clips: Sequence[Array]) -> Array:
-    pause = np.zeros(RATE // 14, np.int16)
-    return np.concatenate([part for clip in clips for part in (clip, pause)] or [pause[:0]])
+def silence(seconds: float) -> Array:
+    return np.zeros(round(seconds * RATE), np.int16)
 
 
 def on_the_beat(words: Sequence[Array], beat: float) -> Array:
