@@ -17,7 +17,7 @@ from referee.rules.moves import Shift, TurnUp
 from referee.rules.position import Pile, Position, deal
 from referee.simulation.actions import Actions
 from referee.simulation.dealing import dealt, lay_out
-from referee.simulation.game import Game
+from referee.simulation.game import Director, Game
 from referee.simulation.habits import Habits
 from referee.simulation.moment import TICK
 from referee.simulation.motion import after, together, wait
@@ -122,7 +122,8 @@ class Table:
     def __init__(self, hosted, seed=0, habits=BEGINNERS, mistakes=1.0):
         rng = np.random.default_rng(seed)
         cards = [DECK[n] for n in rng.permutation(len(DECK))]
-        self.hosted, self.stage = hosted, Stage(rng, hosted.settings.rules, habits, deal(cards[:26], cards[26:]))
+        rules, split = hosted.settings.rules, hosted.settings.rules.first_deal[0]
+        self.hosted, self.stage = hosted, Stage(rng, rules, habits, deal(cards[:split], cards[split:]))
         lay_out(self.stage)
         self.hands = [Actions(self.stage, person.main_hand) for person in self.stage.people]
         self._game = Game([], [], [dealt(self.stage)])
@@ -151,6 +152,23 @@ class Table:
     def spit(self, player):
         if self.stage.position.sides[player].stock:
             yield from self.hands[player].spit(self.stage.seating.own_pile(player))
+
+
+class Players(Table):
+    """They know the game, and wait for the count."""
+
+    def match(self, rounds):
+        table = self
+
+        class Listening(Director):
+            def _count_and_spit(self):
+                since = table.stage.t
+                while not table.has_heard("spit!", Say.OFFER, since=since):
+                    yield
+                yield from self.spit()
+
+        yield from Listening(self.stage).match(rounds)
+        yield from wait(12)
 
 
 class Beginners(Table):

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import numpy as np
@@ -9,16 +10,21 @@ from referee.judge.countdown import BEAT
 from referee.players import SEATS
 from referee.rules import Card, Rules
 from referee.voice import engine, sound
-from referee.voice.lines import COUNT, FIXED, RESTART, Line, is_aloud, line_for
+from referee.voice.lines import Line, is_aloud, line_for
+from referee.voice.phrases import COUNT, RESTART
 from referee.voice.speech import PACES, Speech
+from tools.record_voice import phrases
 
 NINE_ON_SEVEN = events.Landing(player=0, card="9S", on="7C", pile=0)
 FOUL = rulings.as_foul(Rules(), NINE_ON_SEVEN, "rank", 1, [0])
 
 
 def test_a_foul_is_called_in_a_few_words():
-    assert line_for(FOUL).text(SEATS) == "Stop. Blue, nine on a seven."
-    assert line_for(FOUL.changed(player=1, on=Card.parse("AC"))).text(("Ann", "Bo")) == "Stop. Bo, nine on an ace."
+    assert line_for(FOUL).text(SEATS) == "Stop. Blue, nine on a seven. Take it back."
+    assert (
+        line_for(FOUL.changed(player=1, on=Card.parse("AC"))).text(("Ann", "Bo"))
+        == "Stop. Bo, nine on an ace. Take it back."
+    )
 
 
 def test_plays_and_lost_races_pass_in_silence():
@@ -34,10 +40,21 @@ def test_the_modes():
 
 
 def test_every_phrase_has_a_clip():
-    assert set(map(sound.shipped_path, FIXED)) == set(sound.SHIPPED.iterdir())
-    for phrase in FIXED:
-        clip = sound.load(sound.shipped_path(phrase))
-        assert 0.15 < len(clip) / sound.RATE < 0.8 + 0.1 * len(phrase), phrase
+    """If this fails, run `python -m tools.record_voice`."""
+    assert set(map(sound.shipped_path, phrases())) == set(sound.SHIPPED.iterdir())
+    worded = {re.sub(r"\W", "", phrase.lower()): sound.shipped_path(phrase) for phrase in phrases()}
+    assert len(set(worded.values())) == len(worded), "two phrases begin alike, and would share a clip"
+    for words, path in worded.items():
+        assert 0.15 < len(sound.load(path)) / sound.RATE < 1.2 + 0.12 * len(words), path.name
+
+
+def test_advice_is_read_out_around_its_numbers():
+    line = Line.reading("I see 8 of the 10 piles. The cards are too small (31 pixels wide).")
+    assert line.parts == ("I see", "8", "of the", "10", "piles.", "The cards are too small.")
+
+
+def test_no_phrase_asks_for_a_key():
+    assert not [phrase for phrase in phrases() if re.search(r"\b(press|key|click|type|button)\b", phrase.lower())]
 
 
 @pytest.mark.parametrize("words", [COUNT, RESTART])
@@ -56,16 +73,27 @@ def test_the_count_is_even(pace, words):
 
 def test_with_no_engine_the_seats_colours_stand_in_for_names(monkeypatch):
     monkeypatch.setattr(engine.sys, "executable", "no-such-python")
-    speech = Speech(("Unheard", "Unsaid"))
-    assert not speech.says_names
-    assert np.array_equal(speech.of(line_for(FOUL)), Speech(SEATS).of(line_for(FOUL)))
+    speech = Speech(names := ("Unheard", "Unsaid"))
+    assert not speech.says(names)
+    assert np.array_equal(speech.of(line_for(FOUL), names), Speech(SEATS).of(line_for(FOUL)))
 
 
 def test_the_systems_engine_says_names():
     need(shutil.which("espeak-ng"), "no speech engine: install espeak-ng")
-    speech = Speech(('<b>Zoë & "Bo"</b>', "Maximiliana the Third"))
-    assert speech.says_names
-    assert len(speech.of(Line((1,)))) > 2 * len(Speech(SEATS).of(Line((1,))))
+    speech = Speech(names := ('<b>Zoë & "Bo"</b>', "Maximiliana the Third"))
+    assert speech.says(names)
+    assert len(speech.of(Line((1,)), names)) > 2 * len(Speech(SEATS).of(Line((1,))))
+    assert np.array_equal(speech.of(Line((1,)), names), speech.of(Line((0,)), names[::-1]))
+
+
+def test_a_system_voice_counts_at_once_and_takes_over_the_rest_as_it_is_recorded(monkeypatch):
+    hum = np.full(sound.RATE // 4, 9000, np.int16)
+    monkeypatch.setattr(engine, "voices", lambda english_only: {"Hum": "hum"})
+    monkeypatch.setattr(engine, "spoken", lambda text, voice: hum)
+    speech, stop = Speech(SEATS, "hum"), line_for(FOUL)
+    assert set(speech.of(Line((), count=COUNT))) == {0, 9000} < set(speech.of(stop)) | {9000}
+    speech.record_the_rest(lambda: True)
+    assert set(speech.of(stop)) == {0, 9000}
 
 
 def test_an_unknown_voice_is_refused():

@@ -1,4 +1,4 @@
-"""Records any missing clips, and deletes those no longer said. It needs piper-tts:
+"""Records any missing clips, and deletes those no longer said. It needs piper-tts and onnx:
 
 python -m tools.record_voice en_US-ljspeech-medium.onnx
 """
@@ -19,8 +19,8 @@ from referee.voice import sound
 from referee.voice.lines import Line
 from referee.voice.phrases import FIXED
 
-SHORT_PHRASE, TAKES = 16, 7  # letters; and how many takes of such a phrase are made
-RUN_UP = {"go!": "Ready, set, "}  # alone, this word comes out as another
+SHORT_PHRASE = 20  # letters
+RUN_UP, RUN_OUT = "And then she said,", "to the children."
 BIT_RATE = 20_000
 
 
@@ -45,25 +45,29 @@ def _texts(node: ast.AST) -> Iterator[str]:
                 yield from _texts(child)
 
 
-def _last_word(take: Array) -> Array:
-    loud = np.flatnonzero(np.convolve(abs(take.astype(float)), np.ones(220) / 220, "same") > 0.04 * take.max())
-    starts = loud[1:][np.diff(loud) > sound.RATE // 50]
-    return take[max(starts[starts < loud[-1] - sound.RATE // 6], default=300) - 300 :]
-
-
 def recorded(voice: Any, manner: Any, phrase: str) -> Array:
-    text = RUN_UP.get(phrase, "") + re.sub(r"\bcm\b", "centimetres", phrase)
-    text += "" if text[-1] in ".!?" else "."
-
-    def take() -> Array:
+    """Piper garbles a few words said alone, so those are said within a sentence, and cut out of it."""
+    text = re.sub(r"\bcm\b", "centimetres", phrase)
+    if len(text) > SHORT_PHRASE and text[0].isupper():
         sentences = [(part.audio_int16_array, sound.silence(0.1)) for part in voice.synthesize(text, manner)]
-        whole = np.concatenate([clip for sentence in sentences for clip in sentence])
-        return _last_word(whole) if phrase in RUN_UP else whole
+        return np.concatenate([clip for sentence in sentences for clip in sentence])
+    ends_a_sentence = text[-1] in ".!?"
+    pieces = (RUN_UP, text) if ends_a_sentence else (RUN_UP, text + ",", RUN_OUT)
+    spelled = [[letter for sentence in voice.phonemize(piece) for letter in (*sentence, " ")] for piece in pieces]
+    numbered = [voice.phonemes_to_ids(phonemes) for phonemes in spelled]
+    before, wanted, *after = (ids[2:-1] for ids in numbered)  # each has marks for its beginning and end
+    ids = [*numbered[0][:2], *before, *wanted, *(after[0] if after else ()), numbered[0][-1]]
+    audio, lengths = voice.phoneme_ids_to_audio(ids, manner, include_alignments=True)
+    starts, loudness = np.cumsum([0, *lengths]), np.convolve(abs(audio), np.ones(sound.RATE // 50), "same")
 
-    # Piper sometimes swallows a lone word or babbles after it; the take of middling length does neither.
-    takes = [take() for _ in range(TAKES if len(phrase) < SHORT_PHRASE else 1)]
-    heard = sorted((clip for samples in takes if (clip := sound.tidied(samples)) is not None), key=len)
-    return heard[len(heard) // 2]
+    def pause_before(piece_begins: int) -> int:
+        """The quietest moment in the comma and the space, each of which takes two ids."""
+        first, last = starts[piece_begins - 4], starts[piece_begins + 1]
+        return int(first + loudness[first:last].argmin())
+
+    begin = pause_before(2 + len(before))
+    end = None if ends_a_sentence else pause_before(2 + len(before) + len(wanted))
+    return np.asarray(audio[begin:end] * (30_000 / abs(audio).max()), np.int16)
 
 
 def save(samples: Array, path: Path) -> None:
@@ -77,13 +81,14 @@ def save(samples: Array, path: Path) -> None:
 def main() -> None:
     from piper import PiperVoice, SynthesisConfig
 
-    voice, manner = PiperVoice.load(sys.argv[1]), SynthesisConfig(length_scale=0.95, noise_scale=0.4, noise_w_scale=0.5)
+    voice = PiperVoice.load(sys.argv[1], include_alignments=True)
+    manner = SynthesisConfig(length_scale=0.95, noise_scale=0.4, noise_w_scale=0.5)
     wanted = {sound.shipped_path(phrase): phrase for phrase in phrases()}
     for path in set(sound.SHIPPED.iterdir()) - set(wanted):
         path.unlink()
     for path, phrase in wanted.items():
-        if not path.exists():
-            save(recorded(voice, manner, phrase), path)
+        if not path.exists() and (clip := sound.tidied(recorded(voice, manner, phrase))) is not None:
+            save(clip, path)
 
 
 if __name__ == "__main__":

@@ -77,6 +77,9 @@ def play(
         Literal["slow", "normal", "fast"] | None,
         Option(metavar="slow|normal|fast", help="How fast it speaks and counts."),
     ] = None,
+    coach: Annotated[bool, Option("--coach", help="Teach two beginners the game, for one round.")] = False,
+    hints: Annotated[str | None, Option(metavar="NAME", help="Tell this player what they could play.")] = None,
+    no_hints: Annotated[bool, Option("--no-hints", help="Give hints to nobody.")] = False,
     record: Annotated[bool, Option("--record", help="Keep the video beside the log.")] = False,
     trace: Trace = False,
     new: Annotated[bool, Option("--new", help="Do not offer to take up a match that was broken off.")] = False,
@@ -91,6 +94,8 @@ def play(
     """Referee a game as it is played. What you leave out is as you last set it up."""
     if phone and camera is not None:
         raise typer.BadParameter("give --phone or --camera, not both.")
+    if hints and no_hints:
+        raise typer.BadParameter("give --hints or --no-hints, not both.")
     if new and resume:
         raise typer.BadParameter("give --new or --resume, not both.")
     house = load_rules(rules) if rules else None
@@ -100,7 +105,8 @@ def play(
 
     kept = load_calibration(calibration) if calibration else None
     given = {"rules": house, "players": players, "calibration": kept, "mode": mode, "voice": voice, "pace": pace}
-    named = {key: value for key, value in given.items() if value}
+    named: dict[str, object] = {key: value for key, value in given.items() if value}
+    named |= {"coach": coach} | ({"hints": hints} if hints or no_hints else {})
     wanted = Wanted(camera, phone, out, record, trace, new, resume, None if no_page else port, not no_browser)
     run_play(wanted, named, Recogniser(models, deck))
 

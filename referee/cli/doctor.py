@@ -18,8 +18,8 @@ from referee.vision.advice import advise
 from referee.vision.recogniser import Recogniser
 from referee.voice import engine
 from referee.voice.lines import Line
-from referee.voice.phrases import COUNT
 from referee.voice.loudspeaker import Loudspeaker
+from referee.voice.phrases import COUNT
 from referee.voice.speech import Speech
 
 DEMO_CARDS = 10  # face up in its first frame

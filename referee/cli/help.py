@@ -8,7 +8,13 @@ from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 EXAMPLES = {
     "referee": ("demo", "play", "review IMG_0412.MOV", "play --help"),
     "demo": ("demo", "demo --no-page"),
-    "play": ("play", "play --phone", 'play --players Ann "Bo Ellis" --rules pairs', "play --camera 1 --record"),
+    "play": (
+        "play",
+        "play --phone",
+        "play --players Ann Bo --coach --hints Bo",
+        'play --players Ann "Bo Ellis" --rules pairs',
+        "play --camera 1 --record",
+    ),
     "launcher": ("launcher",),
     "review": ("review IMG_0412.MOV", "review game.mp4 --players Ann Bo --from 1:30 --clips"),
     "report": ("report game-review", "report game-review --video game.mp4 --clips"),

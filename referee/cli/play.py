@@ -76,6 +76,8 @@ def run_play(wanted: Wanted, named: dict[str, Any], networks: Networks) -> None:
         voice_identifier(named["voice"])
     stored = remembered()
     settings = (stored or Settings()).changed(validated(Settings, named))
+    if named.get("hints"):
+        settings = settings.changed(Settings(hints=_player_called(named["hints"], settings.players)))
     with closing(_source(wanted, settings)) as source:  # a camera that is still being read would abort the exit
         _play(wanted, named, settings, networks, source, first_launch=stored is None)
 
@@ -103,6 +105,13 @@ def _play(
     first = source.live and first_launch and past is None
     page = None if wanted.port is None else Page(wanted.port, wanted.open_browser, first)
     _referee(settings, networks, source, storage, start, page)
+
+
+def _player_called(name: str, players: tuple[str, str]) -> str:
+    for player in players:
+        if player.casefold() == name.strip().casefold():
+            return player
+    raise InputError(f"{name!r} is not playing: give --hints {players[0]} or {players[1]}, or other --players.")
 
 
 def _source(wanted: Wanted, settings: Settings) -> Feed | Playback:

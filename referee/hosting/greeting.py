@@ -9,7 +9,7 @@ from referee.players import SEATS
 from referee.rules.cards import Card
 from referee.rules.landings import UNKNOWN
 from referee.voice.lines import Words, to
-from referee.voice.phrases import OF_SUIT, Say, rank_of
+from referee.voice.phrases import OF_SUIT, Say, has_the, rank_of
 
 KIND = "greeting"
 MIDDLE = 0.6  # card widths short of the line between the players, which fingertips in the middle have passed
@@ -45,7 +45,7 @@ def whose_card(state: State, player: int) -> Words:
     """Names one of the player's top cards: if it can, of a rank that the other player does not show."""
     own, other = (_tops(state, side) for side in (player, 1 - player))
     own.sort(key=lambda card: any(card.rank == theirs.rank for theirs in other))
-    return (player, Say.HAS_THE, rank_of(own[0]), OF_SUIT[own[0].suit]) if own else ()
+    return (player, has_the(rank_of(own[0])), OF_SUIT[own[0].suit]) if own else ()
 
 
 def _tops(state: State, player: int) -> list[Card]:

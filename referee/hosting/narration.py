@@ -17,6 +17,7 @@ class Narrator:
     def __init__(self) -> None:
         self._alone: int | None = None  # who has been told, in this round, to spit alone
         self._claim_was_called = False
+        self._short_deal_explained = False  # to players who may be short, in this match
 
     def line(self, event: Event, state: State, mode: str) -> Line | None:
         """`state` is that after everything which was decided together with the event."""
@@ -24,6 +25,10 @@ class Narrator:
         match event:
             case events.Deal():
                 self._alone = None
+                self._short_deal_explained &= event.round > 1
+            case events.NextDeal(confirm=True) if not state.in_round:
+                explained, self._short_deal_explained = self._short_deal_explained, True
+                return line_for(event.changed(confirm=not explained))
             case events.Count() if line:
                 told, self._alone = self._alone, event.alone
                 return replace(line, parts=()) if told == event.alone else line

@@ -28,7 +28,9 @@ def as_agreed(settings: Settings, agreed: Agreed) -> Settings:
     return settings.changed(Settings(rules=rules, coach=settings.coach and not agreed.coached))
 
 
-def audience_of(host: Host, announcer: Announcer, busy: bool) -> Audience:
+def audience_of(host: Host, announcer: Announcer, busy: bool, live: bool = True) -> Audience:
+    if not live:  # the players in a film hear nothing
+        return Audience(beat=announcer.speech.beat)
     return Audience(announcer.audible, busy or host.holds_count, announcer.speech.beat, host.patience)
 
 

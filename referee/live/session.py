@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.judge.countdown import Audience
+from referee.hosting.host import Agreed, Host
 from referee.judge.events import Correction, Event, MatchEnd, Slap, Spit
 from referee.judge.fields import EndReason
 from referee.judge.holdings import ASSUMED_FIRST, KNOWN_FIRST
-from referee.live import commands
+from referee.live import commands, hosting
 from referee.live.announcer import Announcer
 from referee.live.archive import Past
 from referee.live.cameras import NO_DEVICE, Cameras
@@ -31,8 +31,9 @@ from referee.sources.frame import Frame
 from referee.sources.playback import Playback
 from referee.table.calibration import Calibration
 from referee.vision.networks import Networks
-from referee.voice.lines import COUNT, Line
+from referee.voice.lines import Line
 from referee.voice.loudspeaker import Loudspeaker
+from referee.voice.phrases import COUNT
 
 TICK = 0.05  # seconds to wait for a frame before seeing to anything else
 PRESENCE = 1.5  # seconds for which a page that has stopped asking is taken to be there
@@ -62,6 +63,8 @@ class LiveSession:
         self._regulars = Regulars(on_disk=storage.archive is not None)
         self.stopping = threading.Event()
         self.announcer = Announcer(speaker, self._notify)
+        self._host = Host(self.announcer, lambda: hosting.advice_on(self._snapshot(), networks), self._agree)
+        self._host.follow(hosting.wishes_in(settings))
         self._notices: tuple[str, ...] = ()
         self._camera_lost = False  # as the judge has been told
         self._match_number = 0
@@ -109,11 +112,13 @@ class LiveSession:
         give_the_voice(self.announcer, self._cameras.remote)
         judge, live = self.match.judge, self.source.live
         busy = time.perf_counter() - self._page_busy_at < PRESENCE
-        judge.audience = Audience(live and self.announcer.audible, live and busy, self.announcer.speech.beat)
+        judge.audience = hosting.audience_of(self._host, self.announcer, busy, live)
         if not live and (self.film_ended or busy or judge.state.paused):
             time.sleep(TICK)  # a film can wait
         elif frame := self.source.next(TICK):
             self._watch(frame)
+            if live and self._cameras.frame:
+                self._let_the_host_speak(busy)
         elif self.film_ended:
             self._publish(self.match.pipeline.finish())
         elif self.source.lost:
@@ -180,6 +185,7 @@ class LiveSession:
     def _change(self, settings: Settings) -> None:
         before, self.settings = self.settings, settings
         self.announcer.follow(self.settings)
+        self._host.follow(hosting.wishes_in(self.settings))
         self.match.referee.change(self.settings.rules, self.settings.players)
         if self.settings.calibration is not before.calibration:
             self.match.pipeline.calibrate(self.settings.calibration)
@@ -188,6 +194,16 @@ class LiveSession:
                 remember(self.settings)
         except InputError as error:
             self._notify(f"The set-up will not be remembered. {error}")
+
+    def _agree(self, agreed: Agreed) -> None:
+        self._change(hosting.as_agreed(self.settings, agreed))
+
+    def _let_the_host_speak(self, busy: bool) -> None:
+        scene = hosting.scene_of(self.match.pipeline, busy)
+        self._host.watch(scene)
+        for announcement in self.announcer.announcements:
+            if announcement.made >= scene.now:  # it stands for no event, so the terminal has not had it
+                self._tell(announcement.text)
 
     def _switch_recording(self, asked: commands.SwitchRecording) -> None:
         if not asked.this_match_only:
@@ -273,8 +289,7 @@ class LiveSession:
 
     def _publish(self, events: list[Event]) -> None:
         news = [told for event in events for told in (event, *self._rulings_to_repeat(event))]
-        for event in news:
-            self.announcer.announce(event, self.match.state.players)
+        self._host.hear(news, self.match.state)
         self.match.keep(events)
         if any(isinstance(event, Spit) for event in events):  # by now the names are as they were meant
             self._regulars.add(self.match.state.players)

@@ -23,7 +23,6 @@ class Say(StrEnum):
     ANY_HAND_IN = "One of you, put your hand in the middle."
     YOU_ARE = "You are"
     THANKS = "Thank you."
-    HAS_THE = "has the"
     OR_SWAP = "If that's wrong, swap seats."
     AND = "and"
     READY = "ready?"
@@ -70,7 +69,7 @@ class Say(StrEnum):
     NOT_OVER = "Sorry, the round isn't over."
     WENT_OUT = "went out."
     ROUND_OVER = "The round is over."
-    LEADS_WITH = "leads, with"
+    LEADS_WITH = "is ahead, with only"
     ABOUT = "about"
     CARDS_TO = "cards to"
     CARD_TO = "card to"
@@ -89,7 +88,7 @@ class Say(StrEnum):
     REMATCH = "Deal again for a rematch."
     MAY_HAVE_HEAD_START = "you can have a head start."
     HAND_FOR_HEAD_START = "if you'd like that head start, put your hand in the middle."
-    GIVE = "give"
+    GIVE = "please pass"
     FROM_STOCK = "cards from your stock."
     # Breaks
     BLIND = "I can't see the cards."
@@ -153,9 +152,13 @@ def on_a(rank: str) -> str:
     return f"on {'an' if rank in ('ace', 'eight') else 'a'} {rank}."
 
 
+def has_the(rank: str) -> str:
+    return f"has the {rank}"
+
+
 def try_your(rank: str) -> str:
     return f"try your {rank}"
 
 
-_OF_RANKS = (*RANK_WORDS, *map(on_a, RANK_WORDS), *map(try_your, RANK_WORDS))
+_OF_RANKS = [form(rank) for form in (str, on_a, has_the, try_your) for rank in RANK_WORDS]
 FIXED = (*COUNT, *RESTART, *SEATS, *Say, *_OF_RANKS, *OF_SUIT.values(), *NUMBERS, *Teach)  # the most needed first
