@@ -15,11 +15,12 @@ def fits(rules: Rules, card: Card, top: Card) -> bool:
 
 def builds(rules: Rules, card: Card, top: Card) -> bool:
     """Whether `card` may go on a tableau pile that shows `top`."""
-    return moves_together(rules, (top, card))
+    if card.rank == top.rank:
+        return rules.stack_pairs
+    return rules.build_down and card.rank == top.rank - 1 and card.red != top.red
 
 
 def moves_together(rules: Rules, cards: Cards) -> bool:
     """Whether these cards are one card, a run or an equal group."""
-    run = all(over.rank == under.rank - 1 and over.red != under.red for under, over in pairwise(cards))
-    group = all(card.rank == cards[0].rank for card in cards)
-    return len(cards) == 1 or (run and rules.build_down) or (group and rules.stack_pairs)
+    steps = {under.rank - over.rank for under, over in pairwise(cards)}
+    return len(steps) <= 1 and all(builds(rules, over, under) for under, over in pairwise(cards))

@@ -32,19 +32,19 @@ class Laid(NamedTuple):
 
 
 def verdict(
-    rules: Rules, pile: Sequence[Laid], landing: Laid, taken_back: Laid | None = None, slack: float = 0.0
+    rules: Rules, pile: Sequence[Laid], landing: Laid, taken_back: Laid | None = None, timing_error: float = 0.0
 ) -> Verdict:
     """The call for a card from a player's hand or tableau.
 
     `taken_back` is the card that last left the pile, with the time when it did.
-    `slack` is how many seconds the times may be out by. A player racing the other gets the benefit.
+    `timing_error` is how many seconds the times may be out by. A player racing the other gets the benefit.
     """
 
     def fits_any(cards: list[Card]) -> bool:
         return any(card == UNKNOWN or fits(rules, landing.card, card) for card in cards)
 
     def just_before(other: Laid) -> bool:
-        return landing.t - other.t < rules.race_window + (slack if other.player != landing.player else 0)
+        return landing.t - other.t < rules.race_window + (timing_error if other.player != landing.player else 0)
 
     if fits_any(targets(pile)):
         return Verdict.PLAY

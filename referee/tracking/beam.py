@@ -8,11 +8,11 @@ from referee.rules.position import Cards
 from referee.tracking.hypothesis import Hypothesis
 from referee.tracking.spots import Spot
 
-WIDTH = 40
+WIDTH = 40  # explanations
 FURTHEST_BEHIND = 10.0  # in cost
-CROWDING_FADES = 1.5  # seconds
-MOST_VARIANTS = 3  # of one story
-VARIANTS_BEHIND = 6.5  # in cost, behind the best with the same story
+CROWDING_FADES = 1.5  # seconds in which an explanation that was crowded out loses most of its weight
+MOST_VARIANTS = 3  # explanations with one signature
+VARIANTS_BEHIND = 6.5  # in cost, behind the best with the same signature
 
 
 class Beam:
@@ -58,7 +58,7 @@ class Beam:
     def keep(self, hypotheses: Iterable[Hypothesis]) -> None:
         """Keeps the cheapest of these, and only one of those that differ in nothing but timing."""
         ranked = sorted(hypotheses, key=lambda hypothesis: hypothesis.cost)
-        stories: dict[tuple[object, ...], list[Hypothesis]] = defaultdict(list)
+        variants: dict[tuple[object, ...], list[Hypothesis]] = defaultdict(list)
         self.hypotheses = []
         for hypothesis in ranked:
             if hypothesis.cost > ranked[0].cost + FURTHEST_BEHIND:
@@ -66,13 +66,13 @@ class Beam:
             if len(self.hypotheses) == WIDTH:
                 self.crowded_out = max(self.crowded_out, math.exp(ranked[0].cost - hypothesis.cost))
                 break
-            if _adds_to(stories[hypothesis.story], hypothesis):
-                stories[hypothesis.story].append(hypothesis)
+            if _adds_to(variants[hypothesis.signature], hypothesis):
+                variants[hypothesis.signature].append(hypothesis)
                 self.hypotheses.append(hypothesis)
 
 
 def _adds_to(alike: list[Hypothesis], hypothesis: Hypothesis) -> bool:
-    """Whether a card has been lifted or turned up is cheap to mend later, so it must not crowd out other stories."""
+    """Whether a card has been lifted or turned up is cheap to mend later, so it must not crowd out other moves."""
     if not alike:
         return True
     if len(alike) == MOST_VARIANTS or hypothesis.cost > alike[0].cost + VARIANTS_BEHIND:

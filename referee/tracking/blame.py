@@ -24,7 +24,8 @@ A_FIT = 1.8  # nine cards in ten fit in our game, and two in thirteen by chance
 A_MISFIT = -2.5
 BY_ITS_HAND = 0.97  # the most confidence in a card that was never read on the pile, when its hand was seen there
 HELD_UNSEEN_FOR = 1.0  # seconds for which, on average, a hand that is not seen holds a card still
-ONE_TRIP = 0.4  # seconds
+LANDING_TIME_ERROR = 0.4  # seconds by which the time of a landing that was not read may be out
+SAME_VISIT_WITHIN = 0.8  # seconds between two cards that one visit of a hand could have laid
 
 
 class OurGame:
@@ -73,7 +74,8 @@ def read_rightly(context: Context, hypothesis: Hypothesis, move: Landed | Shifte
 def _signs_of_a_card_between(context: Context, hypothesis: Hypothesis, move: Landed) -> float:
     """The evidence for cards that were read on the pile, would join the two, and that the explanation has nowhere."""
     assert move.on
-    recent = (card for card, track in context.spots.centre[move.pile].tracks.items() if track.last > move.t - ONE_TRIP)
+    tracks = context.spots.centre[move.pile].tracks
+    recent = (card for card, track in tracks.items() if track.last > move.t - LANDING_TIME_ERROR)
     joining = (card for card in recent if fits(context.rules, card, move.on) and fits(context.rules, move.card, card))
     return sum(context.evidence.for_card[card] for card in joining if not hypothesis.knows(card))
 
@@ -87,8 +89,12 @@ def _had_its_own_trip(context: Context, hypothesis: Hypothesis, move: Landed) ->
     """Whether its player's hand came to the pile just then, and for no other card."""
     trips = context.visits.at(move.pile, move.player)
     laid = (landing.laid for landing in hypothesis.landings[move.pile])
-    others = any(o.player == move.player and o.card != move.card and abs(o.t - move.t) < 2 * ONE_TRIP for o in laid)
-    return not others and any(trip.began - ONE_TRIP < move.t < trip.ended + ONE_TRIP for trip in trips)
+    others = any(
+        o.player == move.player and o.card != move.card and abs(o.t - move.t) < SAME_VISIT_WITHIN for o in laid
+    )
+    return not others and any(
+        trip.began - LANDING_TIME_ERROR < move.t < trip.ended + LANDING_TIME_ERROR for trip in trips
+    )
 
 
 def _chances(context: Context, card: Card, misfit_on: Card | None) -> Array:

@@ -88,15 +88,18 @@ class Context:
         return hypothesis
 
     def unseen_turn_up(
-        self, hypothesis: Hypothesis, player: int, t: float, but: Spot | None = None
+        self, hypothesis: Hypothesis, player: int, t: float, other_than: Spot | None = None
     ) -> tuple[Hypothesis, Lifted] | None:
-        """The likeliest way in which a player could be holding, by `t`, a card of theirs that was never read."""
+        """The likeliest way in which a player could be holding, by `t`, a card of theirs that was never read.
+
+        It came from any of their places `other_than` this one.
+        """
         if not self.beam.admits(hypothesis):
             return None
         ways = []
         for place in self.spots.places[player]:
             cards = hypothesis.cards_at(place)
-            if place is but:
+            if place is other_than:
                 continue
             cost = along(self.costs.unseen_turn_up, self.spots.unread_for(self._last_read(place, t), t))
             cost += self.costs.face_from_bare_place * (place.beneath == Shows.BARE and place.emptied_at < t)
@@ -110,12 +113,12 @@ class Context:
     def last_known(self, lifted: Lifted) -> float:
         return max(lifted.since, self.spots.in_hand_at.get(lifted.card, lifted.since))
 
-    def backdated(self, story: Hypothesis, parent: Hypothesis, cue: Cue) -> Hypothesis:
-        """A story dates from when its cue was first seen, so the cards that it lifts have been missing since then."""
+    def backdated(self, branch: Hypothesis, parent: Hypothesis, cue: Cue) -> Hypothesis:
+        """A branch dates from when its cue was first seen, so the cards that it lifts have been missing since then."""
         began = cue.track.first if cue.track else self.spots.t - cue.spot.bare_for
-        lifted = (new for new in story.air if new not in parent.air and not new.lost)
+        lifted = (new for new in branch.air if new not in parent.air and not new.lost)
         missed_from = (max(began, self.last_known(new) + USUAL_TRIP) for new in lifted)
-        return story.paying(
+        return branch.paying(
             self.costs.missing_card * sum(min(max(self.spots.t - t, 0), LOST_AFTER) for t in missed_from)
         )
 

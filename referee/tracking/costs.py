@@ -29,8 +29,7 @@ class Counted:
     barely_let_go_card: float = 11.3  # a second: the hand is so near that its fingers may only be unmarked
 
     # The evidence of whose hand brought a card.
-    nearer_the_pile: float = 0.1  # for each card width by which one hand had come nearer
-    nearer_the_card: float = 2.7  # likewise when the card is first read
+    nearer_hand: float = 2.7  # for each card width by which one hand is nearer to the card when it is first read
     seen_coming: float = 4.0  # the card was read on that player's side just before
     laid_short: float = 1.4  # for each card width that it is first read on their side of the pile
 
@@ -93,7 +92,7 @@ class Tails:
     missing_while_playing_on: float = 4.0  # likewise once its player has laid another
     lost_card: float = 2.0
 
-    # "Something I don't understand": a pile is read afresh, with no story.
+    # "Something I don't understand": a pile is read afresh, with no move to account for it.
     mystery: Curve = ((0.4, 9.5), (1.2, 7.0), (3.0, 3.5))  # by how long the pile has gone unread
     mystery_on_doubtful_top: float = 2.5  # the card beneath was never read there, or another has been since
     mystery_on_tableau: Curve = ((0.8, 9.5), (2.5, 7.0), (5.0, 3.0))

@@ -6,7 +6,6 @@ from referee.tracking.context import Context
 from referee.tracking.spots import Spot, Spots
 from referee.tracking.tracks import Track
 
-BEFORE = 0.3  # seconds before a card is first read, in which its hand must have been at the pile
 FURTHEST = 1.5  # card widths; beyond this, one hand's distance says no more than another's
 ON_ITS_WAY = 1.5  # seconds within which a card seen on one player's side was on its way from them
 
@@ -14,21 +13,17 @@ ON_ITS_WAY = 1.5  # seconds within which a card seen on one player's side was on
 class Signs(NamedTuple):
     """Each is positive when it points to player 0, and is weighed by the cost of the same name."""
 
-    nearer_the_pile: float
-    nearer_the_card: float
+    nearer_hand: float
     seen_coming: float
     laid_short: float
 
 
 def signs(spots: Spots, pile: Spot, track: Track) -> Signs:
     assert track.card
-    recent = [gaps for t, *gaps in pile.gaps if track.first - BEFORE <= t <= track.first]
-    to_pile = [min([FURTHEST, *(gaps[player] for gaps in recent)]) for player in (0, 1)]
     to_card = [min(max(gap, 0), FURTHEST) for gap in track.first_gaps]
     t, side = spots.seen_aside.get(track.card, (track.first, 0))
     return Signs(
-        nearer_the_pile=to_pile[1] - to_pile[0],
-        nearer_the_card=to_card[1] - to_card[0],
+        nearer_hand=to_card[1] - to_card[0],
         seen_coming=side * (0 <= track.rested - t < ON_ITS_WAY),
         laid_short=0.0 if track.is_index else (track.began_at - pile.middle).imag,
     )

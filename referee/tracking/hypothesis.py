@@ -63,7 +63,7 @@ class Hypothesis(NamedTuple):
     cost: float = 0.0
 
     @property
-    def story(self) -> tuple[object, ...]:
+    def signature(self) -> tuple[object, ...]:
         """The same for two explanations that would report the same moves."""
         left, right = self.position.centre
         steps = frozenset([step.gist for step in self.steps])
@@ -71,7 +71,7 @@ class Hypothesis(NamedTuple):
 
     @property
     def details(self) -> tuple[object, ...]:
-        """What two explanations with one story may still differ in, apart from timing."""
+        """What two explanations with one signature may still differ in, apart from timing."""
         near, far = self.position.sides
         return [pile.up for pile in near.tableau + far.tableau], {(lifted.card, lifted.lost) for lifted in self.air}
 

@@ -17,16 +17,19 @@ def laying(
     lifted: Lifted,
     pile: Spot,
     t: float,
-    slack: float,
+    hidden_for: float,
     inferred: bool = False,
     several: bool = False,
 ) -> Hypothesis:
-    """With a card from a hand let go on a pile, at the cost of what the rules make of it."""
+    """With a card from a hand let go on a pile, at the cost of what the rules make of it.
+
+    It was first read at `t`, and may have lain there `hidden_for` seconds by then.
+    """
     costs, beneath = context.costs, hypothesis.landings[pile.number]
     player = 1 - lifted.owner if lifted.by_opponent else lifted.owner
     laid = Laid(lifted.card, player, t)
     timed = [_as_late_as_may_be(pile, landing, t) for landing in beneath[-RECENT:]]
-    call = verdict(context.rules, timed, laid, hypothesis.taken_back[pile.number], TIMING + slack)
+    call = verdict(context.rules, timed, laid, hypothesis.taken_back[pile.number], TIMING + hidden_for)
     on = beneath[-1].laid.card if beneath else None
     owner = lifted.owner if lifted.by_opponent else None
     move = Landed(t, player, lifted.card, pile.number, call, on, inferred, owner=owner, several=several)

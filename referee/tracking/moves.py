@@ -21,7 +21,7 @@ class Landed:
     verdict: Verdict
     on: Card | None
     inferred: bool = False  # it was never read there
-    understood: bool = True  # False when it is simply there, and no story explains it
+    understood: bool = True  # False when it is simply there, and no move explains it
     owner: int | None = None  # whose tableau it came from, when that is not the player's
     several: bool = False  # it was laid together with the card beneath
     alone: bool = False  # a spit with no partner, though the other player had a stock

@@ -19,13 +19,15 @@ from referee.tracking.weighing import Confidence
 SURE = 0.9  # the confidence at which a foul is called
 # By a move's age in seconds, the share of probability that it needs. In the end the best explanation is enough.
 SHARE_NEEDED: Curve = ((0.4, 0.998), (1.0, 0.98), (2.0, 0.9), (3.9, 0.9), (4.0, 0.0))
-YOUNGEST = 0.3  # seconds
+YOUNGEST = 0.3  # seconds before any fair move is reported
 OLDEST = 7.0  # seconds; an explanation with an unreported move so old has lost
 RACE_SETTLED = 3.0  # seconds for which a card in the air may yet turn out to lie beneath another
 FOUL_WEIGHED_FOR = 3.5  # seconds, after which one that is still not sure is reported as it is
 STILL_IN_HAND = 0.3  # seconds since a held card was read, for which it may yet be taken away
-SIXTH_PILE_RESTS = 2.0  # seconds
-ONE_TRIP = 1.0  # seconds from a move, within which a hand's trip to the pile made it
+LONGEST_HELD = 6.0  # seconds for which a move waits for its card to be let go
+SIXTH_PILE_RESTS = 2.0  # seconds, by the rules
+SIXTH_PILE_WEIGHED_FOR = 3.0  # seconds for which a move beside five piles waits to see whether it stays
+SAME_LANDING_WITHIN = 1.0  # seconds by which two explanations may differ over when one card landed
 
 
 class Reporter:
@@ -68,11 +70,11 @@ class Reporter:
         age = context.spots.t - move.t
         if age < YOUNGEST:
             return False
-        if age < OLDEST - 1 and self._is_in_hand(move):
+        if age < LONGEST_HELD and self._is_in_hand(move):
             return False
         if isinstance(move, Landed | Shifted) and move.reason and age < FOUL_WEIGHED_FOR:
             return False
-        if isinstance(move, Shifted) and self._others_full(move) and age < SIXTH_PILE_RESTS + 1:
+        if isinstance(move, Shifted) and self._others_full(move) and age < SIXTH_PILE_WEIGHED_FOR:
             return False
         if isinstance(move, Landed):
             racing = any(not lifted.lost and context.spots.seen_at(lifted.card) < move.t for lifted in best.air)
@@ -118,7 +120,7 @@ class Reporter:
         return tops
 
     def _dropped_excuses(self, move: Landed | Shifted) -> float:
-        """The card beneath may have been reported for want of a better story. Its rivals were dropped, not refuted."""
+        """The card beneath may have been reported for want of a better explanation. Its rivals were dropped, not refuted."""
         if not isinstance(move, Landed) or move.on is None:
             return 0.0
         track = self._context.spots.centre[move.pile].tracks.get(move.on)
@@ -180,7 +182,7 @@ def _same_foul(step: Step, other: Step) -> bool:
     if not isinstance(first, Landed) or not isinstance(second, Landed):
         return step.gist == other.gist
     alike = (first.player, first.pile, first.card.rank) == (second.player, second.pile, second.card.rank)
-    return alike and second.reason is not None and abs(first.t - second.t) < ONE_TRIP
+    return alike and second.reason is not None and abs(first.t - second.t) < SAME_LANDING_WITHIN
 
 
 def _makes_next(hypothesis: Hypothesis, step: Step) -> bool:

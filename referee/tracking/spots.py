@@ -36,8 +36,8 @@ SPARSE = 0.15  # seconds between frames, beyond which a whole move can fall betw
 LOST_TIME = 4.0  # how many times over a stretch of lost frames counts as time unread: nothing at all was seen in it
 OWN_SIDE = 0.9  # card widths from the middle of the table, beyond which a card is on one player's side
 ONE_STAY = 1.0  # seconds unread, after which a card that shows again has been uncovered, not put down
-LOOKS_KEPT = 120
-TRACKS_KEPT = 30
+LOSSES_KEPT = 120  # stretches of lost frames
+TRACKS_KEPT = 30  # at each spot
 
 
 class Shows(StrEnum):
@@ -72,7 +72,6 @@ class Spot:
         self.bare_for = 0.0  # seconds
         self.bare_at = began  # when it was last seen so
         self.emptied_at = began  # when it was first seen so, after having had cards beneath
-        self.gaps: deque[tuple[float, float, float]] = deque(maxlen=LOOKS_KEPT)  # a time, and how far each arm was
 
     def __str__(self) -> str:
         return f"pile {self.number}" if self.player is None else f"place {self.number + 1} of player {self.player}"
@@ -125,12 +124,11 @@ class Spot:
     def look(self, sighting: Sighting, step: float) -> None:
         """Notes the arms about it, and whether it is bare."""
         cover = sighting.cover(self.outline)
-        self.reached = [sighting.t if share > TOUCHED else t for share, t in zip(cover.arms, self.reached, strict=True)]
-        if self.player is None:
-            self.gaps.append((sighting.t, *sighting.gaps(self.outline)[:2]))
-        near = (card for card in sighting.cards if card.score > ANY_CARD and self._within(card.middle, COLUMN))
+        for player in (0, 1):
+            if cover.arms[player] > TOUCHED:
+                self.reached[player] = sighting.t
         self.in_plain_view = cover.hidden < CLEAR_VIEW
-        bare = self.in_plain_view and not self.in_view and not self.indices and not any(near)
+        bare = self.in_plain_view and not self.in_view and not self.indices and not self._may_have_a_card(sighting)
         self.bare_for = self.bare_for + step if bare else 0.0
         if self.bare_for > (BARE_FOR if self.touched else UNTOUCHED_BARE_FOR):
             self.emptied_at = self.emptied_at if self.beneath == Shows.BARE else sighting.t - self.bare_for
@@ -139,6 +137,9 @@ class Spot:
 
     def holds(self, track: Track) -> bool:
         return self._within(track.middle, HELD_COLUMN if track.hold == Hold.HELD and not track.still else COLUMN)
+
+    def _may_have_a_card(self, sighting: Sighting) -> bool:
+        return any(card.score > ANY_CARD and self._within(card.middle, COLUMN) for card in sighting.cards)
 
     def _within(self, point: complex, reach: tuple[float, float]) -> bool:
         offset = point - self.middle
@@ -166,7 +167,7 @@ class Spots:
         self.seen_aside: dict[Card, tuple[float, int]] = {}  # when each was last nearer a player: 1 for 0, -1 for 1
         self._layout = layout
         self._placed: dict[Track, Spot] = {}
-        self._lost_frames: deque[tuple[float, float]] = deque(maxlen=LOOKS_KEPT)
+        self._lost_frames: deque[tuple[float, float]] = deque(maxlen=LOSSES_KEPT)
 
     @property
     def all(self) -> list[Spot]:

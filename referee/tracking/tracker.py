@@ -15,7 +15,7 @@ from referee.rules.position import Pile
 from referee.table.layout import Layout
 from referee.tracking.beam import Beam
 from referee.tracking.blame import OurGame
-from referee.tracking.centre_stories import centre_stories
+from referee.tracking.centre_branches import centre_branches
 from referee.tracking.context import Context
 from referee.tracking.costs import Costs
 from referee.tracking.evidence import Cue, Evidence
@@ -28,7 +28,7 @@ from referee.tracking.readings import Readings
 from referee.tracking.reporting import SURE, Reporter
 from referee.tracking.spits import awaiting_partner
 from referee.tracking.spots import Shows, Spot, Spots
-from referee.tracking.tableau_stories import tableau_stories
+from referee.tracking.tableau_branches import tableau_branches
 from referee.tracking.told import Logged, with_logged_pile, with_logged_place, with_logged_stocks, with_true_name
 from referee.tracking.tracks import FACE_KEPT, Tracks, clarity
 from referee.tracking.update import Update
@@ -40,7 +40,8 @@ LOOK_FOR_MISSING_CARDS = 0.25  # seconds apart
 WORTH_EXTENDING = 7.5  # in cost behind the best
 IN_PLACE = 0.5  # card widths from a spot, for a card to be recognised as its top
 RECOGNISED = 0.7  # the share of the top cards that must be seen again after a break
-FEWEST_RECOGNISED = 2
+FEWEST_RECOGNISED = 2  # cards
+CLEARLY_READ = 0.5  # the clarity of a look at a card that counts towards that
 STILL_TABLE = 0.5  # seconds in which no card has moved, for a play that is there to have been passed over
 
 
@@ -122,7 +123,9 @@ class Tracker:
         """Whether the table still lies as it did when it was last followed."""
         best = self.beam.best
         tops = {cards[-1].number if cards[-1].suit != "?" else -1: spot for spot, cards in self._face_up(best)}
-        read = ((card, card.chances) for card in sighting.cards if card.chances is not None and clarity(card) > 0.5)
+        read = (
+            (card, card.chances) for card in sighting.cards if card.chances is not None and clarity(card) > CLEARLY_READ
+        )
         seen = {int(chances.argmax()): card.middle for card, chances in read}
         in_place = all(n in tops and abs(tops[n].middle - middle) < IN_PLACE for n, middle in seen.items())
         centre = all(number in seen for number, spot in tops.items() if spot.player is None)
@@ -170,21 +173,22 @@ class Tracker:
     def _propose(self) -> None:
         for cue in self.cues:
             if cue.due:
-                stories = centre_stories if cue.spot.player is None else tableau_stories
+                branches = centre_branches if cue.spot.player is None else tableau_branches
                 dearest = self.beam.best.cost + WORTH_EXTENDING
                 hopeful = (h for h in self.beam if h.cost - h.unexplained.get(cue.subject, 0) < dearest)
                 puzzled = [h for h in hopeful if self._evidence.cost(cue, h.cards_at(cue.spot))]
-                self.beam.add(stories(self._context, puzzled, cue) if puzzled else ())
+                self.beam.add(branches(self._context, puzzled, cue) if puzzled else ())
         if self.spots.t - self._looked_for_missing_cards >= LOOK_FOR_MISSING_CARDS:
             self._looked_for_missing_cards = self.spots.t
-            self.beam.add(story for hypothesis in self.beam for story in unseen_landings(self._context, hypothesis))
+            self.beam.add(branch for hypothesis in self.beam for branch in unseen_landings(self._context, hypothesis))
 
     def _is_disputed(self, cue: Cue) -> bool:
         return any(self._evidence.cost(cue, cards) for cards in self.beam.cards_at(cue.spot))
 
     def _charged(self, hypothesis: Hypothesis) -> Hypothesis:
-        costs = ((cue, self._evidence.cost(cue, hypothesis.cards_at(cue.spot))) for cue in self._disputed)
-        if charges := {cue.subject: cost for cue, cost in costs if cost}:
+        cost_of, cards_at = self._evidence.cost, hypothesis.cards_at
+        charges = {cue.subject: cost for cue in self._disputed if (cost := cost_of(cue, cards_at(cue.spot)))}
+        if charges:
             hypothesis = hypothesis.leaving_unexplained(charges, since=self.spots.t - FACE_KEPT)
         return awaiting_partner(self._context, missing(self._context, hypothesis))
 

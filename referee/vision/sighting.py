@@ -95,7 +95,7 @@ class Sighting:
     def gaps(self, corners: Array) -> tuple[float, float, float]:
         """Card widths from an outline to each player's nearest arm, and to any that is nobody's."""
         cells = _cells_under(corners.tobytes(), corners.dtype, self.arms.shape)
-        near, far, other = (self._cells_to_arms[:, cells].min(1) / CELLS).tolist()
+        near, far, other = (self._cells_to_arms.take(cells, 1).min(1) / CELLS).tolist()
         return near, far, other
 
     @cached_property
@@ -106,8 +106,7 @@ class Sighting:
     def arms_across(self, player: int, y: float) -> int:
         """How many of the player's arms cross a line so far from the middle of the table."""
         line = self.arms[int(len(self.arms) / 2 + (-y if player else y) * CELLS)] == player
-        starts, ends = np.flatnonzero(np.diff(line, prepend=False, append=False)).reshape(-1, 2).T
-        return int(np.count_nonzero(ends - starts >= NARROWEST_ARM))
+        return sum(len(run) >= NARROWEST_ARM for run in line.tobytes().split(b"\0"))
 
     @cached_property
     def touching(self) -> bool:

@@ -1,4 +1,7 @@
-"""The ways to explain what a centre pile shows, when an explanation has something else on top."""
+"""The ways to explain what a centre pile shows, when an explanation has something else on top.
+
+Each is a branch: that explanation with the moves added that would account for it.
+"""
 
 from collections.abc import Iterator
 
@@ -23,14 +26,14 @@ INDEX_UNSEEN = 0.4  # how much of an unseen landing's cost a card bears when its
 REACHED_BEFORE = 0.3  # seconds before a card was last read, in which the hand that took it may have come
 
 
-def centre_stories(context: Context, puzzled: list[Hypothesis], cue: Cue) -> Iterator[Hypothesis]:
+def centre_branches(context: Context, puzzled: list[Hypothesis], cue: Cue) -> Iterator[Hypothesis]:
     whose = leaning(context, cue.spot, cue.track) if cue.track else 0.0
     for hypothesis in puzzled:
-        for story in filter(context.beam.admits, _stories(context, hypothesis, cue, whose)):
-            yield context.backdated(story, hypothesis, cue)
+        for branch in filter(context.beam.admits, _branches(context, hypothesis, cue, whose)):
+            yield context.backdated(branch, hypothesis, cue)
 
 
-def _stories(context: Context, hypothesis: Hypothesis, cue: Cue, whose: float) -> Iterator[Hypothesis]:
+def _branches(context: Context, hypothesis: Hypothesis, cue: Cue, whose: float) -> Iterator[Hypothesis]:
     pile, cards = cue.spot, hypothesis.cards_at(cue.spot)
     if cue.track is None or cue.card is None:
         # A fair card is likelier to lie under one that cannot be read than to have gone.
@@ -42,11 +45,11 @@ def _stories(context: Context, hypothesis: Hypothesis, cue: Cue, whose: float) -
         yield context.taking_back(hypothesis.explaining(cue.track), pile, cards[::-1].index(cue.card))
         yield arrival.found(hypothesis)
     elif not cue.track.is_index:
-        yield from arrival.stories(_refunded(hypothesis, pile, cue.track))
+        yield from arrival.branches(_refunded(hypothesis, pile, cue.track))
         if cards:
             yield from renamed(context, hypothesis, pile, cue.track)
     elif not cards or cards[-1] not in pile.in_view:
-        yield from arrival.stories(_refunded(hypothesis, pile, cue.track))
+        yield from arrival.branches(_refunded(hypothesis, pile, cue.track))
 
 
 def _refunded(hypothesis: Hypothesis, pile: Spot, track: Track) -> Hypothesis:
@@ -65,7 +68,7 @@ class Arrival:
         gone = hypothesis.taken_back[pile.number]
         self._t = track.first_after(gone.t) if gone and gone.card == track.card else track.first
 
-    def stories(self, hypothesis: Hypothesis) -> Iterator[Hypothesis]:
+    def branches(self, hypothesis: Hypothesis) -> Iterator[Hypothesis]:
         context, unread = self._context, self._unread(hypothesis)
         if self._track.is_index:
             hypothesis = hypothesis.paying(INDEX_UNSEEN * along(self._costs.unseen_landing, unread))
@@ -100,23 +103,23 @@ class Arrival:
                 yield turned_up[0], turned_up[1]._replace(card=self._card)
 
     def _from_a_hand(self, hypothesis: Hypothesis, lifted: Lifted, unread: float) -> Iterator[Hypothesis]:
-        context, pile, slack = self._context, self._pile, min(unread, HIDDEN_BY_ITS_HAND)
-        yield laying(context, hypothesis, lifted, pile, self._t, slack)
+        context, pile, hidden_for = self._context, self._pile, min(unread, HIDDEN_BY_ITS_HAND)
+        yield laying(context, hypothesis, lifted, pile, self._t, hidden_for)
         if lifted.by_opponent:
             return  # a foul, whatever lies beneath
         for bridged in UnseenCards(context, pile, self._track, self._t).beneath(hypothesis, lifted, unread):
-            yield laying(context, bridged, lifted, pile, self._t, slack)
+            yield laying(context, bridged, lifted, pile, self._t, hidden_for)
         in_a_run = lifted.on is not None and moves_together(context.rules, (lifted.on, lifted.card))
         if lifted.on and in_a_run and lifted.on not in pile.read_at and context.spots.seen_at(lifted.on) < self._t:
             for holding, lower in context.pick_ups(hypothesis, lifted.on, pile):
-                under = laying(context, holding, lower, pile, self._t, slack, inferred=True)
+                under = laying(context, holding, lower, pile, self._t, hidden_for, inferred=True)
                 one_mistake = under.paying(holding.cost - under.cost)  # whether the lower card fits is beside the point
-                yield laying(context, one_mistake, lifted, pile, self._t, slack, several=True)
+                yield laying(context, one_mistake, lifted, pile, self._t, hidden_for, several=True)
         if beneath := hypothesis.landings[pile.number]:
             yield self._not_understood(hypothesis, lifted, unread)
             if not beneath[-1].laid.fair:
                 unseen = hypothesis.paying(along(self._costs.unseen_landing, unread))
-                yield laying(context, context.taking_back(unseen, pile, 1), lifted, pile, self._t, slack)
+                yield laying(context, context.taking_back(unseen, pile, 1), lifted, pile, self._t, hidden_for)
 
     def _not_understood(self, hypothesis: Hypothesis, lifted: Lifted, unread: float) -> Hypothesis:
         """A known player's card is there, and what lies beneath it is anyone's guess."""
@@ -130,7 +133,7 @@ class Arrival:
         )
 
     def found(self, hypothesis: Hypothesis) -> Hypothesis:
-        """The pile is read afresh, with no story at all."""
+        """The pile is read afresh, with no move to account for it."""
         beneath, unread = hypothesis.landings[self._pile.number], self._unread(hypothesis)
         if beneath and beneath[-1].laid.card == UNKNOWN:
             named = with_name(hypothesis, self._pile, UNKNOWN, self._card)

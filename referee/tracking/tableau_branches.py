@@ -18,13 +18,13 @@ TOP_REPLACED = 0.5  # seconds after a card was last read, at which its place sho
 TURN_UP_SWAP = 0.4  # how much of a swap's cost a turn-up bears: the hand need not leave the place for it
 
 
-def tableau_stories(context: Context, puzzled: list[Hypothesis], cue: Cue) -> Iterator[Hypothesis]:
+def tableau_branches(context: Context, puzzled: list[Hypothesis], cue: Cue) -> Iterator[Hypothesis]:
     for hypothesis in puzzled:
-        for story in filter(context.beam.admits, _stories(context, hypothesis.explaining(cue.subject), cue)):
-            yield context.backdated(story, hypothesis, cue)
+        for branch in filter(context.beam.admits, _branches(context, hypothesis.explaining(cue.subject), cue)):
+            yield context.backdated(branch, hypothesis, cue)
 
 
-def _stories(context: Context, hypothesis: Hypothesis, cue: Cue) -> Iterator[Hypothesis]:
+def _branches(context: Context, hypothesis: Hypothesis, cue: Cue) -> Iterator[Hypothesis]:
     place, cards = cue.spot, hypothesis.cards_at(cue.spot)
     if cue.track is None or cue.card is None:
         yield hypothesis.lifting(place, len(cards), context.costs.move)
@@ -61,7 +61,7 @@ def _new_face(context: Context, hypothesis: Hypothesis, place: Spot, track: Trac
     if fitting:
         if context.rules.spit_to_tableau:
             yield covered.with_stock(place.player, -1)._replace(owed=None).paying(costs.stock_to_tableau)
-        if turned_up := context.unseen_turn_up(hypothesis.paying(twin), place.player, track.first, but=place):
+        if turned_up := context.unseen_turn_up(hypothesis.paying(twin), place.player, track.first, other_than=place):
             holding, lifted = turned_up
             yield from _put_down(context, holding, lifted._replace(card=card), place, track)
 
@@ -75,7 +75,7 @@ def _mystery(context: Context, place: Spot, top: Card, t: float) -> float:
 
 
 def _gone(context: Context, hypothesis: Hypothesis, place: Spot) -> Hypothesis:
-    """With a place's cards gone, and no story of where."""
+    """With a place's cards gone, and no move to say where."""
     assert place.player is not None
     cards, now = hypothesis.cards_at(place), context.spots.t
     read = place.read_at.get(cards[-1], now)
