@@ -28,7 +28,7 @@ from referee.tracking.tracks import Hold, Track, Tracks
 SPIT_PRESETS = ("family", "solitaire", "pairs")
 LONGEST_WAIT = 0.5  # seconds from a card being first read at a pile to its being let go, for that to be one landing
 JUST_LAID = 1.0  # seconds; a card that is first read later than this has only been uncovered
-WELL_AWAY_FOR, BARELY_OFF_FOR = 0.3, 0.5  # seconds at which the rates for let-go cards are measured
+LET_GO_FOR = 0.3  # seconds at which the rate for a card that has plainly been let go is measured
 WIDER = 3  # real cameras and people are taken to mislead so many times as often as simulated ones
 LEAST_TAKE_BACK = 0.3  # so that no move is free
 FITTING_STEPS, STEP_SIZE, SHRINKAGE = 3000, 0.5, 0.001
@@ -41,8 +41,8 @@ class Arrival:
     player: int | None  # who laid it; None if it was only held there, or was no card at all
     signs: Signs
     clarity: float
-    well_away_for: float = 0.0  # seconds for which it seemed let go, when it was not
-    barely_off_for: float = 0.0
+    let_go_for: float = 0.0  # seconds for which the hands seemed plainly to have left it, when they had not
+    perhaps_let_go_for: float = 0.0  # and for which they only seemed to be off it
 
 
 def arrivals(game: Game, seed: int) -> Iterator[Arrival]:
@@ -59,8 +59,8 @@ def arrivals(game: Game, seed: int) -> Iterator[Arrival]:
                     found[track] = Arrival(laid["player"] if laid else None, signs(spots, pile, track), track.clarity)
             lying = _landing(game.events, str(track.card), sighting.t) is not None
             if track in found and track.hold == Hold.LET_GO and not lying:
-                found[track].well_away_for += spots.step * track.clarity * track.well_away
-                found[track].barely_off_for += spots.step * track.clarity * (not track.well_away)
+                found[track].let_go_for += spots.step * track.clarity * track.hands_gone
+                found[track].perhaps_let_go_for += spots.step * track.clarity * (not track.hands_gone)
     yield from found.values()
 
 
@@ -84,8 +84,8 @@ def count(games: int, seed: int) -> Counted:
         return Costs.move + _rarity(made[kind], made["play"])
 
     never_laid = [arrival for arrival in seen if arrival.player is None]
-    well_away = sum(arrival.well_away_for > WELL_AWAY_FOR for arrival in never_laid)
-    barely_off = sum(arrival.barely_off_for > BARELY_OFF_FOR for arrival in never_laid)
+    seemed_let_go = sum(arrival.let_go_for > LET_GO_FOR for arrival in never_laid)
+    unmarked_for = [arrival.perhaps_let_go_for for arrival in never_laid if arrival.perhaps_let_go_for]
     unfair = sum(made[kind] for kind in ("late", "rank", "opponents_card", "several_cards", "lone_spit"))
     return Counted(
         late=against_a_play("late"),
@@ -99,8 +99,8 @@ def count(games: int, seed: int) -> Counted:
         first_look=_rarity(
             WIDER * sum(a.clarity for a in never_laid), sum(a.clarity for a in seen if a.player is not None)
         ),
-        let_go_card=_rarity(WIDER * well_away, len(never_laid)) / WELL_AWAY_FOR,
-        barely_let_go_card=_rarity(WIDER * barely_off, len(never_laid)) / BARELY_OFF_FOR,
+        let_go_card=_rarity(WIDER * seemed_let_go, len(never_laid)) / LET_GO_FOR,
+        perhaps_let_go_card=len(unmarked_for) / (WIDER * sum(unmarked_for)),  # how soon such a spell ends
         **dict(zip(Signs._fields, _weights([a for a in seen if a.player is not None]).tolist(), strict=True)),
     )
 

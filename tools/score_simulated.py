@@ -1,7 +1,9 @@
 """Referees the project's own simulated games and scores them.
 
-python -m tools.score_simulated sightings --plays 10000 --seed 50000 --sure 0.9 0.99
-python -m tools.score_simulated rendered --plays 1000 --seed 60000
+After each round it prints that round's score and the totals so far, so a run that is cut short still counts.
+
+python -m tools.score_simulated sightings --plays 10000 --seed 70000 --sure 0.9 0.99
+python -m tools.score_simulated rendered --plays 1000 --seed 80000 --decks atlasnye tigullio
 """
 
 import argparse
@@ -35,6 +37,18 @@ def any_game(seed: int, presets: list[Rules] = SPIT) -> tuple[Game, Rules]:
     return play_game(seed, rules, any_habits(np.random.default_rng(seed))), rules
 
 
+def logs_by_threshold(game: Game, rules: Rules, seed: int, thresholds: list[float]) -> dict[float, list[PlainEvent]]:
+    """The log from the game's simulated sightings, for each confidence at which fouls might be called."""
+    seen = list(sightings(game, seed))
+    lowest = refereed(seen, rules, sure=min(thresholds))
+    least_sure = min((event["confidence"] for event in lowest if event["type"] == "foul"), default=1.0)
+    # Where every call already had a higher confidence, a referee that needed it would have made the same ones.
+    return {
+        sure: lowest if sure == min(thresholds) or sure < least_sure else refereed(seen, rules, sure=sure)
+        for sure in thresholds
+    }
+
+
 def rendered_log(game: Game, rules: Rules, seed: int, deck: str) -> list[PlainEvent]:
     """The real networks watch the game through a webcam."""
     film = Film(from_sheet(deck), any_shot(np.random.default_rng(seed)), seed)
@@ -64,15 +78,15 @@ def main() -> None:
         if args.kind == "rendered":
             logs = {args.sure[0]: rendered_log(game, rules, seed, args.decks[seed % len(args.decks)])}
         else:
-            seen = list(sightings(game, seed))
-            logs = {sure: refereed(seen, rules, sure=sure) for sure in args.sure}
+            logs = logs_by_threshold(game, rules, seed, args.sure)
         for sure, log in logs.items():
             score = compare(game.events, log)
-            print(json.dumps({"seed": seed, "sure": sure} | score), flush=True)
+            print(json.dumps({"seed": seed, "sure": sure} | score))
             totals[sure].update(score | Counter(games=1))
+            print(
+                json.dumps({"seeds": [args.seed, seed], "sure": sure} | dict(sorted(totals[sure].items()))), flush=True
+            )
         seed += 1
-    for sure, total in totals.items():
-        print(json.dumps({"sure": sure} | dict(sorted(total.items()))))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ from referee.rules.position import Cards
 from referee.tracking.hypothesis import Hypothesis
 from referee.tracking.spots import Spot
 
-WIDTH = 40  # explanations
+WIDTH = 20  # explanations that are kept for their cost alone
+MOST = 40  # in all; the rest are each the best to have its two cards on top in the centre
 FURTHEST_BEHIND = 10.0  # in cost
 CROWDING_FADES = 1.5  # seconds in which an explanation that was crowded out loses most of its weight
 MOST_VARIANTS = 3  # explanations with one signature
@@ -56,18 +57,26 @@ class Beam:
         self.hypotheses = list(filter(self.admits, self))
 
     def keep(self, hypotheses: Iterable[Hypothesis]) -> None:
-        """Keeps the cheapest of these, and only one of those that differ in nothing but timing."""
+        """Keeps the cheapest of these, and only one of those that differ in nothing but timing.
+
+        Doubts about the tableaus multiply, and must not crowd out the one explanation that would excuse a foul.
+        """
         ranked = sorted(hypotheses, key=lambda hypothesis: hypothesis.cost)
         variants: dict[tuple[object, ...], list[Hypothesis]] = defaultdict(list)
+        tops_kept: set[tuple[Cards, Cards]] = set()
         self.hypotheses = []
         for hypothesis in ranked:
             if hypothesis.cost > ranked[0].cost + FURTHEST_BEHIND:
                 break
-            if len(self.hypotheses) == WIDTH:
+            if len(self.hypotheses) == MOST:
                 self.crowded_out = max(self.crowded_out, math.exp(ranked[0].cost - hypothesis.cost))
                 break
-            if _adds_to(variants[hypothesis.signature], hypothesis):
-                variants[hypothesis.signature].append(hypothesis)
+            left, right = hypothesis.position.centre
+            if len(self.hypotheses) >= WIDTH and (left[-1:], right[-1:]) in tops_kept:
+                continue
+            if _adds_to(alike := variants[hypothesis.signature], hypothesis):
+                alike.append(hypothesis)
+                tops_kept.add((left[-1:], right[-1:]))
                 self.hypotheses.append(hypothesis)
 
 

@@ -6,7 +6,7 @@ Each is a branch: that explanation with the moves added that would account for i
 from collections.abc import Iterator
 
 from referee.rules.cards import Card
-from referee.rules.fitting import moves_together
+from referee.rules.fitting import fits, moves_together
 from referee.rules.landings import UNKNOWN, Laid, Verdict
 from referee.tracking.context import AT_ONCE, MOST_TAKEN_BACK, Context
 from referee.tracking.costs import along
@@ -22,6 +22,8 @@ from referee.tracking.tracks import Track
 from referee.tracking.unseen_cards import UnseenCards
 
 KNOWN_CARDS_WRONG_HAND = 0.5  # how much the hands count when it is known whose card it is
+ONE_LOOK = 1.0  # a clear one; less is no reading at all
+ORDER_UNSURE_FOR = 1.5  # seconds before a card that only its index shows, in which another may yet lie on top
 INDEX_UNSEEN = 0.4  # how much of an unseen landing's cost a card bears when its index was read
 REACHED_BEFORE = 0.3  # seconds before a card was last read, in which the hand that took it may have come
 
@@ -144,15 +146,22 @@ class Arrival:
 
     def _mystery(self, hypothesis: Hypothesis, unread: float) -> float:
         beneath = hypothesis.landings[self._pile.number]
-        if beneath and self._is_doubtful(beneath[-1].laid.card):
+        cost = along(self._costs.mystery, unread)
+        if not beneath:
+            return cost
+        top = beneath[-1].laid
+        rivals = self._rival_tops(top)
+        if top.card not in self._pile.tracks or any(fits(self._context.rules, self._card, rival) for rival in rivals):
             return self._costs.mystery_on_doubtful_top
-        return along(self._costs.mystery, unread)
+        return min(cost, self._costs.mystery_on_disturbed_top) if rivals else cost
 
-    def _is_doubtful(self, top: Card) -> bool:
-        pile = self._pile
-        since = pile.read_before(top, self._t) + AT_ONCE
-        others = (track for card, track in pile.tracks.items() if card not in (top, self._card) and not track.is_index)
-        return top not in pile.tracks or any(since < track.first and track.looks >= 1 for track in others)
+    def _rival_tops(self, top: Laid) -> list[Card]:
+        """The other cards that have been read whole on the pile since this one came, or last was."""
+        since = max(self._pile.read_before(top.card, self._t) + AT_ONCE, top.t - ORDER_UNSURE_FOR)
+        others = ((card, track) for card, track in self._pile.tracks.items() if card not in (top.card, self._card))
+        return [
+            card for card, track in others if not track.is_index and since < track.first and track.looks >= ONE_LOOK
+        ]
 
     def _unread(self, hypothesis: Hypothesis) -> float:
         """For how long the pile had gone unread when this card came to rest on it."""

@@ -80,6 +80,7 @@ class Context:
                 if not laid.fair or (hypothesis.owed and hypothesis.owed.player != laid.player):
                     cost, hypothesis = self.costs.take_back_spit, hypothesis._replace(owed=None)
                 hypothesis = hypothesis.with_stock(laid.player, 1)
+            cost += along(self.costs.take_back_at_once, t - laid.t)
             left, right = hypothesis.taken_back
             gone = laid._replace(t=t)
             hypothesis = hypothesis._replace(taken_back=(left, gone) if pile.number else (gone, right))

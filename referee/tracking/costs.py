@@ -25,8 +25,8 @@ class Counted:
 
     # A card is read at a centre pile, where an explanation does not have it.
     first_look: float = 0.7
-    let_go_card: float = 11.2  # a second: the hand has been seen to leave it, and is well away
-    barely_let_go_card: float = 11.3  # a second: the hand is so near that its fingers may only be unmarked
+    let_go_card: float = 11.2  # a second: the hands have plainly left it
+    perhaps_let_go_card: float = 3.0  # a second: a hand seems to be off it, but its fingers may only be unmarked
 
     # The evidence of whose hand brought a card.
     nearer_hand: float = 2.7  # for each card width by which one hand is nearer to the card when it is first read
@@ -40,8 +40,8 @@ class Tails:
     held_card: float = 1.4  # a second, while a hand is on it
     held_in_centre: float = 2.3  # at most: less than any foul, because it may never be let go
     held_on_tableau: float = 0.9  # likewise, less than any move
-    still_on_tableau: float = 5.0  # a second: hands wait over a tableau, but do not hold a card still there
-    still_in_centre: float = 1.0  # a second, without limit, once it has lain still under a hand for a while
+    still_on_tableau: float = 5.0  # a second: hands wait over a tableau, but seldom hold a card still there
+    long_held_card: float = 1.0  # a second, without limit, once it has lain still under a hand for a while
     handless_card: float = 1.8  # a second, when no hand has been seen near it
     buried_card: float = 4.0  # a second, when the explanation has it in that pile, but not on top
     buried_in_part_view: float = 1.5  # a second, when a hand may be hiding the card on top of it
@@ -65,6 +65,7 @@ class Tails:
     take_back_fair: float = 4.5
     take_back_from_unfair: float = 2.0  # a fair card that lies on a late or foul one
     take_back_spit: float = 0.7  # one that had no partner
+    take_back_at_once: Curve = ((0.15, 4.0), (0.5, 0.0))  # on top of those, by how long the card lay there
     stock_to_tableau: float = 2.0
     face_from_bare_place: float = 4.0  # a card turned up where there seemed to be none
     face_onto_back: float = 2.5  # a card moved to where there seemed to be a face-down one
@@ -94,7 +95,8 @@ class Tails:
 
     # "Something I don't understand": a pile is read afresh, with no move to account for it.
     mystery: Curve = ((0.4, 9.5), (1.2, 7.0), (3.0, 3.5))  # by how long the pile has gone unread
-    mystery_on_doubtful_top: float = 2.5  # the card beneath was never read there, or another has been since
+    mystery_on_doubtful_top: float = 2.5  # the card beneath was never read there, or may not be the top one
+    mystery_on_disturbed_top: float = 6.0  # at most, if none of the cards that may be on top would explain it
     mystery_on_tableau: Curve = ((0.8, 9.5), (2.5, 7.0), (5.0, 3.0))
 
 

@@ -106,13 +106,12 @@ class Evidence:
         if account is None or account.spot is not spot:
             account = self._accounts[track] = _Account(spot)
         seconds = min(self._spots.step, LONGEST_LOOK if track.in_view_for else FIRST_LOOK)
-        in_hand = track.hold == Hold.HELD and not (track.still and spot.player is not None)
         gained = self._rate(spot, track) * seconds + (0.0 if account.total else self._costs.first_look)
         gained *= track.clarity
-        if in_hand:
+        if track.hold == Hold.HELD and not self._lies_in_a_row(spot, track):
             gained = min(gained, self._most_held(spot, track) - account.held)
             account.held += gained
-            gained += self._costs.still_in_centre * seconds * track.clarity * (track.last - track.rested > LONG_STILL)
+            gained += self._costs.long_held_card * seconds * track.clarity * (track.last - track.rested > LONG_STILL)
         if track.is_index:
             gained = min(gained, self._costs.one_index - account.total)
         buried = min(
@@ -128,7 +127,7 @@ class Evidence:
 
     def _rate(self, spot: Spot, track: Track) -> float:
         """Evidence a second."""
-        if track.hold != Hold.LET_GO and track.still and spot.player is not None:
+        if track.hold != Hold.LET_GO and self._lies_in_a_row(spot, track):
             return self._costs.still_on_tableau
         if track.hold == Hold.HELD:
             return self._costs.held_card
@@ -136,12 +135,16 @@ class Evidence:
             return self._costs.handless_card
         if track.is_index:
             return self._costs.index
-        return self._costs.let_go_card if track.well_away else self._costs.barely_let_go_card
+        return self._costs.let_go_card if track.hands_gone else self._costs.perhaps_let_go_card
 
     def _most_held(self, spot: Spot, track: Track) -> float:
         if track.is_index:
             return self._costs.held_index
         return self._costs.held_in_centre if spot.player is None else self._costs.held_on_tableau
+
+    def _lies_in_a_row(self, spot: Spot, track: Track) -> bool:
+        """Hands wait over a tableau, but one that dithers holds its card nearer to the centre."""
+        return spot.player is not None and track.still and not self._spots.is_short_of_the_row(track)
 
 
 def _order(cue: Cue) -> tuple[bool, bool, float]:

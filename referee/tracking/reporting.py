@@ -1,19 +1,20 @@
 """Decides when the explanations agree on a move well enough to report it. A report is never taken back."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from referee.rules.cards import Card
 from referee.rules.fitting import fits
 from referee.rules.position import PLACES
 from referee.tracking.beam import Beam
-from referee.tracking.blame import OurGame, read_rightly
+from referee.tracking.blame import OurGame, despite, read_rightly
 from referee.tracking.context import Context
 from referee.tracking.costs import Curve, along
 from referee.tracking.hypothesis import Hypothesis, Step
 from referee.tracking.moves import Landed, Move, Shifted, TakenBack, pile_of
 from referee.tracking.spits import is_waiting
 from referee.tracking.spots import Shows, Spot
-from referee.tracking.tracks import Hold
+from referee.tracking.tracks import Hold, Track
 from referee.tracking.weighing import Confidence
 
 SURE = 0.9  # the confidence at which a foul is called
@@ -30,10 +31,17 @@ SIXTH_PILE_WEIGHED_FOR = 3.0  # seconds for which a move beside five piles waits
 SAME_LANDING_WITHIN = 1.0  # seconds by which two explanations may differ over when one card landed
 
 
+class Rivals(NamedTuple):
+    """The explanations that were dropped when a move on a centre pile was reported."""
+
+    track: Track | None  # of the card that was reported to have landed
+    tops: list[tuple[Card, float]]  # what each had on top instead, and its share of the probability
+
+
 class Reporter:
     def __init__(self, context: Context, beam: Beam, our_game: OurGame, sure: float) -> None:
         self._context, self._beam, self._our_game, self._sure = context, beam, our_game, sure
-        self._rival_tops: list[list[tuple[Card, float]]] = [[], []]  # dropped at each pile's last report, with shares
+        self._rivals = [Rivals(None, []), Rivals(None, [])]  # of each pile's last report
         self.reported: dict[Card, Confidence] = {}  # in the latest frame
 
     def due(self, finishing: bool = False) -> list[Move]:
@@ -80,12 +88,19 @@ class Reporter:
             racing = any(not lifted.lost and context.spots.seen_at(lifted.card) < move.t for lifted in best.air)
             if is_waiting(context, best, move) or (racing and age < RACE_SETTLED):
                 return False
+        track = self._track(move)
+        if isinstance(move, Landed) and track and not track.was_left and age < LONGEST_HELD:
+            age = min(age, context.spots.t - track.held_until)  # until then, it may only have been held there
         return self._beam.share(lambda h: _makes_next(h, step)) >= along(SHARE_NEEDED, age)
 
     def _is_in_hand(self, move: Move) -> bool:
-        spot = self._spot(move)
-        track = spot.tracks.get(move.card) if spot and not isinstance(move, TakenBack) else None
+        track = self._track(move)
         return track is not None and track.hold == Hold.HELD and self._context.spots.t - track.last < STILL_IN_HAND
+
+    def _track(self, move: Move) -> Track | None:
+        """The latest of a move's card, where the move put it."""
+        spot = self._spot(move)
+        return spot.tracks.get(move.card) if spot and not isinstance(move, TakenBack) else None
 
     def _report(self, step: Step) -> Move:
         move = self._with_sixth_pile(step.move)
@@ -95,7 +110,7 @@ class Reporter:
         if isinstance(move, Landed):
             self._our_game.learn(move)
         if isinstance(move, Landed | TakenBack):
-            self._rival_tops[move.pile] = self._tops_without(step, move.pile)
+            self._rivals[move.pile] = Rivals(self._track(move), self._tops_without(step, move.pile))
         agreeing = [hypothesis for hypothesis in self._beam if _makes_next(hypothesis, step)]
         self._beam.hypotheses = [h._replace(steps=_without_first(h.steps, step)) for h in agreeing]
         return move
@@ -105,7 +120,8 @@ class Reporter:
             share = self._beam.share(lambda hypothesis: any(other.gist == step.gist for other in hypothesis.steps))
             return Confidence(share, 1.0, 1.0)
         share = self._beam.share(lambda hypothesis: any(_same_foul(step, other) for other in hypothesis.steps))
-        share *= (1 - self._dropped_excuses(move)) / (1 + self._beam.crowded_out)
+        costs = self._context.costs
+        share *= despite(self._dropped_excuses(move), costs.foul - costs.move) / (1 + self._beam.crowded_out)
         return Confidence(
             share, read_rightly(self._context, self._beam.best, move), self._our_game.chance_after_a_misfit
         )
@@ -120,12 +136,13 @@ class Reporter:
         return tops
 
     def _dropped_excuses(self, move: Landed | Shifted) -> float:
-        """The card beneath may have been reported for want of a better explanation. Its rivals were dropped, not refuted."""
+        """The card beneath may have been reported for want of a better one. Its rivals were dropped, not refuted."""
         if not isinstance(move, Landed) or move.on is None:
             return 0.0
-        track = self._context.spots.centre[move.pile].tracks.get(move.on)
-        rivals = [] if track and track.was_let_go else self._rival_tops[move.pile]
-        return sum(share for top, share in rivals if fits(self._context.rules, move.card, top))
+        track, tops = self._rivals[move.pile]
+        if track and track.was_left:
+            return 0.0
+        return min(sum(share for top, share in tops if fits(self._context.rules, move.card, top)), 1.0)
 
     def _with_grounds(self, move: Landed | Shifted, confidence: float) -> Landed | Shifted:
         """Timed by when the card came to rest, and with the frames that show it."""
@@ -179,6 +196,9 @@ def _before(steps: tuple[Step, ...], step: Step) -> list[Step]:
 def _same_foul(step: Step, other: Step) -> bool:
     """Explanations may differ over a card's suit and still agree that its player fouled."""
     first, second = step.move, other.move
+    if isinstance(first, Shifted) and isinstance(second, Shifted):
+        alike = (first.player, first.place, first.card.rank) == (second.player, second.place, second.card.rank)
+        return alike and first.reason == second.reason and (first.onto is None) == (second.onto is None)
     if not isinstance(first, Landed) or not isinstance(second, Landed):
         return step.gist == other.gist
     alike = (first.player, first.pile, first.card.rank) == (second.player, second.pile, second.card.rank)

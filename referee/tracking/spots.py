@@ -17,12 +17,14 @@ MOST_PLACES = PLACES + 2  # a side: room for a sixth pile, and for one that has 
 HEAP_REACH = 1.3  # card widths from the middle of a centre pile
 HELD_OVER_HEAP = 0.8  # likewise for a card in a hand, which may only be near
 BETWEEN_HEAPS = 0.6  # an index that is nearer to one pile by less than this could be either's
-SAME_HEAP = 0.9  # a card nearer than this to one centre pile does not start the other
+SAME_HEAP = 0.9  # card widths across the table from one centre pile, within which a card does not start the other
+SETTLED_AFTER = 1.0  # seconds for which a card lies at a centre pile before the pile is known to be there
 CENTRE_REACH = (2.4, 1.2)  # from the middle of the table, across and along, in which a centre pile may start
 FURTHEST_CENTRE_PILE = 1.6  # card widths to one side; in Speed, the outer piles lie beyond
 COLUMN = (0.62, 1.4)  # how far across and along from its place a card may lie
 HELD_COLUMN = (0.4, 0.7)  # likewise for one in a hand, which may only be passing
 ROW_REACH = 1.2  # from a player's row, in which a new place may start
+SHORT_OF_ROW = 0.55  # from a player's row towards the centre
 LIES_FOR = 0.3  # seconds for which a card is seen let go before it starts a place
 FOLLOWING = 0.3  # the share of the way to each new card that a centre pile's middle moves
 CLEAR_VIEW = 0.2  # the most of a spot that is hidden when it is seen to be bare
@@ -54,6 +56,7 @@ class Spot:
         self.player, self.number = player, number
         self.in_the_deal = number < PLACES
         self.started = middle is not None  # whether a card has ever lain here
+        self.settled = False  # and for so long that it was not just being held here
         self.middle = complex(2 * number - 1) if middle is None else middle
         self.outline = shapes.upright(self.middle, 0.5, CARD_HEIGHT / 2)  # of the last card to lie here
         self.shows, self.shown_at = Shows.UNKNOWN, began
@@ -120,6 +123,7 @@ class Spot:
                 self.beneath = Shows.UNKNOWN
             if track.hold != Hold.HELD or self.player is not None:
                 self._move_to(track)
+            self.settled |= track.hands_gone and track.last - track.rested > SETTLED_AFTER
 
     def look(self, sighting: Sighting, step: float) -> None:
         """Notes the arms about it, and whether it is bare."""
@@ -148,7 +152,7 @@ class Spot:
     def _move_to(self, track: Track) -> None:
         corners = getattr(track.seen, "corners", self.outline)
         if corners is not self.outline:
-            heap = self.player is None and self.started
+            heap = self.player is None and self.settled
             self.middle += (track.middle - self.middle) * (FOLLOWING if heap else 1)
             self.outline, self.started = corners, True
 
@@ -203,6 +207,10 @@ class Spots:
     def seen_at(self, card: Card) -> float:
         return self.last_seen[card].last if card in self.last_seen else self.began
 
+    def is_short_of_the_row(self, track: Track) -> bool:
+        """Whether a card is between a player's tableau and the centre."""
+        return abs(track.middle.imag) < self._layout.row - SHORT_OF_ROW
+
     def _spot_of(self, track: Track) -> Spot | None:
         player = self._layout.owner(track.middle)
         if player is None or track.is_index:
@@ -222,6 +230,8 @@ class Spots:
         started = [pile for pile in self.centre if pile.started]
         left, right = (abs(pile.middle - point) for pile in self.centre)
         if len(started) == len(self.centre):
+            if not nearest.settled and not track.is_index and self._is_abreast(point, nearest):
+                return nearest
             if track.is_index and abs(left - right) < BETWEEN_HEAPS:
                 return None
             return nearest if abs(nearest.middle - point) < reach else None
@@ -230,10 +240,16 @@ class Spots:
             return pile if abs(pile.middle - point) < reach and abs(point.real) < FURTHEST_CENTRE_PILE else None
         if started and abs(started[0].middle - point) < (reach if track.is_index else SAME_HEAP):
             return started[0]
+        if started and not track.is_index and self._is_abreast(point, started[0]):
+            return None if started[0].settled else started[0]
         if track.is_index or abs(point.real) > CENTRE_REACH[0] or abs(point.imag) > CENTRE_REACH[1]:
             return None
         pile = self.centre[point.real > (started[0].middle.real if started else 0)]
         return pile if not pile.started or abs(pile.middle - point) < reach else None
+
+    def _is_abreast(self, point: complex, pile: Spot) -> bool:
+        """Whether a point in the centre is only nearer to a player than a pile is. The two piles lie side by side."""
+        return abs((point - pile.middle).real) < SAME_HEAP and abs(point.imag) < CENTRE_REACH[1]
 
     def _new_place(self, player: int, track: Track) -> Spot | None:
         places = self.places[player]

@@ -44,12 +44,12 @@ def _new_face(context: Context, hypothesis: Hypothesis, place: Spot, track: Trac
     none_left = costs.face_from_bare_place * (place.beneath == Shows.BARE)
     yield cleared.with_place(place, (card,)).paying(costs.move + twin + none_left + swap)
 
-    for count in sorted({0, min(len(cards), 1), len(cards)}):
-        beneath = hypothesis.lifting(place, count, costs.move)
-        beneath = beneath.paying(_swap_cost(context, beneath, place, track))
-        for name, cost in context.names_for(hypothesis, track):
+    names = context.names_for(hypothesis, track)
+    for beneath in _left_beneath(context, hypothesis, place, card):
+        for name, cost in names:
             for holding, lifted in context.pick_ups(beneath.paying(cost), name, place):
-                yield from _put_down(context, holding, lifted, place, track)
+                for laid in _put_down(context, holding, lifted, place, track):
+                    yield laid.paying(_swap_cost(context, laid, place, track))
 
     fitting = builds(context.rules, card, cards[-1]) if cards else place.beneath == Shows.BARE
     covered = hypothesis.with_place(place, (*cards, card)).paying(twin)
@@ -64,6 +64,26 @@ def _new_face(context: Context, hypothesis: Hypothesis, place: Spot, track: Trac
         if turned_up := context.unseen_turn_up(hypothesis.paying(twin), place.player, track.first, other_than=place):
             holding, lifted = turned_up
             yield from _put_down(context, holding, lifted._replace(card=card), place, track)
+
+
+def _left_beneath(context: Context, hypothesis: Hypothesis, place: Spot, card: Card) -> Iterator[Hypothesis]:
+    """With each set of face-up cards that may have been at a place when another card was put there."""
+    cards = hypothesis.cards_at(place)
+    for count in sorted({0, min(len(cards), 1), len(cards)}):
+        yield hypothesis.lifting(place, count, context.costs.move)
+    # A card that was thought to have been lifted may only have gone unfound.
+    run, lying = cards, hypothesis
+    for lifted in sorted(_left_unseen(context, hypothesis, place), key=lambda lifted: lifted.on is not None):
+        if lifted.card != card and lifted.on == next(reversed(run), None):
+            run, lying = (*run, lifted.card), lying.without(lifted)
+    if run != cards and builds(context.rules, card, run[-1]):
+        yield lying.with_place(place, run).paying(context.costs.move)
+
+
+def _left_unseen(context: Context, hypothesis: Hypothesis, place: Spot) -> list[Lifted]:
+    """The cards in the air that came from this place, and have not been read anywhere since."""
+    left = (lifted for lifted in hypothesis.air if (lifted.owner, lifted.place) == (place.player, place.number))
+    return [lifted for lifted in left if context.spots.seen_at(lifted.card) <= place.read_at.get(lifted.card, 0)]
 
 
 def _mystery(context: Context, place: Spot, top: Card, t: float) -> float:
@@ -88,8 +108,7 @@ def _gone(context: Context, hypothesis: Hypothesis, place: Spot) -> Hypothesis:
 def _swap_cost(context: Context, hypothesis: Hypothesis, place: Spot, track: Track) -> float:
     """Of a card that is now in the air having left this place between when it was last read and when another was."""
     assert place.player is not None
-    left = [lifted.card for lifted in hypothesis.air if (lifted.owner, lifted.place) == (place.player, place.number)]
-    unseen = [card for card in left if card != track.card and context.spots.seen_at(card) <= place.read_at.get(card, 0)]
+    unseen = [lifted.card for lifted in _left_unseen(context, hypothesis, place) if lifted.card != track.card]
     if not unseen:
         return 0.0
     unread = context.spots.unread_for(max(place.read_at.get(card, 0) for card in unseen), track.rested)

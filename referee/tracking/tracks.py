@@ -22,8 +22,13 @@ LEAST_CHANCE, FULL_CHANCE = 0.4, 0.9  # likewise of its likeliest card
 NEAR = 1.5  # card widths from a card, within which a hand may have brought it
 DRAWN_BACK = 0.3  # card widths from its nearest, by which a hand shows that it has let go
 OUT_OF_REACH = 1.0  # card widths from a card, beyond which no hand holds it
+BEYOND_A_HAND = 1.6  # card widths: not even a hand that is wholly unmarked reaches so far from its wrist
+STEP_BACK = 0.15  # card widths by which a hand is further off than it has been, in a frame in which it withdraws
+WITHDRAWAL_STEPS = 2  # such frames; fingers that go unmarked seem to leave in one
+WITHDRAWN = 0.8  # card widths that it has to reach in them
 LET_GO_FOR_GOOD = 0.3  # seconds out of reach; the arm network seldom loses a hand for so long
-BARELY_OFF = 0.35  # how much a second counts towards that when the hand is within reach: it loses fingers for longer
+WITHIN_REACH = 0.2  # how much a second counts towards that while the hand is within reach: it loses fingers for longer
+UNMARKED_AT_MOST = 0.6  # seconds, counted in the same way
 CARD_BEYOND_INDEX = 0.9  # card widths: a hand so far from an index may be holding its card
 REAL_DOUBT = 0.05  # a chance below this is mostly what the readers spread over every card, however plain it is
 TINY = 1e-7
@@ -34,6 +39,43 @@ class Hold(StrEnum):
     HELD = "held"
     LET_GO = "let go"
     HANDLESS = "no hand seen"
+
+
+class _Arm:
+    """What one arm has done since a card came to rest."""
+
+    def __init__(self) -> None:
+        self.on = False  # it may be holding the card now
+        self.out_of_reach = False
+        self._nearest = self._furthest = math.inf  # card widths; the furthest is since it was last on the card
+        self._steps_back = 0
+        self._off_for = 0.0  # seconds
+
+    @property
+    def off_for_good(self) -> bool:
+        return self._off_for >= LET_GO_FOR_GOOD
+
+    @property
+    def withdrew(self) -> bool:
+        """Whether it was seen on its way back from the card."""
+        return self._nearest + DRAWN_BACK < WITHDRAWN <= self._furthest and self._steps_back >= WITHDRAWAL_STEPS
+
+    @property
+    def gone(self) -> bool:
+        """Whether it is too far off to hold the card, or has been off it for longer than a hand goes unmarked."""
+        return self._furthest >= BEYOND_A_HAND or self._off_for >= UNMARKED_AT_MOST
+
+    def follow(self, gap: float, seconds: float) -> None:
+        self._nearest = min(self._nearest, gap)
+        drawn_back = gap >= min(self._nearest + DRAWN_BACK, OUT_OF_REACH)
+        self.on = not drawn_back and not self.off_for_good
+        if self.on or self._furthest == math.inf:
+            self._furthest, self._steps_back, self._off_for = gap, 0, 0.0
+        if gap >= self._furthest + STEP_BACK:
+            self._furthest, self._steps_back = gap, self._steps_back + 1
+        if drawn_back:
+            self._off_for += seconds * (1 if gap >= OUT_OF_REACH else WITHIN_REACH)
+        self.out_of_reach = gap >= OUT_OF_REACH or self.off_for_good or (self.withdrew and gap >= WITHDRAWN)
 
 
 class Track:
@@ -49,16 +91,16 @@ class Track:
         self.clarity = 0.0  # of the latest look, from 0 to 1
         self.in_view_for = 0.0  # seconds without a break; 0 on the first look after one
         self.hold = Hold.HANDLESS
-        self.well_away = False  # whether every hand is, or has been for good
+        self.hands_gone = False  # they have plainly left it, and have not only lost their fingers
+        self.was_left = False  # they have been so at some time
         self.gaps = (math.inf,) * 3  # card widths to each player's arm, and to anyone else's
         self.first_gaps = self.gaps
         self.held_until = t
         self.put_down = t  # when it came to rest where it was first let go
         self.began_at = self._resting_at = self._put_down_at = seen.middle
         self._let_go_for = 0.0  # seconds in all
-        self._nearest = [math.inf] * 3  # that each arm has been since it came to rest
-        self._off_for = [0.0] * 3  # seconds for which each arm has been off it
-        self._hand_seen = False
+        self._arms = (_Arm(), _Arm(), _Arm())  # in the order of `gaps`
+        self._hand_seen = self._left_for_good = False
         self._log_chances = np.zeros(len(DECK))
         self._breaks: list[tuple[float, float]] = []  # from when and until when it went unread
 
@@ -94,8 +136,8 @@ class Track:
         self.seen, self.last = seen, sighting.t
         if abs(seen.middle - self._resting_at) > AT_REST_WITHIN:
             self.rested, self._resting_at = sighting.t, seen.middle
-            self._nearest, self._off_for = [math.inf] * 3, [0.0] * 3
-        if not self._hand_seen or min(self._off_for) < LET_GO_FOR_GOOD:
+            self._arms, self._left_for_good = (_Arm(), _Arm(), _Arm()), False
+        if not self._left_for_good:
             self._watch_hands(sighting, step if self.in_view_for else 0.0)
         if sighting.t == self.first:
             self.first_gaps = self.gaps
@@ -120,16 +162,16 @@ class Track:
             near, far, other = sighting.gaps(shapes.upright(self.middle, INDEX_SIZE, INDEX_SIZE))
             self.gaps = (near - CARD_BEYOND_INDEX, far - CARD_BEYOND_INDEX, other - CARD_BEYOND_INDEX)
         self._hand_seen |= min(self.gaps) < NEAR
-        held = False
-        for arm, gap in enumerate(self.gaps):
-            self._nearest[arm] = min(self._nearest[arm], max(gap, 0))
-            if gap >= min(self._nearest[arm] + DRAWN_BACK, OUT_OF_REACH):
-                self._off_for[arm] += step * (1 if gap >= OUT_OF_REACH else BARELY_OFF)
-            elif self._off_for[arm] < LET_GO_FOR_GOOD:
-                self._off_for[arm], held = 0.0, True
-        self.well_away = all(
-            gap >= OUT_OF_REACH or t >= LET_GO_FOR_GOOD for gap, t in zip(self.gaps, self._off_for, strict=True)
-        )
+        for arm, gap in zip(self._arms, self.gaps, strict=True):
+            arm.follow(max(gap, 0), step)
+        held = any(arm.on for arm in self._arms)
+        withdrawn = any(arm.withdrew for arm in self._arms) and all(arm.out_of_reach for arm in self._arms)
+        # A card that has stayed behind is not in a hand again merely because one comes near.
+        stayed_behind = withdrawn and self.hands_gone
+        self.hands_gone = withdrawn or all(arm.gone for arm in self._arms)
+        long_gone = self._hand_seen and self.hands_gone and all(arm.off_for_good for arm in self._arms)
+        self._left_for_good = stayed_behind or long_gone
+        self.was_left |= self._left_for_good
         self.hold = Hold.HELD if held else Hold.LET_GO if self._hand_seen else Hold.HANDLESS
 
 
