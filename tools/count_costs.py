@@ -100,7 +100,7 @@ def count(games: int, seed: int) -> Counted:
             WIDER * sum(a.clarity for a in never_laid), sum(a.clarity for a in seen if a.player is not None)
         ),
         let_go_card=_rarity(WIDER * seemed_let_go, len(never_laid)) / LET_GO_FOR,
-        perhaps_let_go_card=len(unmarked_for) / (WIDER * sum(unmarked_for)),  # how soon such a spell ends
+        perhaps_let_go_card=len(unmarked_for) / sum(unmarked_for),  # how soon such a spell ends
         **dict(zip(Signs._fields, _weights([a for a in seen if a.player is not None]).tolist(), strict=True)),
     )
 

@@ -160,7 +160,9 @@ class Arrival:
         since = max(self._pile.read_before(top.card, self._t) + AT_ONCE, top.t - ORDER_UNSURE_FOR)
         others = ((card, track) for card, track in self._pile.tracks.items() if card not in (top.card, self._card))
         return [
-            card for card, track in others if not track.is_index and since < track.first and track.looks >= ONE_LOOK
+            card
+            for card, track in others
+            if not track.is_index and since < track.first < self._t and track.looks >= ONE_LOOK
         ]
 
     def _unread(self, hypothesis: Hypothesis) -> float:

@@ -1,6 +1,8 @@
 """What one frame costs an explanation that disagrees with it."""
 
+import math
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
@@ -20,6 +22,7 @@ SEEK_EVERY = 0.3  # seconds at least, after the first two searches: a later bran
 BLINK = 0.1  # seconds for which a card can vanish as another passes over it
 LONG_STILL = 1.0  # seconds
 WORTH_EXPLAINING = 1.5  # evidence, since explanations were last sought for a track
+SAME_SHOWING = 1.0  # seconds after a card was read whole, in which its index is no news
 LONG_BARE = 1.5  # seconds
 
 
@@ -63,10 +66,22 @@ class Evidence:
 
     def cues(self, placed: list[tuple[Spot, Track]]) -> list[Cue]:
         """In the order in which a card travels: tableaus first, and in the centre indices before whole cards."""
-        whole = {track.card for _, track in placed if not track.is_index}
         cues = [self._bare(spot) for spot in self._spots.all if spot.bare_for]
-        cues += [self._read(spot, track) for spot, track in placed if not (track.is_index and track.card in whole)]
+        cues += [self._read(spot, track) for spot, track in self._without_repeats(placed)]
         return sorted((cue for cue in cues if cue.gained), key=_order)
+
+    def _without_repeats(self, placed: list[tuple[Spot, Track]]) -> Iterator[tuple[Spot, Track]]:
+        """An index adds nothing to the whole of its card. While that may be in a hand, one sign of it is enough."""
+        whole = {track.card for _, track in placed if not track.is_index}
+        indexed = set()
+        for spot, track in sorted(placed, key=lambda found: found[1].first):
+            if not track.is_index:
+                yield spot, track
+            elif track.card and track.card not in whole:
+                lately_whole = self._spots.t - spot.read_at.get(track.card, -math.inf) < SAME_SHOWING
+                if not track.may_be_held or not (lately_whole or track.card in indexed):
+                    yield spot, track
+                indexed.add(track.card)
 
     def cost(self, cue: Cue, cards: Cards) -> float:
         """For an explanation that has these cards face up at the cue's spot."""
@@ -134,7 +149,7 @@ class Evidence:
         if track.hold == Hold.HANDLESS:
             return self._costs.handless_card
         if track.is_index:
-            return self._costs.index
+            return self._costs.perhaps_let_go_card if track.may_be_held else self._costs.index
         return self._costs.let_go_card if track.hands_gone else self._costs.perhaps_let_go_card
 
     def _most_held(self, spot: Spot, track: Track) -> float:

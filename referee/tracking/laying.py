@@ -43,4 +43,6 @@ def laying(
 def _as_late_as_may_be(pile: Spot, landing: Landing, now: float) -> Laid:
     """A card may have been held over the pile for a while before it was put down."""
     track = pile.tracks.get(landing.laid.card)
-    return landing.laid._replace(t=now if landing.inferred or not track else max(landing.laid.t, track.put_down))
+    if landing.inferred or not track:
+        return landing.laid._replace(t=now)
+    return landing.laid._replace(t=max(landing.laid.t, track.put_down if track.was_left else track.held_until))

@@ -189,10 +189,10 @@ class Spots:
         for spot, track in placed:
             spot.see(track)
         for track in tracks:
+            if track.card and (track.may_be_held or (track.hold == Hold.HANDLESS and not track.is_index)):
+                self.in_hand_at[track.card] = sighting.t
             if track.card and not track.is_index:
                 self.last_seen[track.card] = track
-                if track.hold != Hold.LET_GO:
-                    self.in_hand_at[track.card] = sighting.t
                 if abs(track.middle.imag) > OWN_SIDE:
                     self.seen_aside[track.card] = (sighting.t, 1 if track.middle.imag > 0 else -1)
         for spot in self.all:

@@ -22,13 +22,14 @@ LEAST_CHANCE, FULL_CHANCE = 0.4, 0.9  # likewise of its likeliest card
 NEAR = 1.5  # card widths from a card, within which a hand may have brought it
 DRAWN_BACK = 0.3  # card widths from its nearest, by which a hand shows that it has let go
 OUT_OF_REACH = 1.0  # card widths from a card, beyond which no hand holds it
-BEYOND_A_HAND = 1.6  # card widths: not even a hand that is wholly unmarked reaches so far from its wrist
+FAR_OFF = 1.6  # card widths: an arm that was never seen on a card is not holding it from so far
 STEP_BACK = 0.15  # card widths by which a hand is further off than it has been, in a frame in which it withdraws
 WITHDRAWAL_STEPS = 2  # such frames; fingers that go unmarked seem to leave in one
+LONG_STEP = 0.1  # seconds between frames, in which a hand can withdraw all at once
 WITHDRAWN = 0.8  # card widths that it has to reach in them
 LET_GO_FOR_GOOD = 0.3  # seconds out of reach; the arm network seldom loses a hand for so long
 WITHIN_REACH = 0.2  # how much a second counts towards that while the hand is within reach: it loses fingers for longer
-UNMARKED_AT_MOST = 0.6  # seconds, counted in the same way
+UNMARKED_AT_MOST = 1.0  # seconds, counted in the same way
 CARD_BEYOND_INDEX = 0.9  # card widths: a hand so far from an index may be holding its card
 REAL_DOUBT = 0.05  # a chance below this is mostly what the readers spread over every card, however plain it is
 TINY = 1e-7
@@ -44,7 +45,8 @@ class Hold(StrEnum):
 class _Arm:
     """What one arm has done since a card came to rest."""
 
-    def __init__(self) -> None:
+    def __init__(self, was_on: bool = False) -> None:
+        self.was_on = was_on  # it has touched the card, here or on the way
         self.on = False  # it may be holding the card now
         self.out_of_reach = False
         self._nearest = self._furthest = math.inf  # card widths; the furthest is since it was last on the card
@@ -62,17 +64,21 @@ class _Arm:
 
     @property
     def gone(self) -> bool:
-        """Whether it is too far off to hold the card, or has been off it for longer than a hand goes unmarked."""
-        return self._furthest >= BEYOND_A_HAND or self._off_for >= UNMARKED_AT_MOST
+        """Whether it is far off and did not just vanish, or has been off for longer than a hand goes unmarked."""
+        vanished = self.was_on and self._steps_back < WITHDRAWAL_STEPS
+        return (self._furthest >= FAR_OFF and not vanished) or self._off_for >= UNMARKED_AT_MOST
 
-    def follow(self, gap: float, seconds: float) -> None:
+    def follow(self, gap: float, seconds: float, since_last_look: float) -> None:
+        """`seconds` is the part of the time `since_last_look` for which the card has been in view."""
         self._nearest = min(self._nearest, gap)
+        self.was_on |= gap < DRAWN_BACK
         drawn_back = gap >= min(self._nearest + DRAWN_BACK, OUT_OF_REACH)
         self.on = not drawn_back and not self.off_for_good
         if self.on or self._furthest == math.inf:
             self._furthest, self._steps_back, self._off_for = gap, 0, 0.0
         if gap >= self._furthest + STEP_BACK:
-            self._furthest, self._steps_back = gap, self._steps_back + 1
+            self._furthest = gap
+            self._steps_back += WITHDRAWAL_STEPS if since_last_look > LONG_STEP else 1
         if drawn_back:
             self._off_for += seconds * (1 if gap >= OUT_OF_REACH else WITHIN_REACH)
         self.out_of_reach = gap >= OUT_OF_REACH or self.off_for_good or (self.withdrew and gap >= WITHDRAWN)
@@ -99,7 +105,7 @@ class Track:
         self.put_down = t  # when it came to rest where it was first let go
         self.began_at = self._resting_at = self._put_down_at = seen.middle
         self._let_go_for = 0.0  # seconds in all
-        self._arms = (_Arm(), _Arm(), _Arm())  # in the order of `gaps`
+        self._arms = [_Arm() for _ in self.gaps]  # in the order of `gaps`
         self._hand_seen = self._left_for_good = False
         self._log_chances = np.zeros(len(DECK))
         self._breaks: list[tuple[float, float]] = []  # from when and until when it went unread
@@ -116,6 +122,11 @@ class Track:
     def was_let_go(self) -> bool:
         return self._let_go_for >= LET_GO_FOR_GOOD
 
+    @property
+    def may_be_held(self) -> bool:
+        """Whether a hand is on it, or was and has not plainly left."""
+        return self.hold == Hold.HELD or (self.hold == Hold.LET_GO and not self.hands_gone)
+
     def last_before(self, t: float) -> float:
         return next((start for start, end in reversed(self._breaks) if start < t <= end), min(self.last, t))
 
@@ -127,7 +138,7 @@ class Track:
         return alike and abs(seen.middle - self.began_at) < (SAME_CARD_WITHIN if self.card else SAME_BACK_WITHIN)
 
     def follow(self, sighting: Sighting, seen: SeenCard | SeenIndex, previous_t: float) -> None:
-        step = sighting.t - previous_t
+        step, since_last_look = sighting.t - previous_t, sighting.t - self.last
         self.in_view_for = self.in_view_for + step if self.looks and self.last == previous_t else 0.0
         if self.looks and not self.in_view_for:
             self._breaks.append((self.last, sighting.t))
@@ -136,9 +147,9 @@ class Track:
         self.seen, self.last = seen, sighting.t
         if abs(seen.middle - self._resting_at) > AT_REST_WITHIN:
             self.rested, self._resting_at = sighting.t, seen.middle
-            self._arms, self._left_for_good = (_Arm(), _Arm(), _Arm()), False
+            self._arms, self._left_for_good = [_Arm(arm.was_on) for arm in self._arms], False
         if not self._left_for_good:
-            self._watch_hands(sighting, step if self.in_view_for else 0.0)
+            self._watch_hands(sighting, step if self.in_view_for else 0.0, since_last_look)
         if sighting.t == self.first:
             self.first_gaps = self.gaps
         if not self.was_let_go:
@@ -155,7 +166,7 @@ class Track:
             likelihoods = np.exp(self._log_chances / self.looks)
             self.chances = likelihoods / likelihoods.sum()
 
-    def _watch_hands(self, sighting: Sighting, step: float) -> None:
+    def _watch_hands(self, sighting: Sighting, step: float, since_last_look: float) -> None:
         if isinstance(self.seen, SeenCard):
             self.gaps = sighting.gaps(self.seen.corners)
         else:
@@ -163,7 +174,7 @@ class Track:
             self.gaps = (near - CARD_BEYOND_INDEX, far - CARD_BEYOND_INDEX, other - CARD_BEYOND_INDEX)
         self._hand_seen |= min(self.gaps) < NEAR
         for arm, gap in zip(self._arms, self.gaps, strict=True):
-            arm.follow(max(gap, 0), step)
+            arm.follow(max(gap, 0), step, since_last_look)
         held = any(arm.on for arm in self._arms)
         withdrawn = any(arm.withdrew for arm in self._arms) and all(arm.out_of_reach for arm in self._arms)
         # A card that has stayed behind is not in a hand again merely because one comes near.
