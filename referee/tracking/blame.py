@@ -2,6 +2,7 @@
 
 import math
 from functools import cache
+from itertools import compress
 
 import numpy as np
 
@@ -72,12 +73,21 @@ def read_rightly(context: Context, hypothesis: Hypothesis, move: Landed | Shifte
 
 
 def _signs_of_a_card_between(context: Context, hypothesis: Hypothesis, move: Landed) -> float:
-    """The evidence for cards that were read on the pile, would join the two, and that the explanation has nowhere."""
+    """The evidence for a card that would join the two, in what was read on the pile and the explanation has nowhere.
+
+    A poor reading counts by the chance that it was of such a card, whatever its likeliest name.
+    """
     assert move.on
     tracks = context.spots.centre[move.pile].tracks
-    recent = (card for card, track in tracks.items() if track.last > move.t - LANDING_TIME_ERROR)
-    joining = (card for card in recent if fits(context.rules, card, move.on) and fits(context.rules, move.card, card))
-    return sum(context.evidence.for_card[card] for card in joining if not hypothesis.knows(card))
+    joins = [fits(context.rules, card, move.on) and fits(context.rules, move.card, card) for card in DECK]
+    joining = [card.number for card in compress(DECK, joins) if not hypothesis.knows(card)]
+    recent = ((card, track) for card, track in tracks.items() if track.last > move.t - LANDING_TIME_ERROR)
+    return sum(
+        min(context.evidence.for_card[card], context.costs.foul)
+        * min(float(track.chances[joining].sum() / track.chances.max()), 1.0)
+        for card, track in recent
+        if card not in (move.card, move.on)
+    )
 
 
 def _let_go(track: Track) -> float:

@@ -69,6 +69,7 @@ class Arrival:
         self._track, self._card, self._leaning = track, track.card, whose
         gone = hypothesis.taken_back[pile.number]
         self._t = track.first_after(gone.t) if gone and gone.card == track.card else track.first
+        self._lay_at = context.spots.lay_in_a_row(track.card, self._t)
 
     def branches(self, hypothesis: Hypothesis) -> Iterator[Hypothesis]:
         context, unread = self._context, self._unread(hypothesis)
@@ -79,10 +80,10 @@ class Arrival:
                 continue
             yield from self._from_a_hand(holding, lifted, unread)
         new = hypothesis.paying(context.twin_cost(hypothesis, self._card))
+        from_a_stock = hypothesis.paying(self._costs.twin) if self._lay_at else new
         for player in (0, 1):
-            yield from spat(
-                context, new.paying(self._wrong_hand(player)), Laid(self._card, player, self._t), self._pile
-            )
+            spitting = from_a_stock.paying(self._wrong_hand(player))
+            yield from spat(context, spitting, Laid(self._card, player, self._t), self._pile)
         if not self._track.is_index:
             yield self.found(hypothesis if self._card in hypothesis.cards_at(self._pile) else new)
 
@@ -96,6 +97,8 @@ class Arrival:
                     yield theirs, lifted._replace(by_opponent=True)
                     holding = holding.paying(self._costs.wrong_hand_on_tableau)
                 yield holding.paying(KNOWN_CARDS_WRONG_HAND * self._wrong_hand(lifted.owner)), lifted
+        if (place := self._lay_at) and place.player is not None and not hypothesis.knows(self._card):
+            yield hypothesis.paying(self._costs.glimpsed_card), Lifted(self._card, place.player, place.number)
         for player in (0, 1):
             new = hypothesis.paying(context.twin_cost(hypothesis, self._card) + self._wrong_hand(player))
             if context.centre_alone or context.rules.play_from_stock:

@@ -26,7 +26,7 @@ class Counted:
     # A card is read at a centre pile, where an explanation does not have it.
     first_look: float = 0.7
     let_go_card: float = 11.2  # a second: the hands have plainly left it
-    perhaps_let_go_card: float = 3.0  # a second: a hand seems to be off it, but its fingers may only be unmarked
+    perhaps_let_go_card: float = 4.0  # a second: a hand seems to be off it, but its fingers may only be unmarked
 
     # The evidence of whose hand brought a card.
     nearer_hand: float = 2.7  # for each card width by which one hand is nearer to the card when it is first read
@@ -89,6 +89,7 @@ class Tails:
     second_hand_at_pile: float = -1.0  # an unseen landing is likelier when its player's hand was there
     unseen_turn_up: Curve = ((0.3, 5.0), (0.8, 2.5), (1.5, 1.0))  # by how long the place has gone unread
     unseen_swap: Curve = ((0.4, 7.0), (1.0, 4.0), (2.0, 1.0))  # one card lifted and another put down, likewise
+    unseen_return: float = 2.5  # a lifted card having gone back to a place that has not been seen since
     missing_card: float = 2.5  # a second, for a lifted card that is read nowhere
     missing_while_playing_on: float = 4.0  # likewise once its player has laid another
     lost_card: float = 2.0

@@ -1,4 +1,4 @@
-"""Cards that have been lifted and are read nowhere. Each may have landed unseen, and in the end is given up."""
+"""Cards that have been lifted and are read nowhere. Each may have landed or gone back unseen, and in the end is given up."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ from referee.tracking.moves import Lost
 from referee.tracking.spots import Spot
 
 FORGOTTEN_AFTER = 20.0  # seconds
-TRIP_TO_THE_CENTRE = 0.5
+TRIP_TO_THE_CENTRE = 0.5  # seconds, or back
 
 
 def missing(context: Context, hypothesis: Hypothesis) -> Hypothesis:
@@ -57,6 +57,20 @@ def unseen_landings(context: Context, hypothesis: Hypothesis) -> Iterator[Hypoth
                 continue
             unseen = hypothesis.without(lifted).paying(along(context.costs.unseen_landing, unread))
             yield laying(context, unseen, lifted, pile, t, HIDDEN_BY_ITS_HAND, inferred=True)
+
+
+def unseen_returns(context: Context, hypothesis: Hypothesis) -> Iterator[Hypothesis]:
+    """With a missing card back at its place, which has been hidden ever since the card was last read in a hand."""
+    spots = context.spots
+    for lifted in hypothesis.air:
+        left = context.last_known(lifted)
+        if lifted.lost or lifted.place is None or spots.t - left < USUAL_TRIP:
+            continue
+        place = spots.places[lifted.owner][lifted.place]
+        cards = hypothesis.cards_at(place)
+        if place.last_seen < left + TRIP_TO_THE_CENTRE and lifted.on == next(reversed(cards), None):
+            back = hypothesis.without(lifted).with_place(place, (*cards, lifted.card))
+            yield back.paying(context.costs.unseen_return)
 
 
 def _arrival(context: Context, pile: Spot, lifted: Lifted, left: float) -> float:

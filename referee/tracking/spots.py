@@ -26,6 +26,7 @@ HELD_COLUMN = (0.4, 0.7)  # likewise for one in a hand, which may only be passin
 ROW_REACH = 1.2  # from a player's row, in which a new place may start
 SHORT_OF_ROW = 0.55  # from a player's row towards the centre
 LIES_FOR = 0.3  # seconds for which a card is seen let go before it starts a place
+LAY_LATELY = 3.0  # seconds
 FOLLOWING = 0.3  # the share of the way to each new card that a centre pile's middle moves
 CLEAR_VIEW = 0.2  # the most of a spot that is hidden when it is seen to be bare
 TOUCHED = 0.15  # the share of a spot under an arm that may have taken its card
@@ -83,6 +84,11 @@ class Spot:
     def touched(self) -> bool:
         """Whether a hand has been here since a face or a back was last seen here."""
         return max(self.reached) >= self._card_seen - BARE_FOR
+
+    @property
+    def last_seen(self) -> float:
+        """When a face, a back or the bare table was last seen here."""
+        return max(self._card_seen, self.bare_at)
 
     def read_before(self, card: Card | None, t: float) -> float:
         """When a face, or with None a back, was last read here before `t`."""
@@ -206,6 +212,14 @@ class Spots:
 
     def seen_at(self, card: Card) -> float:
         return self.last_seen[card].last if card in self.last_seen else self.began
+
+    def lay_in_a_row(self, card: Card, t: float) -> Spot | None:
+        """The tableau place at which a card was read lying still, shortly before `t`."""
+        for place in (*self.places[0], *self.places[1]):
+            track = place.tracks.get(card)
+            if track and 0 < t - track.last < LAY_LATELY and track.last - track.first > LIES_FOR:
+                return None if self.is_short_of_the_row(track) else place
+        return None
 
     def is_short_of_the_row(self, track: Track) -> bool:
         """Whether a card is between a player's tableau and the centre."""

@@ -21,7 +21,7 @@ from referee.tracking.costs import Costs
 from referee.tracking.evidence import Cue, Evidence
 from referee.tracking.hypothesis import Hypothesis, first_hypothesis
 from referee.tracking.irregularities import both_hands, shows_a_card_twice
-from referee.tracking.missing_cards import missing, unseen_landings
+from referee.tracking.missing_cards import missing, unseen_landings, unseen_returns
 from referee.tracking.moves import Landed, Move, Shifted, pile_of
 from referee.tracking.presses import Presses
 from referee.tracking.readings import Readings
@@ -180,7 +180,8 @@ class Tracker:
                 self.beam.add(branches(self._context, puzzled, cue) if puzzled else ())
         if self.spots.t - self._looked_for_missing_cards >= LOOK_FOR_MISSING_CARDS:
             self._looked_for_missing_cards = self.spots.t
-            self.beam.add(branch for hypothesis in self.beam for branch in unseen_landings(self._context, hypothesis))
+            for branches_of in (unseen_landings, unseen_returns):
+                self.beam.add(branch for hypothesis in self.beam for branch in branches_of(self._context, hypothesis))
 
     def _is_disputed(self, cue: Cue) -> bool:
         return any(self._evidence.cost(cue, cards) for cards in self.beam.cards_at(cue.spot))

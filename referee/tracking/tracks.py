@@ -63,13 +63,17 @@ class _Arm:
         return self._nearest + DRAWN_BACK < WITHDRAWN <= self._furthest and self._steps_back >= WITHDRAWAL_STEPS
 
     @property
+    def vanished(self) -> bool:
+        """Whether it was on the card and has not been seen to leave, so that it may only have gone unmarked."""
+        return self.was_on and self._steps_back < WITHDRAWAL_STEPS and self._off_for < UNMARKED_AT_MOST
+
+    @property
     def gone(self) -> bool:
         """Whether it is far off and did not just vanish, or has been off for longer than a hand goes unmarked."""
-        vanished = self.was_on and self._steps_back < WITHDRAWAL_STEPS
-        return (self._furthest >= FAR_OFF and not vanished) or self._off_for >= UNMARKED_AT_MOST
+        return (self._furthest >= FAR_OFF and not self.vanished) or self._off_for >= UNMARKED_AT_MOST
 
-    def follow(self, gap: float, seconds: float, since_last_look: float) -> None:
-        """`seconds` is the part of the time `since_last_look` for which the card has been in view."""
+    def follow(self, gap: float, step: float, watched: bool) -> None:
+        """`step` is the seconds since the frame before, and `watched` whether the card was read in that one too."""
         self._nearest = min(self._nearest, gap)
         self.was_on |= gap < DRAWN_BACK
         drawn_back = gap >= min(self._nearest + DRAWN_BACK, OUT_OF_REACH)
@@ -78,9 +82,9 @@ class _Arm:
             self._furthest, self._steps_back, self._off_for = gap, 0, 0.0
         if gap >= self._furthest + STEP_BACK:
             self._furthest = gap
-            self._steps_back += WITHDRAWAL_STEPS if since_last_look > LONG_STEP else 1
-        if drawn_back:
-            self._off_for += seconds * (1 if gap >= OUT_OF_REACH else WITHIN_REACH)
+            self._steps_back += WITHDRAWAL_STEPS if step > LONG_STEP else 1
+        if drawn_back and watched:
+            self._off_for += step * (1 if gap >= OUT_OF_REACH else WITHIN_REACH)
         self.out_of_reach = gap >= OUT_OF_REACH or self.off_for_good or (self.withdrew and gap >= WITHDRAWN)
 
 
@@ -138,7 +142,7 @@ class Track:
         return alike and abs(seen.middle - self.began_at) < (SAME_CARD_WITHIN if self.card else SAME_BACK_WITHIN)
 
     def follow(self, sighting: Sighting, seen: SeenCard | SeenIndex, previous_t: float) -> None:
-        step, since_last_look = sighting.t - previous_t, sighting.t - self.last
+        step = sighting.t - previous_t
         self.in_view_for = self.in_view_for + step if self.looks and self.last == previous_t else 0.0
         if self.looks and not self.in_view_for:
             self._breaks.append((self.last, sighting.t))
@@ -149,7 +153,7 @@ class Track:
             self.rested, self._resting_at = sighting.t, seen.middle
             self._arms, self._left_for_good = [_Arm(arm.was_on) for arm in self._arms], False
         if not self._left_for_good:
-            self._watch_hands(sighting, step if self.in_view_for else 0.0, since_last_look)
+            self._watch_hands(sighting, step)
         if sighting.t == self.first:
             self.first_gaps = self.gaps
         if not self.was_let_go:
@@ -166,7 +170,7 @@ class Track:
             likelihoods = np.exp(self._log_chances / self.looks)
             self.chances = likelihoods / likelihoods.sum()
 
-    def _watch_hands(self, sighting: Sighting, step: float, since_last_look: float) -> None:
+    def _watch_hands(self, sighting: Sighting, step: float) -> None:
         if isinstance(self.seen, SeenCard):
             self.gaps = sighting.gaps(self.seen.corners)
         else:
@@ -174,9 +178,10 @@ class Track:
             self.gaps = (near - CARD_BEYOND_INDEX, far - CARD_BEYOND_INDEX, other - CARD_BEYOND_INDEX)
         self._hand_seen |= min(self.gaps) < NEAR
         for arm, gap in zip(self._arms, self.gaps, strict=True):
-            arm.follow(max(gap, 0), step, since_last_look)
+            arm.follow(max(gap, 0), step, watched=self.in_view_for > 0)
         held = any(arm.on for arm in self._arms)
-        withdrawn = any(arm.withdrew for arm in self._arms) and all(arm.out_of_reach for arm in self._arms)
+        clear = all(arm.out_of_reach and not arm.vanished for arm in self._arms)
+        withdrawn = clear and any(arm.withdrew for arm in self._arms)
         # A card that has stayed behind is not in a hand again merely because one comes near.
         stayed_behind = withdrawn and self.hands_gone
         self.hands_gone = withdrawn or all(arm.gone for arm in self._arms)
