@@ -1,4 +1,4 @@
-"""Cards that have been lifted and are read nowhere. Each may have landed or gone back unseen, and in the end is given up."""
+"""Cards that have been lifted and are read nowhere. Each may have landed or gone back unseen, or be given up."""
 
 from collections.abc import Iterator
 
