@@ -110,6 +110,9 @@ class Referee:
             self.judge.see_bare_centre()
             if self.state.phase == "over" and not was_over:
                 return  # the deal is a new match's, and will be found again
+        had_tableaus = self.view is None or not self.view.layout.centre_alone
+        if self.state.in_round and had_tableaus and table.layout.centre_alone:
+            self.judge.see_centre_alone()
         self.view = TableView(table.layout, table.size)
         if not self.state.in_round:
             self.judge.see_deal(table.layout.centre_alone, table.in_play)

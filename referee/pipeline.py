@@ -21,6 +21,7 @@ from referee.table_view import FoundTable
 from referee.tracking.weighing import Weighing
 from referee.vision.networks import Networks
 from referee.vision.search import TableSearch
+from referee.vision.second_looks import SecondLooks
 from referee.vision.sighting import Sighting
 from referee.vision.watcher import Watcher
 
@@ -52,7 +53,7 @@ class Pipeline:
         self.referee = Referee(rules, players, history, when=when, first_deal=first_deal)
         self.search = TableSearch(networks, calibration)
         self.watcher: Watcher | None = None
-        self._networks = networks
+        self._networks, self._second_looks = networks, SecondLooks(networks)
         self._size: tuple[int, int] | None = None  # of the latest frame
         self._due: float | None = None
         self._prepared = -1.0
@@ -68,6 +69,7 @@ class Pipeline:
             referee.forget_table()
         if self._is_due(frame.t):
             referee.step(_FrameLook(self, frame))
+            self._look_again(frame)
         elif self.watcher and referee.tracker and referee.slap_near:
             referee.tracker.follow_hands(self.watcher.look(frame, arms_only=True))
         return judge.collect()
@@ -116,6 +118,10 @@ class Pipeline:
         tracker = self.referee.tracker
         return tracker.weighing() if tracker and tracker.spots.t == self.referee.judge.now else None
 
+    def find_table(self, frame: Frame, rules: Rules, fresh_deal: bool) -> FoundTable | None:
+        layout = self.search.look(frame, rules, fresh_deal)
+        return self._found(frame, layout, self.search.in_play) if layout else None
+
     def sighting(self, frame: Frame, layout: Layout) -> Sighting:
         """What a frame shows of the table. Looking may correct the layout, for a camera that has moved."""
         if self.watcher is None or self.watcher.layout is not layout:
@@ -124,6 +130,18 @@ class Pipeline:
         if self.watcher.layout is not layout:
             self.referee.move_layout(self.watcher.layout)
         return sighting
+
+    def _found(self, frame: Frame, layout: Layout, in_play: bool) -> FoundTable:
+        if view := self.referee.view:
+            layout = layout.seated_like(view.layout)
+        self._second_looks.begin(frame.t, layout, in_play)
+        return FoundTable(layout, in_play, frame.size)
+
+    def _look_again(self, frame: Frame) -> None:
+        referee, state = self.referee, self.referee.state
+        in_play = referee.sighting and referee.watching and state.phase == "playing" and state.rules.game == "spit"
+        if in_play and referee.view and (layout := self._second_looks.better(frame, referee.view.layout)):
+            referee.use_table(self._found(frame, layout, in_play=True))
 
     def _is_due(self, t: float) -> bool:
         due = t if self._due is None else self._due
@@ -143,9 +161,7 @@ class _FrameLook:
         return self.frame.t
 
     def find_table(self, rules: Rules, fresh_deal: bool) -> FoundTable | None:
-        search = self.pipeline.search
-        layout = search.look(self.frame, rules, fresh_deal)
-        return FoundTable(layout, search.in_play, self.frame.size) if layout else None
+        return self.pipeline.find_table(self.frame, rules, fresh_deal)
 
     def sighting(self, layout: Layout) -> Sighting:
         return self.pipeline.sighting(self.frame, layout)

@@ -117,7 +117,11 @@ class Judge:
             deal = deal.changed(certainty="unknown" if in_play else state.certainty)
         self._log.write(deal)
         self._checks = Checks(self._log)
-        if centre_alone and state.rules.game == "spit":
+        if centre_alone:
+            self.see_centre_alone()
+
+    def see_centre_alone(self) -> None:
+        if self.state.rules.game == "spit":
             self._log.write(events.Note(reason="centre_alone"))
 
     def see_small_cards(self) -> None:

@@ -12,20 +12,20 @@ from referee.arrays import Array
 from referee.errors import InputError
 from referee.rules.position import PLACES
 from referee.table import shapes
-from referee.table.plane import CARD_HEIGHT, flattening, misfit
+from referee.table.plane import MOST_MISFIT, flattening, misfit
 from referee.table.rows import ROW_GAP, FlatCard, facing_rows
 
 LOOKED_FOR = {
-    "spit": "two facing rows of up to five piles, or two centre piles in play, so film both tableaus from above",
-    "speed": "two centre piles side by side with a face-down pile at each end, so film that row from above",
+    "spit": "two facing rows of up to five piles, or two centre piles in play, so film both rows from higher up",
+    "speed": "two centre piles side by side with a face-down pile at each end, so film that row from higher up",
 }
 FEWEST_CARDS = 4
 BACK_TRUST = 0.3  # in fitting the plane, beside 1 for a face: a back may be a stock held above the table
-MOST_MISFIT = 0.35  # of an outline that is taken for a card; see `plane.misfit`
 SIDE_WEIGHT = 1.5  # of a card's own direction, in finding that of the rows
 MARGIN = 1.9  # card widths that are watched beyond the outermost piles
 HALF_ROW = 2.6  # from the middle of a usual row of five to its end
 CENTRE_SHARE, ROW_REACH = 0.58, 1.3  # the centre reaches this share of the way to a row, or to within so far of it
+OPPOSITE = -0.8  # the cosine between two directions
 _NONE = np.zeros((0, 2))
 HANDS_ROW = 2.1  # from the middle to where players with no tableau hold their cards
 
@@ -38,7 +38,11 @@ class Layout:
     @property
     def centre_alone(self) -> bool:
         """Whether there are no tableaus to follow."""
-        return not len(self.places[0]) + len(self.places[1])
+        return not self.place_count
+
+    @property
+    def place_count(self) -> int:
+        return len(self.places[0]) + len(self.places[1])
 
     @cached_property
     def row(self) -> float:
@@ -59,8 +63,8 @@ class Layout:
 
     @property
     def card_width(self) -> float:
-        """In pixels, at the middle of the table."""
-        return float(shapes.width(shapes.moved(shapes.upright(0j, 0.5, CARD_HEIGHT / 2), self.to_picture)))
+        """In pixels, at the middle of the table, as the mean over the ways that a card may be turned."""
+        return shapes.scale_at(0j, self.to_picture)
 
     @property
     def mirrored(self) -> bool:
@@ -71,6 +75,32 @@ class Layout:
     def reflected(self) -> "Layout":
         near, far = (places[::-1] * (-1, 1) for places in self.places)
         return Layout(np.diag([-1, 1, 1]) @ self.to_table, (near, far))
+
+    def without_tableaus(self) -> "Layout":
+        return Layout(self.to_table, (_NONE, _NONE))
+
+    def places_in_view(self, size: tuple[int, int]) -> tuple[int, int]:
+        """How many of each player's have their middles in a picture of this size."""
+        rows = (shapes.moved(places, self.to_picture) for places in self.places)
+        near, far = (int(((row >= 0) & (row <= size)).all(1).sum()) for row in rows)
+        return near, far
+
+    def hides_a_tableau(self, size: tuple[int, int]) -> bool:
+        """Whether most of either row lies outside a picture of this size."""
+        return any(2 * shown < len(row) for shown, row in zip(self.places_in_view(size), self.places, strict=True))
+
+    def seated_like(self, earlier: "Layout") -> "Layout":
+        """With the players where they were. Seen from a corner, either could be taken for the one at the bottom."""
+        if self._towards_player_0 @ earlier._towards_player_0 > OPPOSITE:
+            return self
+        near, far = (-places[::-1] for places in self.places[::-1])
+        return Layout(np.diag([-1, -1, 1]) @ self.to_table, (near, far))
+
+    @property
+    def _towards_player_0(self) -> Array:
+        """A direction in the picture."""
+        middle, nearer = shapes.moved(np.array([[0.0, 0], [0, 1]]), self.to_picture)
+        return np.asarray((nearer - middle) / np.linalg.norm(nearer - middle))
 
     def owner(self, point: complex) -> int | None:
         """Whose tableau a point is in; None for the centre."""

@@ -10,6 +10,7 @@ USUAL_DISTANCE = 13  # card widths from a camera to the table
 USUAL_WEIGHT = 0.5  # of the perspective at that distance: it counts like two cards lying so many card widths apart
 FURTHEST = 4  # times as far as the cards' middle. A card beyond that is near the horizon, so the fit is wrong.
 USUAL_MISFIT = 0.06  # as `misfit` gives it, for a card that lies on the table
+MOST_MISFIT = 0.35  # likewise of an outline that is taken for a card
 REFITS = 3
 
 

@@ -62,6 +62,13 @@ def scale_at(point: complex, homography: Array) -> float:
     return float(np.sqrt(abs(np.linalg.det(homography) / depth**3)))
 
 
+def least_scale_at(point: complex, homography: Array) -> float:
+    """Likewise in the direction that it enlarges least."""
+    image = homography @ (point.real, point.imag, 1)
+    slopes = (homography[:2, :2] - np.outer(image[:2] / image[2], homography[2, :2])) / image[2]
+    return float(np.linalg.norm(slopes, -2))
+
+
 def straightened(picture: Picture, corners: Array, size: tuple[int, int], margin: float) -> Picture:
     """What lies in an outline, and a margin around it, upright at `size`."""
     middle, across, down = axes(corners)

@@ -23,6 +23,7 @@ class PreparedFrame:
         self._table = self.view.part(corner, size, ARM_CARD_WIDTH)
         self.cells = cv2.resize(self._table, (2 * columns, 2 * rows), interpolation=cv2.INTER_AREA)
         self.gain = gain_for(self._table)
+        self.grey = cv2.convertScaleAbs(cv2.extractChannel(self._table, 1), alpha=self.gain)
         self._networks = networks
         self._odds: Array | None = None
 

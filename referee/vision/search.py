@@ -32,6 +32,7 @@ FACES_IN_SPEED = 2  # each player's fan shows one whole card, which could pass f
 PATIENCE = 1.5  # seconds for which fewer than ten face-up piles must stay the same to count as a finished deal
 MOSTLY_SEEN = 7  # piles, of ten. With so many, a table is taken without waiting to see more.
 HIDDEN = 0.25  # the share of a place under an arm, at which a card there may have been missed
+CUT_OFF = 0.45  # likewise outside the picture
 IN_ROW = 1.2  # card widths before or behind a place, within which a card lies on it
 
 
@@ -44,10 +45,10 @@ class Census(NamedTuple):
 
 
 def table_in(
-    networks: Networks, picture: Picture, calibration: Calibration | None = None
+    networks: Networks, picture: Picture, calibration: Calibration | None = None, flat: Array | None = None
 ) -> tuple[list[FoundCard], Layout | None]:
-    """The uncovered cards in one picture, and the Spit table that they make."""
-    cards = spread_in(networks, picture).cards
+    """The uncovered cards in one picture, and the Spit table that they make. `flat` is a guess at their plane."""
+    cards = spread_in(networks, picture, flat).cards
     return cards, _table(cards, (picture.shape[1], picture.shape[0]), calibration)
 
 
@@ -55,6 +56,17 @@ def right_way_round(networks: Networks, picture: Picture, cards: list[FoundCard]
     """The layout, reflected if it is wrong about whether the picture is a mirror image."""
     outlines, face_up = outlines_of(cards)
     return layout if layout.mirrored == looks_mirrored(networks, picture, outlines[face_up]) else layout.reflected()
+
+
+def with_hidden_places(networks: Networks, frame: Frame, layout: Layout) -> Layout:
+    """With the places that are bare, under an arm, or outside the picture."""
+    arms = Watcher(networks, layout).look(frame, arms_only=True)
+
+    def is_hidden(point: Array) -> bool:
+        cover = arms.cover(shapes.upright(complex(*point), 0.5, CARD_HEIGHT / 2))
+        return sum(cover.arms) + cover.unknown > HIDDEN or cover.hidden > CUT_OFF
+
+    return with_unseen_places(layout, is_hidden)
 
 
 def centre_row_in(cards: list[FoundCard], size: tuple[int, int], calibration: Calibration | None) -> CentreRow | None:
@@ -67,15 +79,13 @@ def _table(cards: list[FoundCard], size: tuple[int, int], calibration: Calibrati
     """A calibration is passed over when more piles are found without it, as they are once the camera has moved."""
     outlines, face_up = outlines_of(cards)
     kept = calibration.dealt(size, outlines.mean(1)) if calibration else None
-    layout = max(filter(None, (kept, find_layout(outlines, face_up))), key=_place_count, default=None)
+    layout = max(
+        filter(None, (kept, find_layout(outlines, face_up))), key=lambda found: found.place_count, default=None
+    )
     if layout and sum(_census(cards, layout).faces) <= FACES_IN_SPEED:
         row = find_centre_row(outlines, face_up)
         return None if row and row.flanked else layout
     return layout
-
-
-def _place_count(layout: Layout) -> int:
-    return sum(map(len, layout.places))
 
 
 def _census(cards: list[FoundCard], layout: Layout) -> Census:
@@ -145,28 +155,23 @@ class TableSearch:
         if not ready:
             return None
         layout = self._completed(frame, layout)
-        nearly_whole = _place_count(layout) == 2 * PLACES and sum(census.faces) >= MOSTLY_SEEN
+        in_view = layout.places_in_view(frame.size)
+        nearly_whole = sum(in_view) == 2 * PLACES and sum(census.faces) >= MOSTLY_SEEN
         # However the deck is split, somebody has the cards for five piles.
-        finished = max(map(len, layout.places)) == PLACES and frame.t - self._steady_since >= PATIENCE
+        finished = max(in_view) == PLACES and frame.t - self._steady_since >= PATIENCE
         return layout if self.in_play or nearly_whole or finished else None
 
     def _is_in_play(self, t: float, layout: Layout, census: Census, fresh_deal: bool) -> bool:
         """Whether a table with cards in the centre is a round to follow, and enough of it has been seen."""
         # The players may spit before their deal has been steady for long enough.
-        if fresh_deal and not (self._saw_dealing and _place_count(layout) >= MOSTLY_SEEN):
+        if fresh_deal and not (self._saw_dealing and layout.place_count >= MOSTLY_SEEN):
             return False
-        plain = census.centre >= 2 and _place_count(layout) >= MOSTLY_SEEN
+        plain = census.centre >= 2 and layout.place_count >= MOSTLY_SEEN
         return plain or t - self._piles.since >= PATIENCE
 
     def _completed(self, frame: Frame, layout: Layout) -> Layout:
-        """With the places that are bare or hidden."""
-        arms = Watcher(self._networks, layout).look(frame, arms_only=True)
-
-        def is_hidden(point: Array) -> bool:
-            cover = arms.cover(shapes.upright(complex(*point), 0.5, CARD_HEIGHT / 2))
-            return sum(cover.arms) + cover.unknown > HIDDEN
-
-        layout = with_unseen_places(layout, is_hidden)
+        """With all its places. A deal has no centre piles to mark its middle, so that is found again from those."""
+        layout = with_hidden_places(self._networks, frame, layout)
         if self.in_play:
             return layout
         return between_rows(layout.to_table, *(shapes.moved(row, layout.to_picture) for row in layout.places))

@@ -24,6 +24,8 @@ REMEMBERED = 0.4  # stands for the finder's score where it saw a card before and
 SUGGESTED = 0.6  # likewise for a card that it missed and a corner index points to
 REMEMBERED_BACK = 0.7  # of its score: a checked cloth looks like a back, and would never be forgotten
 SURE_NAME, SURE_JOKER = 0.9, 0.95  # the reader's chances
+SUITS_BLUR_BELOW = 18  # pixels to a card's width, in the direction that is most foreshortened
+DOUBT_A_PIXEL, MOST_DOUBT = 0.04, 0.5  # the chance that the suit is a mere guess, for each pixel less
 
 # Shares of a card that arms hide.
 IN_THE_CLEAR, READABLE, MOSTLY_IN_VIEW, MOST_HIDDEN, MOST_HIDDEN_TO_REREAD = 0.15, 0.35, 0.4, 0.55, 0.6
@@ -189,7 +191,7 @@ class TableCards:
             if face_down and card.score == REMEMBERED:
                 score *= REMEMBERED_BACK
             joker = bool(card.score > WORTH_SEEKING and kinds[Kind.JOKER] > SURE_JOKER)
-            seen = SeenCard(corners, score, None if face_down else chances)
+            seen = SeenCard(corners, score, None if face_down else _at_its_resolution(chances, corners, view))
             reads.append(_Read(sighting.t, seen, sighting.hidden(corners), joker))
         # Two rough outlines of one card end up as the same one.
         reads.sort(key=lambda read: -read.card.score)
@@ -198,6 +200,13 @@ class TableCards:
             for n, read in enumerate(reads)
             if all(abs(read.card.middle - r.card.middle) > SAME_CARD for r in reads[:n])
         ]
+
+
+def _at_its_resolution(chances: Array, corners: Array, view: View) -> Array:
+    """The reading with as much doubt of its suit as a far, squashed card deserves. The reader has too little."""
+    pixels = shapes.least_scale_at(complex(*corners.mean(0)), view.to_picture)
+    doubt = min(max(SUITS_BLUR_BELOW - pixels, 0) * DOUBT_A_PIXEL, MOST_DOUBT)
+    return (1 - doubt) * chances + doubt * np.tile(chances.reshape(4, -1).mean(0), 4) if doubt else chances
 
 
 def _at_every_turn(sought: list[_Missing], kept: list[_Read]) -> list[SeenCard]:
