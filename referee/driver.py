@@ -15,6 +15,7 @@ from referee.judge.fold import UNKNOWN_DEPTH
 from referee.judge.holdings import ASSUMED_FIRST, FirstDeal
 from referee.judge.judge import Judge
 from referee.judge.state import State, as_laid, is_from_stock
+from referee.legibility import Legibility
 from referee.rules.cards import Card
 from referee.rules.endings import Pair
 from referee.rules.house import Rules
@@ -67,6 +68,7 @@ class Referee:
         self.view = TableView.logged(self.state.layout) if self.state.layout else None
         self.tracker: Tracker | None = None
         self.sighting: Sighting | None = None  # the latest
+        self._legibility = Legibility()
         self._card_seen_at = 0.0
         self._layout_checked_at = -math.inf
 
@@ -119,7 +121,7 @@ class Referee:
         elif self.state.blind:
             self.judge.regain_sight(unchanged=False)
         if self.view.cards_too_small:
-            self.judge.see_small_cards()
+            self.judge.see_poorly("small_cards")
         self._start_tracker(table.layout, table.in_play)
         self._log_layout()
 
@@ -166,6 +168,9 @@ class Referee:
         self.judge.finish(reason)
 
     def _follow(self, tracker: Tracker, sighting: Sighting) -> None:
+        self._legibility.see(sighting)
+        if self._legibility.is_poor:
+            self.judge.see_poorly("strange_deck")
         before, update = self.state, tracker.update(sighting)
         known_better = self.judge.see(update)
         if self.state.misreadings != before.misreadings:
@@ -206,7 +211,7 @@ class Referee:
         uncertainty = state.count_uncertainty + (UNKNOWN_DEPTH if in_play and not any(state.landings) else 0)
         self.tracker = Tracker(state.rules, layout, now, in_play, state.counts().stocks, uncertainty, self._sure)
         self.tracker.know_misreadings(state.misreadings)
-        self._card_seen_at = now
+        self._legibility, self._card_seen_at = Legibility(), now
 
     def _tell_tracker(self, piles: Iterable[int]) -> None:
         """Has it take these centre piles to be as the log has them."""

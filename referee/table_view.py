@@ -16,6 +16,7 @@ SMALLEST_CARD = 38  # pixels to a card's width, below which misreads accuse peop
 CLEAR_SCORE = 0.6  # of a detection that is surely a card
 FEWEST_FACES = 3  # on a table that is in play; two centre piles are enough where there are no tableaus
 AT_ITS_PLACE = 0.6  # card widths across from a place, within which a card lies there
+MOST_IN_HANDS = 0.25  # the share of the cards over the rows that may be on their way somewhere
 WORTH_LOGGING = 0.4  # card widths by which something has moved
 OUTLINE = (0.9, 1.05)  # half the width and height of the ring around a call, in card widths
 
@@ -79,12 +80,13 @@ class TableView:
 
     def lines_up_with(self, sighting: Sighting) -> bool:
         """Whether the tableau cards lie at their places, as they do unless the camera or the rows have moved."""
-        astray = in_rows = 0
+        off_their_places = in_rows = 0
         for card in self._faces(sighting):
             if (player := self.layout.owner(card.middle)) is not None:
                 in_rows += 1
-                astray += abs(self.layout.places[player][:, 0] - card.middle.real).min(initial=np.inf) > AT_ITS_PLACE
-        return astray <= in_rows // 4  # one in four may be in a hand
+                to_nearest_place = abs(self.layout.places[player][:, 0] - card.middle.real).min(initial=np.inf)
+                off_their_places += to_nearest_place > AT_ITS_PLACE
+        return off_their_places <= MOST_IN_HANDS * in_rows
 
     def _faces(self, sighting: Sighting) -> list[SeenCard]:
         faces = [card for card in sighting.cards if card.score > CLEAR_SCORE and card.chances is not None]

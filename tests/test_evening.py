@@ -117,7 +117,7 @@ def test_a_doubt_stays_out_of_the_way_and_can_be_replayed_and_made_a_foul(open_p
     with evening(camera, networks, tmp_path) as (session, address):
         page = open_page(address)
         camera.run_to(scene.began)
-        session.match.judge.see_small_cards()  # so that it dare not accuse anyone
+        session.match.judge.see_poorly("small_cards")  # so that it dare not accuse anyone
         camera.run_to()
         expect(page.locator("#doubt-count")).to_have_text("1 moment I wasn't sure of")
         expect(page.get_by_text("may not have fitted")).to_be_hidden()
@@ -224,6 +224,19 @@ def test_a_change_in_one_tab_leaves_the_others_changes_alone(open_page, networks
         state = session.link.snapshot.state
     assert (state.players, state.rules) == (("Ann", "Red"), replace(PRESETS["family"], wrap=False, claim="pick"))
     assert (remembered().players, remembered().rules, remembered().mode) == (state.players, state.rules, "strict")
+
+
+def test_coaching_and_hints_are_chosen_at_set_up(open_page, networks, tmp_path):
+    with evening(a_few_seconds(), networks, tmp_path, Settings(players=(ODD_NAME, "Bo"))) as (session, address):
+        page = open_page(address + "#set-up")
+        page.check("[name=coach]")
+        page.select_option("[name=hints]", label=ODD_NAME)
+        until(lambda: (session.settings.coach, session.settings.hints) == (True, ODD_NAME))
+        page.reload()
+        expect(page.locator("[name=hints]")).to_have_value(ODD_NAME)
+        fits(page, "set-up-coaching")
+        page.select_option("[name=hints]", label="nobody")
+        until(lambda: session.settings.hints is None)
 
 
 def test_the_next_players_are_picked_from_those_who_have_played(open_page, networks, tmp_path, home):

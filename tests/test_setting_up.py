@@ -51,7 +51,7 @@ def glaring(picture):
         (lambda picture: picture, 30, None),
         (lambda picture: picture, 12, "rate"),
         (lambda picture: picture // 4, 30, "light"),
-        (lambda picture: cv2.resize(picture, None, fx=0.55, fy=0.55, interpolation=cv2.INTER_AREA), 30, "size"),
+        (lambda picture: cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), 30, "size"),
         (lambda picture: cv2.GaussianBlur(picture, (0, 0), 2.3), 30, "focus"),
         (lambda picture: np.ascontiguousarray(picture[:, :800]), 30, "piles"),
         (glaring, 30, "glare"),

@@ -26,7 +26,7 @@ class Hint(NamedTuple):
 
 def hints_for(state: State, player: int) -> Iterator[Hint]:
     """The most useful first. There are none while a card has to go back, or the table is in doubt."""
-    if state.phase != "playing" or state.outstanding or state.blind or state.checking or state.small_cards:
+    if state.phase != "playing" or state.outstanding or state.blind or state.checking or state.reads_poorly:
         return
     tableau, played = state.tableaus[player], {lying.card for lying in state.centre_cards}
     own = [pile.up[-1] for pile in tableau if pile.up and pile.up[-1] not in (UNKNOWN, *played)]

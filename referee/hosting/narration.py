@@ -51,8 +51,8 @@ def _in_a_round(event: Event, state: State, line: Line | None) -> Line | None:
             return line.then(Say.IF_ALL_RIGHT)
         case events.Checked():
             return Line((Say.THANKS,))
-        case events.Note(reason="small_cards") if not state.rounds:
-            return Line((Say.SMALL_CARDS,))
+        case events.Note(reason="small_cards" | "strange_deck") if not state.rounds:
+            return Line((Say[event.reason.upper()],))
         case events.RoundEnd() | events.NextDeal() | events.Doubt():
             return None  # the round's end went unseen, and they have dealt the next
     return line

@@ -171,7 +171,7 @@ def _builds_by_other_names(state: State, shift: TableauMove) -> bool:
 
 def _may_accuse(state: State, move: moves.Landed | moves.Shifted, sure: float) -> bool:
     """Before the first spit the players may still be dealing, and during a check the deck itself is in doubt."""
-    able = state.phase != "dealt" and not state.checking and not state.small_cards
+    able = state.phase != "dealt" and not state.checking and not state.reads_poorly
     return able and move.confidence >= sure and move.player is not None
 
 

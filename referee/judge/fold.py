@@ -15,7 +15,7 @@ T = TypeVar("T")
 # How many cards the counts may be out by, after each of these.
 UNKNOWN_DEPTH = 10  # a pile that was first seen with cards already on it
 PLAYED_IN_A_BREAK = 2  # a pile that changed during a break, besides the card that was found on it
-SMALL_CARDS = 2  # a picture in which cards are misread
+POOR_READING = 2  # a round in which cards are misread
 _RENAMING = events.CentreCard | events.TableauMove | events.TableauFoul | events.Learned
 
 
@@ -145,8 +145,8 @@ def _calls(state: State, event: Event) -> State:
             return replace(state, checking=False, passed_checks=state.passed_checks | {event.reason})
         case events.Check() | events.Checked():
             return replace(state, checking=isinstance(event, events.Check))
-        case events.Note(reason="small_cards"):
-            return replace(_less_sure(state, SMALL_CARDS), small_cards=True)
+        case events.Note(reason="small_cards" | "strange_deck"):
+            return replace(_less_sure(state, POOR_READING), reads_poorly=True)
     return state
 
 

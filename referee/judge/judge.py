@@ -124,9 +124,10 @@ class Judge:
         if self.state.rules.game == "spit":
             self._log.write(events.Note(reason="centre_alone"))
 
-    def see_small_cards(self) -> None:
-        if not self.state.small_cards:
-            self._log.write(events.Note(reason="small_cards"))
+    def see_poorly(self, why: Literal["small_cards", "strange_deck"]) -> None:
+        """The cards cannot be read well enough to accuse anyone in this round."""
+        if not self.state.reads_poorly:
+            self._log.write(events.Note(reason=why))
 
     def lose_sight(self, why: Literal["blind", "reframed"], since: float | None = None) -> None:
         self._log.write(events.Break(type=why, t=self.now if since is None else since))

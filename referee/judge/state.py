@@ -65,7 +65,7 @@ class State:
     last_card_asked: Stands | None = None  # the round waits for a misplaced last card to go back, or for a slap
     checking: bool = False  # the players have been asked to check the deck or the deal
     passed_checks: frozenset[CheckReason] = frozenset()  # they say that these are all right
-    small_cards: bool = False  # too small in the picture to accuse anyone by
+    reads_poorly: bool = False  # the cards are too small in the picture, or too strange, to accuse anyone by
 
     # The count, since a card last moved
     counted_at: float | None = None

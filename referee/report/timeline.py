@@ -143,8 +143,8 @@ def warnings(log: Sequence[Event]) -> list[str]:
     if gaps:
         more = f" and {len(gaps) - MOST_NAMED} more" if len(gaps) > MOST_NAMED else ""
         said.append(f"The video has gaps, in which nothing was ruled: {', '.join(gaps[:MOST_NAMED])}{more}.")
-    if any(isinstance(event, Note) and event.reason == "small_cards" for event in log):
-        said.append(REMARKS["small_cards"])
+    noted = {event.reason for event in log if isinstance(event, Note)}
+    said += [REMARKS[reason] for reason in ("small_cards", "strange_deck", "centre_alone") if reason in noted]
     return said + [event.why for event in log if isinstance(event, Unreadable)][:MOST_NAMED]
 
 

@@ -23,6 +23,10 @@ _BOOKKEEPING = {
     "reframed": "The picture changed, so I looked for the table again.",
     "void": "Nothing: this line no longer counts.",
 }
+_GUESSES = {
+    "assumed": " (taken for the first deal of the match)",
+    "unknown": " (a guess: the deal was not seen)",
+}
 _ENDS = {
     "finished": "The log ends.",
     "cut": "The video is cut short here.",
@@ -37,8 +41,9 @@ def sentence(event: Event, match: LoggedMatch) -> str:
         case events.Start() | events.SettingsChanged():
             return "{} plays {}, under {}.".format(*event.players, preset_and_changes(event.rules))
         case events.Deal():
-            guessed = " (a guess: the deal was not seen)" if event.certainty == "unknown" else ""
-            return f"Round {event.round}: {_holdings(event.cards, players)}{guessed}"
+            return f"Round {event.round}: {_holdings(event.cards, players)}{_GUESSES.get(event.certainty, '')}"
+        case events.Learned():
+            return f"Play has shown that the card which I read as {shown(event.read_as)} is {shown(event.card)}."
         case events.DealConfirmed():
             return f"The players gave the counts at the deal: {_holdings(event.cards, players)}."
         case events.Tableau():

@@ -24,10 +24,6 @@ class Camera(NamedTuple):
         """Degrees from overhead, as seen from the middle of the table."""
         return math.degrees(math.atan2(abs(self.foot), self.height))
 
-    def beneath(self, appearing: Array, height: Array | float) -> Array:
-        """The points of the table under things that are so high, and that appear to lie at these. All are x + yj."""
-        return np.asarray(appearing + (self.foot - appearing) * height / self.height)
-
     def rise_for(self, tilt: float) -> float:
         """Centimetres by which it must go straight up to look down from so many degrees."""
         return (abs(self.foot) / math.tan(math.radians(tilt)) - self.height) * CARD_WIDTH_CM
@@ -39,9 +35,8 @@ def camera_of(to_picture: Array, size: tuple[int, int]) -> Camera:
     From straight overhead any lens will do, so the usual one is preferred.
     """
     centred = np.array([[1, 0, -size[0] / 2], [0, 1, -size[1] / 2], [0, 0, 1]]) @ to_picture
-    poses = np.tile(
-        centred, (len(FIELDS_OF_VIEW), 1, 1)
-    )  # columns: the table's x, y and middle, as the camera has them
+    # The columns of a pose are the table's x, y and middle, as the camera has them.
+    poses = np.tile(centred, (len(FIELDS_OF_VIEW), 1, 1))
     poses[:, 2] *= (max(size) / 2 / np.tan(FIELDS_OF_VIEW / 2))[:, None]
     longer, shorter = np.linalg.svd(poses[:, :, :2], compute_uv=False).T
     best = np.hypot(np.log(longer / shorter), UNUSUAL_FIELD * (FIELDS_OF_VIEW - USUAL_FIELD)).argmin()

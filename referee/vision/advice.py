@@ -1,5 +1,6 @@
 """What would make the picture easier to referee, in plain words."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,16 +10,22 @@ import numpy as np
 from referee.arrays import Array, Picture
 from referee.table import shapes
 from referee.table.calibration import Calibration
+from referee.table.camera import camera_of
 from referee.table.centre_row import CentreRow, find_centre_row
 from referee.table.layout import Layout
+from referee.table.plane import flattening
 from referee.vision.networks import Networks
 from referee.vision.photos import FoundCard
 from referee.vision.search import right_way_round, table_in
 
-NARROWEST = 50  # pixels to a card's width
+NARROWEST = 45  # pixels to a card's width
 DARKEST = 90  # the level of a card's paper
 SOFTEST = 0.42  # the steepest step between pixels of a card, as a share of its contrast
 SLOWEST = 20  # frames a second
+LOWEST, HIGH_ENOUGH = 65, 55  # degrees from overhead: the most that works, and what a lower camera is raised to
+RISE_STEP, MOST_RISE = 5, 50  # centimetres
+FEWEST_CARDS = 3  # from which anything is said of the camera's height or of the deck
+MOST_UNREAD = 0.3  # the share of the faces
 
 
 class Advice(NamedTuple):
@@ -27,6 +34,7 @@ class Advice(NamedTuple):
     text: str
 
 
+STRANGE_DECK = Advice("deck", False, "I can't read this deck well. Use a plainer one (or teach it with learn-deck).")
 OTHER_GAME = Advice("piles", False, "This looks like Speed. Choose that game, or deal two facing rows of piles.")
 
 
@@ -58,6 +66,11 @@ def advise(
     advice = [piles, _light(picture, paper)]
     if len(faces):
         advice += [_size(faces), _focus(greys, paper - ink), *_glare(ink, paper)]
+    if len(faces) >= FEWEST_CARDS:
+        advice = [*_height(picture, faces, layout), *advice]  # first, since it may be the cause of the rest
+        picture_is_good = all(tip.good for tip in advice if tip is not piles)
+        if picture_is_good and sum(card.card is None for card in cards) > MOST_UNREAD * len(faces):
+            advice.insert(0, STRANGE_DECK)
     if rate:
         slow = "Add light, which slows a webcam when it is short, or plug the camera straight into the computer."
         advice.append(
@@ -100,6 +113,16 @@ def _spit_piles(picture: Picture, faces: Array, layout: Layout | None) -> Advice
             "piles", False, f"I see {len(places)} of the 10 piles. If you dealt them all, one is out of view."
         )
     return Advice("piles", True, "I see all ten piles.")
+
+
+def _height(picture: Picture, faces: Array, layout: Layout | None) -> Iterator[Advice]:
+    flat = layout.to_table if layout else flattening(faces)
+    if flat is None:
+        return
+    camera = camera_of(np.linalg.inv(flat), (picture.shape[1], picture.shape[0]))
+    if camera.tilt > LOWEST:
+        rise = min(RISE_STEP * math.ceil(camera.rise_for(HIGH_ENOUGH) / RISE_STEP), MOST_RISE)
+        yield Advice("height", False, f"The camera is too low. Raise it about {rise} cm, on some books or a box.")
 
 
 def _light(picture: Picture, paper: Array) -> Advice:

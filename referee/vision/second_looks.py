@@ -15,7 +15,8 @@ EVERY = 2.0  # seconds
 MOST_LOOKS = 6  # at a table that has both tableaus. The centre alone is looked at for as long as it is followed.
 WELL_SEEN = 2 * PLACES - 2  # places, with which a table is beyond doubt
 FEWEST_IN_ROW = 2  # piles on each side, for the tableaus to count as being in view
-FEWEST_ASTRAY = 2  # piles that lie in neither row, for a table to count as wrong
+FEWEST_OUTSIDE = 2  # piles that lie in neither row, for a table to count as wrong
+HALF_A_CARD = 0.5  # card widths
 AGREEING_LOOKS = 2  # in a row
 
 
@@ -53,5 +54,5 @@ def _is_better(found: Layout, layout: Layout) -> bool:
     if layout.centre_alone:
         return min(map(len, found.places)) >= FEWEST_IN_ROW
     across, along = abs(shapes.moved(np.vstack(found.places), layout.to_table @ found.to_picture)).T
-    astray = (abs(along - layout.row) > IN_ROW) | (across > layout.reach[0] - 0.5)
-    return found.place_count >= layout.place_count and int(astray.sum()) >= FEWEST_ASTRAY
+    outside = (abs(along - layout.row) > IN_ROW) | (across > layout.reach[0] - HALF_A_CARD)
+    return found.place_count >= layout.place_count and int(outside.sum()) >= FEWEST_OUTSIDE

@@ -53,6 +53,7 @@ class Say(StrEnum):
     PILES = "Please check that you each dealt five piles."
     IF_ALL_RIGHT = "If it's all right, go on without me."
     SMALL_CARDS = "The cards look too small for me to call fouls. Bring the camera closer."
+    STRANGE_DECK = "I can't read this deck well enough to call fouls. A plainer deck would help."
     # The end of a round
     JAM = "Nobody can play. Slap a pile!"
     EARLY_SLAP = "too soon to slap."

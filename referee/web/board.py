@@ -15,6 +15,7 @@ from referee.live.snapshot import Announcement, Snapshot
 from referee.report.timeline import CALLS
 from referee.voice.transcript import described
 
+_WARNINGS = ("small_cards", "strange_deck", "no_slap_seen")
 _LISTED = (*CALLS, "check", "round_end", "match_end")
 MOST_LISTED = 12
 
@@ -97,7 +98,7 @@ def _calls(snapshot: Snapshot) -> Iterator[Event]:
         if isinstance(event, Reminder):
             reminded.add(event.target)
         spoken = event.id in reminded or (event.type in _LISTED and not (isinstance(event, EarlySlap) and event.void))
-        warned = isinstance(event, Note | Doubt) and event.reason in ("small_cards", "no_slap_seen")
+        warned = isinstance(event, Note | Doubt) and event.reason in _WARNINGS
         if (spoken or warned or event.corrected) and described(event, snapshot.state.players):
             yield event
 

@@ -32,6 +32,11 @@ function listVoice(voice) {
   return listed ?? form.voice.appendChild(element("option", {}, voice));
 }
 
+function offerHints(players, hints) {
+  form.hints.replaceChildren(element("option", { value: "" }, "nobody"), ...players.map((name) => element("option", { value: name }, name)));
+  form.hints.value = players.includes(hints) ? hints : "";
+}
+
 // Only what has changed is written, so that a name that is half typed is left alone.
 export function showSettings({ players, rules, voice, ...others }) {
   const latest = { ...others, ...rules, first_deal: rules.first_deal[0], player0: players[0], player1: players[1], voice: listVoice(voice ?? "").value };
@@ -39,7 +44,9 @@ export function showSettings({ players, rules, voice, ...others }) {
     const control = form.namedItem(name);
     if (control && value !== shown[name]) control[control.type === "checkbox" ? "checked" : "value"] = value ?? "";
   }
-  if (latest.player0 !== shown.player0 || latest.player1 !== shown.player1) nameSeats(players);
+  const namesChanged = latest.player0 !== shown.player0 || latest.player1 !== shown.player1;
+  if (namesChanged) nameSeats(players);
+  if (namesChanged || latest.hints !== shown.hints) offerHints(players, latest.hints);
   shown = latest;
   // Most of Spit's rules mean nothing in Speed.
   for (const name of [...Object.keys(choices.questions), "claim", "first_deal"]) {
