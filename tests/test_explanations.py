@@ -1,13 +1,14 @@
 """Tables at which the first explanation to hand is the wrong one."""
 
+import math
 from dataclasses import replace
 
 import pytest
 from conftest import state_of
 from scene import Scene, calls
-from spoiling import handless, misread
+from spoiling import handless, hiding, misread, without
 
-from referee.rules.cards import DECK
+from referee.rules.cards import DECK, Card
 from referee.rules.house import PRESETS
 from referee.simulation.refereeing import refereed
 
@@ -105,3 +106,22 @@ def test_cards_are_followed_with_no_hand_in_sight():
 def test_a_misfit_that_is_held_over_the_pile_for_a_long_time_was_never_played(spoil):
     scene = Scene()
     assert calls(scene.run(scene.blue.hover(1, 0, 2.0)).log(spoil=spoil), "foul", "late") == []
+
+
+def test_the_unseen_winner_of_a_race_is_no_foul_when_the_late_card_goes_back_and_shows_it():
+    scene = Scene()
+    began, places = scene.stage.t, scene.layouts[0]
+    scene.run(scene.blue.play(0, 0), scene.after(0.15, scene.red.play(0, 0))).wait(1.5)
+    covered_until = scene.stage.t
+    seen_again = scene.run(scene.red.take_back(0, 0)).stage.t + 0.5
+
+    def spoil(seen):
+        seen = hiding(complex(*places.near[0]), began, math.inf, marked=True)(seen)
+        if not began < seen.t < seen_again:
+            return seen
+        unseen = Card.parse("8H" if seen.t < covered_until else "6D")
+        cards = [card for card in seen.cards if card.chances is None or card.chances.argmax() != unseen.number]
+        return without(str(unseen))(replace(seen, cards=cards))
+
+    log = scene.log(wait=5, spoil=spoil)
+    assert sorted(calls(log)) == ["play 0 8H", "play 1 6D", "take_back 1 6D"]

@@ -158,7 +158,8 @@ def _is_spit(rows: Rows, cards: list[FlatCard]) -> bool:
     if rows.centre:
         enough = len(near) + len(far) >= (FEWEST_WITH_TWO_HEAPS if len(rows.centre) == 2 else FEWEST_WITH_ONE_HEAP)
     else:
-        enough = max(len(near), len(far)) >= FEWEST_DEALT and all(any(c.face_up for c in row) for row in (near, far))
+        enough = max(len(near), len(far)) >= FEWEST_DEALT
+    enough &= all(any(card.face_up for card in row) for row in (near, far))  # backs alone may be a stock
     lines = [median(card.middle.imag for card in row) for row in (near, far)]
     middle, gap = complex(_middle_x(piles), fmean(lines)), abs(lines[0] - lines[1])
     turned = [card._replace(middle=card.middle / rows.along) for card in cards]

@@ -3,7 +3,8 @@
 Each is a branch: that explanation with the moves added that would account for it.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 
 from referee.rules.cards import Card
 from referee.rules.fitting import fits, moves_together
@@ -75,10 +76,11 @@ class Arrival:
         context, unread = self._context, self._unread(hypothesis)
         if self._track.is_index:
             hypothesis = hypothesis.paying(INDEX_UNSEEN * along(self._costs.unseen_landing, unread))
-        for holding, lifted in self._holdings(hypothesis):
+        for holding, lifted in self._holdings(hypothesis, self._wrong_hand):
             if not context.beam.admits(holding):
                 continue
             yield from self._from_a_hand(holding, lifted, unread)
+        yield from self._uncovered(hypothesis)
         new = hypothesis.paying(context.twin_cost(hypothesis, self._card))
         from_a_stock = hypothesis.paying(self._costs.twin) if self._lay_at else new
         for player in (0, 1):
@@ -87,20 +89,22 @@ class Arrival:
         if not self._track.is_index:
             yield self.found(hypothesis if self._card in hypothesis.cards_at(self._pile) else new)
 
-    def _holdings(self, hypothesis: Hypothesis) -> Iterator[tuple[Hypothesis, Lifted]]:
-        """Each way in which a player could have had the card to play."""
+    def _holdings(
+        self, hypothesis: Hypothesis, hand_cost: Callable[[int], float]
+    ) -> Iterator[tuple[Hypothesis, Lifted]]:
+        """Each way in which a player could have had the card to play. `hand_cost` is by whose card it is."""
         context = self._context
         for name, cost in context.names_for(hypothesis, self._track):
             for holding, lifted in context.pick_ups(hypothesis.paying(cost), name, self._pile):
                 if self._taken_by_the_opponent(lifted):
-                    theirs = holding.paying(self._wrong_hand(1 - lifted.owner))
+                    theirs = holding.paying(hand_cost(1 - lifted.owner))
                     yield theirs, lifted._replace(by_opponent=True)
                     holding = holding.paying(self._costs.wrong_hand_on_tableau)
-                yield holding.paying(KNOWN_CARDS_WRONG_HAND * self._wrong_hand(lifted.owner)), lifted
+                yield holding.paying(KNOWN_CARDS_WRONG_HAND * hand_cost(lifted.owner)), lifted
         if (place := self._lay_at) and place.player is not None and not hypothesis.knows(self._card):
             yield hypothesis.paying(self._costs.glimpsed_card), Lifted(self._card, place.player, place.number)
         for player in (0, 1):
-            new = hypothesis.paying(context.twin_cost(hypothesis, self._card) + self._wrong_hand(player))
+            new = hypothesis.paying(context.twin_cost(hypothesis, self._card) + hand_cost(player))
             if context.centre_alone or context.rules.play_from_stock:
                 cost = self._costs.card_from_a_hand + along(self._costs.play_after_lull, lull(hypothesis, self._t))
                 yield new.with_stock(player, -1).paying(cost), Lifted(self._card, player)
@@ -125,6 +129,22 @@ class Arrival:
             if not beneath[-1].laid.fair:
                 unseen = hypothesis.paying(along(self._costs.unseen_landing, unread))
                 yield laying(context, context.taking_back(unseen, pile, 1), lifted, pile, self._t, hidden_for)
+
+    def _uncovered(self, hypothesis: Hypothesis) -> Iterator[Hypothesis]:
+        """This card won a race unseen. The loser, which passed for a fair card while it lay on top, has gone back."""
+        context, pile = self._context, self._pile
+        if len(hypothesis.landings[pile.number]) < 2:
+            return
+        *earlier, top = hypothesis.landings[pile.number]
+        loser, (seen_aside_at, _) = top.laid.player, context.spots.seen_aside.get(self._card, (-math.inf, 0))
+        could_have_raced = seen_aside_at < top.laid.t and fits(context.rules, self._card, earlier[-1].laid.card)
+        if loser is None or not top.source or not top.laid.fair or not could_have_raced:
+            return
+        was_late = hypothesis.with_pile(pile.number, (*earlier, top._replace(laid=top.laid._replace(fair=False))))
+        gone = context.taking_back(was_late.paying(self._costs.late + self._costs.unseen_race_winner), pile, 1)
+        for holding, lifted in self._holdings(gone, lambda _: self._wrong_hand(loser)):  # the hand seen is the loser's
+            if lifted.owner != loser and not lifted.by_opponent:
+                yield laying(context, holding, lifted, pile, self._t, HIDDEN_BY_ITS_HAND)
 
     def _not_understood(self, hypothesis: Hypothesis, lifted: Lifted, unread: float) -> Hypothesis:
         """A known player's card is there, and what lies beneath it is anyone's guess."""
