@@ -11,7 +11,7 @@ import pytest
 from replay import Replay
 from scene import Scene
 
-from referee.evaluation.games import LANDINGS
+from referee.judge.plain_events import LANDINGS
 from referee.rules import DECK, round_ending
 from referee.rules.house import PRESETS
 from referee.simulation.actions import Delivery

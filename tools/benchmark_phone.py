@@ -61,10 +61,14 @@ def figures(video: Path, scratch: Path) -> Iterator[str]:
         for landed, called in filmed.fouls
     ]
     yield f"landing to its sound {', '.join(f'{1000 * delay:.0f}' for delay in heard) or 'no foul, so no'} ms"
+    yield f"landings by phone    {against_review(filmed.events, video)}"
+
+
+def against_review(log: Iterable[Event], video: Path) -> str:
+    """How many of the landings that a review of the video finds are in this log."""
     review = reviewed(Pipeline(Rules(), SEATS, Networks()), Video(video))
-    wanted, got = _landings(event for _, events in review for event in events), _landings(filmed.events)
-    both, others = (wanted & got).total(), (got - wanted).total()
-    yield f"landings by phone    {both} of review's {wanted.total()}, and {others} others"
+    wanted, got = _landings(event for _, events in review for event in events), _landings(log)
+    return f"{(wanted & got).total()} of review's {wanted.total()}, and {(got - wanted).total()} others"
 
 
 def through_a_phone(video: Path, scratch: Path) -> Filmed:
