@@ -71,6 +71,15 @@ def test_two_stops_end_in_one_play_on():
     assert told(written).count("Play on") == 1
 
 
+def test_a_second_stop_waits_for_the_first():
+    hosted, written = Hosted(), Written()
+    for player, card in enumerate(("9S", "9H")):
+        log = written.lay("foul", player, card, player).log
+        hosted.host.hear(log.lines[-1:], log.state)
+        hosted.listen()
+    assert (len(hosted.heard), hosted.cut_off) == (2, [])
+
+
 def test_a_stop_that_the_round_outruns_still_ends():
     written = later(Written().play_out().lay("foul", 1, "9H", 1)).claim()
     close_round(later(written).log)

@@ -41,8 +41,11 @@ class Narrator:
 
 
 def _in_a_round(event: Event, state: State, line: Line | None) -> Line | None:
-    still_stopped = any(not isinstance(card, events.Late) for card in state.outstanding)
+    fouls = [card for card in state.outstanding if not isinstance(card, events.Late)]
+    still_stopped = bool(fouls)
     match event:
+        case events.Foul() | events.TableauFoul() if line and still_stopped and fouls[0].id < event.id:
+            return replace(line, urgent=False)  # the first player must hear their own call to its end
         case events.PlayOn() | events.Stands(last_card=False) if still_stopped:
             return None  # the last foul to be settled ends them all
         case events.Correction(changes=changes) if changes.overruled and still_stopped:
