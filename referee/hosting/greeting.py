@@ -57,14 +57,16 @@ def ask_for_a_hand(room: Room, *question: str | int) -> Script[int | None]:
     """Returns the side that a hand then came from; None if neither did, or both. One already there is no answer."""
     yield from room.begin_saying(KIND, *question)
     waiting, came_at = _sides_in_the_middle(room), dict[int, float]()
+    answered = set[int]()  # a hand that has come counts against the other's, even while it goes unseen
     deadline = room.now + ANSWER_WITHIN
     while room.now < deadline:
         deadline = room.now + ANSWER_WITHIN if room.voice.speaking else deadline
         sides = _sides_in_the_middle(room)
         waiting &= sides
         came_at = {side: came_at.get(side, room.now) for side in sides - waiting}
+        answered |= set(came_at)
         if any(room.now - t > HAND_STAYS for t in came_at.values()):
-            return next(iter(came_at)) if len(came_at) == 1 else None
+            return answered.pop() if len(answered) == 1 else None
         yield
     return None
 

@@ -22,6 +22,7 @@ from referee.voice.phrases import Say, Teach
 HINT_AFTER = 2.5
 A_CALL_TAKES, AN_EXPLANATION_TAKES = 3.0, 5.0
 AFTER_READY = 0.5
+TABLEAUS_READ_WITHIN = 2.0
 ADVICE_AFTER = 4.0  # with no table in view
 ADVICE_AFTER_DEALING = 45.0  # likewise when the players have been told to deal
 
@@ -166,7 +167,7 @@ class Host:
 
     def _settle_who_plays(self) -> Script[None]:
         room = self._room
-        yield from room.until(lambda: all(room.state.tableaus), greeting.HAND_STAYS)
+        yield from room.until(lambda: all(room.state.tableaus), TABLEAUS_READ_WITHIN)
         if (yield from greeting.check_seats(room)):
             first, second = room.state.players
             self._agree(Agreed(players=(second, first)))

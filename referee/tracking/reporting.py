@@ -42,6 +42,7 @@ class Reporter:
     def __init__(self, context: Context, beam: Beam, our_game: OurGame, sure: float) -> None:
         self._context, self._beam, self._our_game, self._sure = context, beam, our_game, sure
         self._rivals = [Rivals(None, []), Rivals(None, [])]  # of each pile's last report
+        self._dissent: dict[tuple[object, ...], float] = {}  # by the gist of each unseen landing not yet reported
         self.reported: dict[Card, Confidence] = {}  # in the latest frame
 
     def due(self, finishing: bool = False) -> list[Move]:
@@ -111,15 +112,28 @@ class Reporter:
             self._our_game.learn(move)
         if isinstance(move, Landed | TakenBack):
             self._rivals[move.pile] = Rivals(self._track(move), self._tops_without(step, move.pile))
+        self._note_dissent(step)
         agreeing = [hypothesis for hypothesis in self._beam if _makes_next(hypothesis, step)]
         self._beam.hypotheses = [h._replace(steps=_without_first(h.steps, step)) for h in agreeing]
         return move
+
+    def _note_dissent(self, reported: Step) -> None:
+        """A foul that is only inferred is no likelier for its rivals being dropped with another move's."""
+        unseen = (step for step in self._beam.best.steps if isinstance(step.move, Landed) and step.move.inferred)
+        self._dissent = {
+            step.gist: self._dissent.get(step.gist, 0.0) + self._share_lost(step, reported) for step in unseen
+        }
+
+    def _share_lost(self, foul: Step, reported: Step) -> float:
+        """Of the explanations without this foul that a report will drop."""
+        return self._beam.share(lambda h: not _makes_next(h, reported) and not _holds(h, foul))
 
     def _confidence(self, step: Step, move: Move) -> Confidence:
         if not isinstance(move, Landed | Shifted) or not move.reason:
             share = self._beam.share(lambda hypothesis: any(other.gist == step.gist for other in hypothesis.steps))
             return Confidence(share, 1.0, 1.0)
-        share = self._beam.share(lambda hypothesis: any(_same_foul(step, other) for other in hypothesis.steps))
+        share = self._beam.share(lambda hypothesis: _holds(hypothesis, step))
+        share *= max(1 - self._dissent.get(step.gist, 0.0), 0.0)
         costs = self._context.costs
         share *= despite(self._dropped_excuses(move), costs.foul - costs.move) / (1 + self._beam.crowded_out)
         return Confidence(
@@ -191,6 +205,10 @@ def _before(steps: tuple[Step, ...], step: Step) -> list[Step]:
         if other.move.card == step.move.card or (pile is not None and pile_of(other.move) == pile):
             earlier.append(other)
     return earlier
+
+
+def _holds(hypothesis: Hypothesis, foul: Step) -> bool:
+    return any(_same_foul(foul, other) for other in hypothesis.steps)
 
 
 def _same_foul(step: Step, other: Step) -> bool:
