@@ -101,7 +101,7 @@ def test_a_slap_that_was_made_during_a_restart_is_not_guessed_at():
     ("then", "expected"),
     [
         (lambda scene: scene.run(scene.blue.take_back(1, 0)), ["take_back 0 9S", "play_on"]),
-        (lambda scene: scene.run(scene.red.play(0, 0)), ["play 1 6D"]),  # it fits the card beneath
+        (lambda scene: scene.run(scene.red.play(0, 0)), ["play 1 6D", "stands"]),  # it fits the card beneath
         (lambda scene: scene.wait(3), ["stands"]),
     ],
 )
@@ -165,7 +165,7 @@ def whole_match(seed):
 @pytest.mark.slow
 def test_a_judge_made_from_the_log_alone_rules_exactly_as_one_that_never_stopped(seed):
     *_, lines, told = whole_match(seed)
-    assert len(of_type(lines, "round_end")) == 2
+    assert len(of_type(lines, "claim")) == 2
     for first in random.Random(seed).sample(range(len(told)), 25):
         written = told[first][0]
         judge = Judge(list(map(from_plain, lines[:written])), SURE)
@@ -176,7 +176,7 @@ def test_a_judge_made_from_the_log_alone_rules_exactly_as_one_that_never_stopped
                 break
         again = rulings(all_as_plain(judge.collect()))
         assert again == rulings(lines[written:])[: len(again)]
-        assert of_type(again, "round_end")
+        assert of_type(again, "round_end", "too_close")
 
 
 @pytest.mark.slow

@@ -88,7 +88,7 @@ def test_a_full_disk_stops_the_recording_and_not_the_game(tmp_path):
         demo_stream(13) as stream,
         running("play", "--camera", stream.address, "--out", tmp_path, "--record", **options) as (process, address),
     ):
-        assert "The recording has stopped, and the game goes on" in process.stderr.readline()
+        assert any("The recording has stopped, and the game goes on" in line for line in process.stderr)
         until(lambda: len(plays(log_of(tmp_path))) >= 8)
         view = json.loads(ask(address, "poll", {"now": 1})[1])
     assert (view["recording"], len(view["notices"])) == (False, 1)

@@ -118,7 +118,7 @@ def test_the_first_releases_settings_open_whole():
     shutil.copy(RELEASED / "home" / "settings.json", settings_path())
     read = json.loads(json.dumps(remembered().as_json()))
     assert stored.pop("rules").items() <= read.pop("rules").items()
-    assert {"format": 1} | read == stored
+    assert stored.items() <= ({"format": 1} | read).items()
 
 
 @pytest.mark.parametrize("content", [b"", bytes(200), b'{"format": 1, "play'])

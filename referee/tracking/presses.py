@@ -163,7 +163,7 @@ def _stays(stop: _Stop, hand: Hand, sighting: Sighting, piles: list[complex]) ->
     since, moved = hand.t - stop.at.t, abs(hand.middle - stop.at.middle)
     rival = sighting.hands[1 - stop.player]
     met = sighting.touching and rival is not None and abs(rival - piles[stop.pile]) < WITHIN_REACH
-    if moved > GONE and not met:
+    if moved > GONE and not sighting.touching:  # as two arms merge, either can seem to jump
         return False
     stop.up = hand.t
     stop.contested |= met and since < RIVAL_COMES

@@ -35,8 +35,10 @@ class UnseenCards:
         unseen = hypothesis.paying(along(self._costs.unseen_landing, unread))
         # While a card is held over the pile, another can be laid beneath it.
         held_for = max(self._track.held_until - self._track.put_down, 0)
-        slipped_under = hypothesis.paying(along(self._costs.unseen_landing, unread + held_for))
-        if not context.beam.admits(slipped_under):
+        slipping_under = along(self._costs.unseen_landing, unread + held_for)
+        # A player who carries two cards lays the lower with the upper already over it.
+        carrying_both = min(slipping_under, self._costs.carried_beneath)
+        if not context.beam.admits(hypothesis.paying(carrying_both)):
             return
         misfit = not any(top == UNKNOWN or fits(rules, above.card, top) for top in beneath)
         t = self._t - min(unread / 2, HIDDEN_BY_ITS_HAND)
@@ -48,7 +50,9 @@ class UnseenCards:
             accounts_for_itself = card in in_the_air and (fair or leads_on)
             if card == above.on or seen_elsewhere or not (excuses or accounts_for_itself):
                 continue
-            for holding, lifted in context.pick_ups(slipped_under, card, pile):
+            for holding, lifted in context.pick_ups(hypothesis, card, pile):
+                as_a_pair = lifted.owner == above.owner and fair and leads_on
+                holding = holding.paying(carrying_both if as_a_pair else slipping_under)
                 holding = holding.paying(self._costs.second_hand_at_pile * self._came_too(lifted, above, t))
                 laid = laying(context, holding, lifted, pile, t, min(unread / 2, HIDDEN_BY_ITS_HAND), inferred=True)
                 if leads_on or card in in_the_air:
@@ -56,7 +60,7 @@ class UnseenCards:
                 if most > 1 and not leads_on and misfit:
                     yield from self.beneath(laid, above, unread / 2, most - 1)
         if misfit:
-            yield from self._glimpses(slipped_under, above, beneath, t)
+            yield from self._glimpses(hypothesis.paying(slipping_under), above, beneath, t)
             yield from self._guesses(unseen, above, beneath, t)
             yield from self._unseen_spit(unseen)
 
