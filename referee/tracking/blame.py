@@ -15,6 +15,7 @@ from referee.tracking.context import Context
 from referee.tracking.hypothesis import Hypothesis
 from referee.tracking.moves import Landed, Shifted
 from referee.tracking.tracks import Hold, Track
+from referee.tracking.visits import Visit
 
 # The logarithm of the odds that the game being played is this one, and how each card in the centre changes it.
 DEALT_AS_OURS = 12.0
@@ -26,7 +27,6 @@ A_MISFIT = -2.5
 BY_ITS_HAND = 0.97  # the most confidence in a card that was never read on the pile, when its hand was seen there
 HELD_UNSEEN_FOR = 1.0  # seconds for which, on average, a hand that is not seen holds a card still
 LANDING_TIME_ERROR = 0.4  # seconds by which the time of a landing that was not read may be out
-SAME_VISIT_WITHIN = 0.8  # seconds between two cards that one visit of a hand could have laid
 
 
 class OurGame:
@@ -97,14 +97,14 @@ def _let_go(track: Track) -> float:
 
 def _had_its_own_trip(context: Context, hypothesis: Hypothesis, move: Landed) -> bool:
     """Whether its player's hand came to the pile just then, and for no other card."""
-    trips = context.visits.at(move.pile, move.player)
     laid = (landing.laid for landing in hypothesis.landings[move.pile])
-    others = any(
-        o.player == move.player and o.card != move.card and abs(o.t - move.t) < SAME_VISIT_WITHIN for o in laid
-    )
-    return not others and any(
-        trip.began - LANDING_TIME_ERROR < move.t < trip.ended + LANDING_TIME_ERROR for trip in trips
-    )
+    others = [other.t for other in laid if other.player == move.player and other.card != move.card]
+
+    def could_lay(trip: Visit, t: float) -> bool:
+        return trip.began - LANDING_TIME_ERROR < t < trip.ended + LANDING_TIME_ERROR
+
+    trips = context.visits.at(move.pile, move.player)
+    return any(could_lay(trip, move.t) and not any(could_lay(trip, t) for t in others) for trip in trips)
 
 
 def _chances(context: Context, card: Card, misfit_on: Card | None) -> Array:

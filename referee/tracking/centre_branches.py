@@ -174,7 +174,9 @@ class Arrival:
             return cost
         top = beneath[-1].laid
         rivals = self._rival_tops(top)
-        if top.card not in self._pile.tracks or any(fits(self._context.rules, self._card, rival) for rival in rivals):
+        # Until an unread card has been reported, the explanations that do without it speak for themselves.
+        taken_on_trust = top.card not in self._pile.tracks and all(s.move.card != top.card for s in hypothesis.steps)
+        if taken_on_trust or any(fits(self._context.rules, self._card, rival) for rival in rivals):
             return self._costs.mystery_on_doubtful_top
         return min(cost, self._costs.mystery_on_disturbed_top) if rivals else cost
 

@@ -1,5 +1,6 @@
 """Cards that have been lifted and are read nowhere. Each may have landed or gone back unseen, or be given up."""
 
+import math
 from collections.abc import Iterator
 
 from referee.rules.fitting import fits
@@ -31,10 +32,9 @@ def missing(context: Context, hypothesis: Hypothesis) -> Hypothesis:
             given_up = hypothesis._replace(air=(*hypothesis.without(lifted).air, lifted._replace(lost=True)))
             hypothesis = given_up.making(Lost(spots.t - unread, lifted.owner, lifted.card), context.costs.lost_card)
         elif unread > USUAL_TRIP:
-            laid = (landings[-1].laid for landings in hypothesis.landings if landings)
-            played_on = any(
-                top.player == lifted.owner and spots.t - top.t < unread - TRIP_TO_THE_CENTRE for top in laid
-            )
+            laid = (landing.laid for landings in hypothesis.landings for landing in landings[-RECENT:])
+            latest = max((card.t for card in laid if card.player == lifted.owner), default=-math.inf)
+            played_on = latest > context.last_known(lifted) + TRIP_TO_THE_CENTRE
             rate = context.costs.missing_while_playing_on if played_on else context.costs.missing_card
             hypothesis = hypothesis.paying(rate * min(spots.step, unread - USUAL_TRIP))
     return hypothesis
