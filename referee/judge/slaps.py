@@ -12,7 +12,6 @@ FINGERS_LINGER = 3.0  # seconds for which fingers that nobody answers wait for a
 LUNGE = 1.0  # card widths; a hand that stops after less has only shifted
 CLEAR_SHARE = 0.62  # of the pile, that the first hand must have had to itself
 CLEAR_FRAMES = 2  # by which it must have been ahead
-PLAIN_LEAD = 0.2  # seconds, beyond which the times count for more than the colours of the overlap
 BY_OVERLAP = 0.8  # the confidence in a slap that only the hand underneath decides
 EARLIER = 0.1  # seconds by which something must precede a slap to cast doubt on it
 
@@ -79,9 +78,9 @@ def _contest(first: Press, frame_time: float) -> SlapCall:
         confidence = 0.0 if underneath is None else BY_OVERLAP
         return _call(first, underneath, True, lead and abs(lead), underneath, confidence)
     if underneath == 1 - first.player and first.contested:
-        if lead is None or lead < PLAIN_LEAD:
+        if lead is None or first.tangled:
             return _call(first, None, True, lead, underneath)
-        underneath = None
+        underneath = None  # the hand was seen down before the other came, and colours can mislead
     return _call(first, first.player, first.contested, _margin(first), underneath, first.share)
 
 

@@ -44,7 +44,8 @@ def _new_face(context: Context, hypothesis: Hypothesis, place: Spot, track: Trac
     none_left = costs.face_from_bare_place * (place.beneath == Shows.BARE)
     yield cleared.with_place(place, (card,)).paying(costs.move + twin + none_left + swap)
 
-    names = context.names_for(hypothesis, track)
+    # The card that lies here needs no move to be misread, and the evidence charges for that.
+    names = [(name, cost) for name, cost in context.names_for(hypothesis, track) if name not in cards[-1:]]
     for beneath in _left_beneath(context, hypothesis, place, card):
         for name, cost in names:
             for holding, lifted in context.pick_ups(beneath.paying(cost), name, place):

@@ -22,6 +22,9 @@ SEAT_BEYOND_ROW, SEAT_ON_RIM, TABLE_END_ON_RIM = 0.9, -0.4, -1
 STILL_JOINED_CELLS, STILL_JOINED_SHARE = 10, 0.2  # of a blob, held by a player in the last frame, to be part theirs
 INHERITED_SHARE = 0.15  # likewise for a blob that touches no seat to be wholly theirs
 OWN_SIDE = 1.0  # card widths from the middle of the table
+LATEST_FRAME = 0.7  # its weight in how fast an arm is moving
+RESTING_GAIN = 4.0  # cells a frame, that an arm at rest seems to come over
+LONGEST_WAIT = 8  # steps that a quick arm grows by, for each of a slow one's
 
 HAND_IN_CENTRE = 2  # card widths from the middle, within which a hand's colour is sampled
 BACK_OF_HAND = 0.6  # card widths behind the fingertips
@@ -69,6 +72,7 @@ class ArmOwners:
         self._before = np.full(shape, FREE, np.int8)
         self._y = np.broadcast_to((np.arange(shape[0])[:, None] + 0.5 - shape[0] / 2) / CELLS, shape)
         self._row = row
+        self._gained = [0.0, 0.0, 0.0]  # the cells that each owner's arms lately came over in a frame, while apart
 
     def assign(self, arms: Array, in_view: Array) -> Array:
         """A Sighting's grid, from where there is any arm at all."""
@@ -77,6 +81,7 @@ class ArmOwners:
         seats.insert(UNKNOWN, rim & (abs(self._y) < self._row + TABLE_END_ON_RIM))
         owners = np.where(in_view, FREE, OUT_OF_VIEW).astype(np.int8)
         count, labels = cv2.connectedComponents((arms & in_view).view(np.uint8))
+        touching = False
         for label in range(1, count):
             blob = labels == label
             if (size := np.count_nonzero(blob)) < SMALLEST_ARM:
@@ -91,10 +96,14 @@ class ArmOwners:
             loose = [p for p in (0, 1) if p not in seated and held[p] > enough and self._reaches_side_of(p, blob)]
             if len(claims := seated + loose) > 1:
                 self._share(blob, {who: seats[who] for who in claims}, owners)
+                touching = True
             elif claims:
                 owners[blob] = claims[0]
             else:
                 owners[blob] = held.argmax() if held.max() > INHERITED_SHARE * size else UNKNOWN
+        for who in () if touching else range(len(self._gained)):
+            gained = np.count_nonzero((owners == who) & (self._before == FREE))
+            self._gained[who] += LATEST_FRAME * (gained - self._gained[who])
         self._before = owners
         return owners
 
@@ -103,19 +112,27 @@ class ArmOwners:
         return bool((self._y[blob] * (-1 if player else 1)).max() > OWN_SIDE)
 
     def _share(self, blob: Array, seats: dict[int, Array], owners: Array) -> None:
-        """Divides a blob of touching arms: each keeps the cells that it had, and grows from there."""
+        """Divides a blob of touching arms: each keeps the cells that it had, and grows from there at its own pace.
+
+        So a hand that comes to one at rest is not taken for more of that one.
+        """
         seated = np.any(list(seats.values()), axis=0)
         held = {who: blob & (seat | ((self._before == who) & ~seated)) for who, seat in seats.items()}
         for who, cells in held.items():
             owners[cells] = who
+        pace = {who: self._gained[who] + RESTING_GAIN for who in held}
+        waits = {who: min(round(max(pace.values()) / pace[who]), LONGEST_WAIT) for who in held}
+        step = 0
         while (rest := blob & (owners == FREE)).any():
-            near = {who: rest & _grown(owners == who) for who in held}
+            step += 1
+            within_reach = {who: rest & _grown(owners == who) for who in held}
+            near = {who: cells for who, cells in within_reach.items() if step % waits[who] == 0}
             for who, cells in near.items():
                 owners[cells] = who
             if 0 in near and 1 in near:  # cells that both reach at once go by the nearer seat, which favours neither
                 both = near[0] & near[1]
                 owners[both] = self._y[both] < 0
-            if not any(cells.any() for cells in near.values()):
+            if not any(cells.any() for cells in within_reach.values()):
                 owners[rest] = UNKNOWN
 
 
