@@ -23,7 +23,7 @@ def later_round(seed=3):
     """A round in which Blue holds 16, and so runs out of stock after one spit. The referee's rules do not say so."""
     habits = Habits().for_both(thinking=0.2, speed=13)
     game = play_game(seed, replace(FAMILY, first_deal=(16, 36)), habits, rounds=1)
-    return list(sightings(game, seed, fps=15, mistakes=0.0)), game.events
+    return list(sightings(game, seed, fps=20, mistakes=0.0)), game.events
 
 
 @pytest.mark.slow
