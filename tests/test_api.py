@@ -17,6 +17,7 @@ EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_te
 @pytest.mark.parametrize(
     ("number", "printed"), [(0, r"^\w{2,3} [01]\.\d+ (True|False)$"), (1, "7S is not one rank"), (2, "^rank$")]
 )
+@pytest.mark.slow
 def test_the_examples(number, printed, tmp_path, monkeypatch, capsys):
     shutil.copy(PHOTOS / "table-01.jpg", tmp_path / "table.jpg")
     shutil.copy(DEMO, tmp_path / "game.mp4")

@@ -23,6 +23,7 @@ from referee.sources.photo import read_photo
     ],
     ids=["missing", "empty", "text", "playlist"],
 )
+@pytest.mark.slow
 def test_a_file_that_is_no_video(tmp_path, command, content, words):
     if content is not None:
         (tmp_path / "game.mp4").write_bytes(content)
@@ -30,6 +31,7 @@ def test_a_file_that_is_no_video(tmp_path, command, content, words):
     assert not (tmp_path / "game-review").exists()
 
 
+@pytest.mark.slow
 def test_sound_and_stills_are_no_video(tmp_path):
     with wave.open(str(tmp_path / "talk.wav"), "wb") as file:
         file.setparams((1, 2, 8000, 0, "NONE", ""))
@@ -38,10 +40,12 @@ def test_sound_and_stills_are_no_video(tmp_path):
     refused(referee("review", PHOTOS / "table-01.jpg", cwd=tmp_path), "not a video")
 
 
+@pytest.mark.slow
 def test_a_camera_that_does_not_open():
     refused(referee("play", "--camera", "63", "--no-browser"), "Camera 63 did not open")
 
 
+@pytest.mark.slow
 def test_a_stream_that_does_not_open_keeps_its_password_secret():
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
@@ -55,6 +59,7 @@ def test_a_misspelt_house_rule(tmp_path):
     refused(referee("review", DEMO, "--rules", "ours.toml", cwd=tmp_path), "'warp'", "'wrap'")
 
 
+@pytest.mark.slow
 def test_a_port_that_is_taken():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         refused(referee("demo", "--no-browser", "--port", taken.getsockname()[1]), "--port")
@@ -91,6 +96,7 @@ def test_cards_that_are_not_spit_accuse_nobody(tmp_path):
         ["correct", "log", "3"],
     ],
 )
+@pytest.mark.slow
 def test_wrong_usage_exits_with_2(arguments):
     run = referee(*arguments)
     assert (run.returncode, "Traceback" in run.stderr) == (2, False)

@@ -187,6 +187,7 @@ def test_the_first_hand_wins_the_slap(first, same_pile):
 
 @pytest.mark.parametrize("tilt", [8, 55])
 @pytest.mark.parametrize("reach", [0.35, 0.05], ids=["palm", "fingers"])
+@pytest.mark.slow
 def test_a_quick_slap_counts_from_any_camera(reach, tilt):
     scene = nearly_out(habits=TIDY.for_both(slap_press=0.1, slap_reach=reach))
     scene.run(scene.blue.play(4, 0)).run(scene.slap(1, 0), scene.slap(0, 1, 0.2)).wait(2)

@@ -273,6 +273,7 @@ def test_an_undo_can_be_undone(log):
     assert log.state.held == (16, 36)
 
 
+@pytest.mark.slow
 def test_a_foul_is_overruled_and_reinstated_from_the_command_line(tmp_path):
     correct = ("correct", tmp_path, a_round().save(tmp_path).only("foul").id)
     assert "Blue plays 9" in referee(*correct, "--overrule").stdout
@@ -280,6 +281,7 @@ def test_a_foul_is_overruled_and_reinstated_from_the_command_line(tmp_path):
     assert "nine on a seven" in referee(*correct, "--reinstate").stdout
 
 
+@pytest.mark.slow
 def test_a_card_is_added_and_undone_from_the_command_line(tmp_path):
     spit = a_round().save(tmp_path).card("2D").id
     run = referee("correct", tmp_path, spit, "--add", "play", "--card", "9s", "--pile", 1, "--reason", "we saw it")

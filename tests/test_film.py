@@ -47,6 +47,7 @@ def test_a_card_that_is_turned_over_shows_its_back(networks, height):
 
 @pytest.mark.parametrize("right", [False, True])
 @pytest.mark.parametrize("grip", list(Grip))
+@pytest.mark.slow
 def test_every_grip_reaches_the_spot_and_no_further(grip, right):
     film, hand = Film(plain_deck(), OVERHEAD), reaching(np.random.default_rng(0), (0, 0, 0.3), 0, 1, grip, right)
     card = CardPose(SEVEN.card, 0, -0.4, 0, 0.3)

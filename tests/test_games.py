@@ -33,6 +33,7 @@ def test_the_simulator_is_seeded():
     assert play_game(5).events == play_game(5).events != play_game(6).events
 
 
+@pytest.mark.slow
 def test_varied_players_under_each_preset_are_followed_and_never_wrongly_accused():
     score = total(lifelike(seed) for seed in range(6))
     assert score["landings_right"] >= 0.95 * score["landings"] > 150
@@ -41,12 +42,14 @@ def test_varied_players_under_each_preset_are_followed_and_never_wrongly_accused
     assert score["rounds_right"] == score["rounds"]
 
 
+@pytest.mark.slow
 def test_speed_is_followed_by_its_centre_alone():
     score = total(lifelike(seed, [PRESETS["speed"]]) for seed in range(3))
     assert score["landings_right"] >= 0.85 * score["landings"] > 100
     assert score["fouls_wrong"] == 0
 
 
+@pytest.mark.slow
 def test_speed_is_won_by_whoever_lays_twenty_cards_and_has_no_slap():
     rules = PRESETS["speed"]
     game = play_game(1, rules, Habits().legal())
@@ -58,6 +61,7 @@ def test_speed_is_won_by_whoever_lays_twenty_cards_and_has_no_slap():
     assert end["sure"] == (end["laid"][end["player"]] == 20)
 
 
+@pytest.mark.slow
 def test_stored_sightings_hold_their_floor():
     spit = [FOLDER.with_name("sightings-format-1.npz"), *(set(FOLDER.glob("*.npz")) - {FOLDER / "speed.npz"})]
     score = total(map(replay, spit))
@@ -66,6 +70,7 @@ def test_stored_sightings_hold_their_floor():
     assert score["fouls_wrong"] == score["slaps_wrong"] == 0
 
 
+@pytest.mark.slow
 def test_stored_speed_accuses_nobody_although_the_camera_is_bumped():
     score = total([replay(FOLDER / "speed.npz")])
     assert score["landings_right"] >= 0.65 * score["landings"] > 30
@@ -73,6 +78,7 @@ def test_stored_speed_accuses_nobody_although_the_camera_is_bumped():
 
 
 @pytest.mark.parametrize("first_deal", [(4, 48), (46, 6)])
+@pytest.mark.slow
 def test_a_short_player_wins_the_match_on_one_pile(first_deal):
     rules = replace(PRESETS["family"], first_deal=first_deal)
     game = play_game(2, rules, Habits().legal().for_both(thinking=0.2, speed=13), rounds=4)

@@ -23,6 +23,7 @@ def trial():
 
 
 @pytest.mark.parametrize("group", GROUPS)
+@pytest.mark.slow
 def test_anybody_is_marked_and_the_table_is_not(egl, networks, group):
     result = trial().result(networks, GROUPS[group])
     assert result.people_found >= 0.85
@@ -31,6 +32,7 @@ def test_anybody_is_marked_and_the_table_is_not(egl, networks, group):
 
 
 @pytest.mark.skipif(not SHARED.is_dir(), reason="the measuring data in ../shared is not here")
+@pytest.mark.slow
 def test_real_hands_are_marked_and_their_cards_are_not():
     command = [sys.executable, "-m", "tools.score_hands", "photos", SHARED / "footage" / "hands"]
     report = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout

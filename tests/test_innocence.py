@@ -55,6 +55,7 @@ def hands_removed(rng, game, seen):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("spoil", [frames_dropped, places_hidden, hands_removed])
+@pytest.mark.slow
 def test_nobody_is_accused_in_a_legal_game(seed, spoil):
     game, rules, seen = legal_game(seed)
     log = refereed(spoil(np.random.default_rng(seed), game, seen), rules)
@@ -67,6 +68,7 @@ def test_nobody_is_accused_in_a_legal_game(seed, spoil):
 
 
 @pytest.mark.parametrize("seed", SEEDS[:2])
+@pytest.mark.slow
 def test_cutting_a_game_short_changes_no_event_decided_before_the_cut(seed):
     _, rules, seen = legal_game(seed)
     cut = seen[len(seen) * 2 // 3].t

@@ -74,6 +74,7 @@ def test_a_foul_does_not_run_out_during_a_pause():
 
 
 @pytest.mark.parametrize("how", ["pause", "restart", "stop"])
+@pytest.mark.slow
 def test_the_slap_is_still_awaited_after_a_break(how):
     scene = nearly_out()
     out = scene.run(scene.blue.play(4, 0)).wait(2).stage.t

@@ -40,6 +40,7 @@ def photos(novelty, tmp_path_factory):
     return sorted(folder.iterdir())
 
 
+@pytest.mark.slow
 def test_a_learned_deck_is_read_better_in_other_pictures(novelty, photos, tmp_path):
     # The cards are numbered as they lie, so the courts can be named without looking at the sheet.
     answers = "".join(f"{card.number + 1} {card}\n" for card in COURTS) + "done\n"
@@ -58,6 +59,7 @@ def test_a_learned_deck_is_read_better_in_other_pictures(novelty, photos, tmp_pa
     assert after["recall"] >= 0.9
 
 
+@pytest.mark.slow
 def test_with_nobody_to_ask_doubtful_cards_are_left_out(photos):
     run = referee("learn-deck", "unasked", photos[3], input="")
     assert run.returncode == 0, run.stderr
@@ -65,6 +67,7 @@ def test_with_nobody_to_ask_doubtful_cards_are_left_out(photos):
     assert {"AS", "JS"} & set(run.stdout.split("Not learned")[1].split()) == {"JS"}
 
 
+@pytest.mark.slow
 def test_an_unknown_or_ill_named_deck_is_refused(photos):
     refused(referee("detect", photos[0], "--deck", "never made"), "learn-deck")
     refused(referee("learn-deck", "../elsewhere", photos[0]), "cannot name a deck")

@@ -40,6 +40,7 @@ def ask(address, path, body=None, **headers):
     return reply.status, reply.read()
 
 
+@pytest.mark.slow
 def test_a_stream_is_refereed_as_a_webcam_would_be_and_no_video_is_kept(tmp_path):
     with demo_stream() as stream, running("play", "--camera", stream.address, "--out", tmp_path) as (process, _):
         until(lambda: of_type(log_of(tmp_path), "round_end"))
@@ -79,6 +80,7 @@ def test_a_round_gets_the_same_calls_although_the_command_is_killed_again_and_ag
     assert (state_of(log).players, of_type(log, "slap")[0]["player"]) == (("Ann", "Bo"), SLAP["player"])
 
 
+@pytest.mark.slow
 def test_a_full_disk_stops_the_recording_and_not_the_game(tmp_path):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
@@ -94,6 +96,7 @@ def test_a_full_disk_stops_the_recording_and_not_the_game(tmp_path):
     assert (view["recording"], len(view["notices"])) == (False, 1)
 
 
+@pytest.mark.slow
 def test_every_route_needs_the_token_and_our_own_host_and_origin():
     routes = routes_of(Site(None, None, Records(None, None, None), None, False))
     assert len(routes) > 20
@@ -128,6 +131,7 @@ def test_bad_requests_are_refused_in_a_sentence_and_change_nothing():
         assert ask(address, "delete-video", {"name": ".."})[0] == 404
 
 
+@pytest.mark.slow
 def test_a_password_is_never_shown_logged_or_remembered(home):
     with demo_stream(1) as stream:
         secret = stream.address.replace("//", "//me:sesame@") + "?key=sesame"

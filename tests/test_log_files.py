@@ -60,6 +60,7 @@ def test_a_damaged_line_is_named_and_the_rest_is_read(tmp_path, damage, words):
     assert all_as_plain(events[-15:]) == all_as_plain(whole.lines[-15:])
 
 
+@pytest.mark.slow
 def test_a_log_with_a_damaged_line_is_reported_and_can_still_be_corrected(tmp_path):
     foul, path = a_round().save(tmp_path).only("foul"), tmp_path / "events.jsonl"
     path.write_text(damaged := path.read_text().replace('"card": "10S"', '"card": "1OS"'))
@@ -85,6 +86,7 @@ def test_a_log_saved_by_notepad_with_a_later_releases_lines_reads_the_same(tmp_p
         (b'{"type": "start", "t": 0, "decided": 0, "id": 0, "format": 9}\n', "update the referee"),
     ],
 )
+@pytest.mark.slow
 def test_a_file_that_is_no_log(tmp_path, content, words):
     (tmp_path / "events.jsonl").write_bytes(content)
     refused(referee("report", tmp_path), words)
@@ -95,6 +97,7 @@ def test_a_file_that_is_no_log(tmp_path, content, words):
     ("name", "held", "rounds"),
     [("live-match", (21, 31), 1), ("live-resumed", (26, 26), 0), ("review-corrected", (20, 32), 1)],
 )
+@pytest.mark.slow
 def test_a_log_of_the_first_release_opens_whole(tmp_path, name, held, rounds):
     folder = shutil.copytree(RELEASED / name, tmp_path / name)
     for written, read in zip(log_of(folder), all_as_plain(read_lines(folder)), strict=True):

@@ -50,6 +50,7 @@ def test_bare_cloths_and_newsprint_are_not_cards(networks):
     assert [card.card for _ in range(20) for card in all_cards(networks, surface(rng, (480, 480))) if card.card] == []
 
 
+@pytest.mark.slow
 def test_every_way_of_saving_a_photo_gives_the_same_cards(tmp_path):
     picture = laid_out(("QH", 150, 200, 0.2), ("5S", 330, 260, -0.4), ("AD", 500, 200, 0))
     photo = Image.fromarray(picture[..., ::-1])
@@ -92,6 +93,7 @@ def test_the_fixtures_are_read(tmp_path):
 
 
 @pytest.mark.parametrize("oriented", [False, True])
+@pytest.mark.slow
 def test_a_yolo_set_is_scored_and_its_confusions_named(tmp_path, oriented):
     for part in ("images", "labels"):
         (tmp_path / "valid" / part).mkdir(parents=True)
@@ -112,6 +114,7 @@ def test_a_yolo_set_is_scored_and_its_confusions_named(tmp_path, oriented):
     ("labels", "words"),
     [('{"fotos": {}}', "did you mean 'photos'"), ('{"photos": {"a.jpg": ["11H"]}}', "not a card"), ("{", "line 1")],
 )
+@pytest.mark.slow
 def test_bad_labels_are_explained(tmp_path, labels, words):
     shutil.copy(PHOTO, tmp_path / "a.jpg")
     (tmp_path / "labels.json").write_text(labels)

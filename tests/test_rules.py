@@ -125,6 +125,7 @@ def random_round(rules, seed, split):
 
 
 @given(any_rules, st.integers(0, 10**6), st.integers(1, 51))
+@pytest.mark.slow
 def test_every_round_ends_with_52_distinct_cards_throughout(rules, seed, split):
     for position in random_round(rules, seed, split):
         cards = [c for side in position.sides for c in side.on_table + side.stock] + [
@@ -136,6 +137,7 @@ def test_every_round_ends_with_52_distinct_cards_throughout(rules, seed, split):
 
 
 @given(any_rules, st.integers(0, 10**6), st.integers(8, 44))
+@pytest.mark.slow
 def test_the_engine_agrees_with_a_second_opinion(rules, seed, split):
     positions = list(random_round(rules, seed, split))
     for position in positions[::-4]:

@@ -84,6 +84,7 @@ def test_a_snapshot_does_not_change_once_it_is_published(tmp_path, resumed):
     assert (foul in before.events, foul in after.events, len(after.events) - len(before.events)) == (True, False, 1)
 
 
+@pytest.mark.slow
 def test_while_a_match_is_on_offer_its_round_is_left_alone_and_a_fresh_deal_starts_a_new_match(tmp_path, networks):
     def watched(second):
         """The state once the table of that second of the demo has been in view for a while."""

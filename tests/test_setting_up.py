@@ -88,6 +88,7 @@ def test_a_calibration_finds_a_table_that_clutter_hides(networks, table, tmp_pat
     assert (told.row, [len(row) for row in told.places]) == (pytest.approx(2.3, abs=0.2), [5, 5])
 
 
+@pytest.mark.slow
 def test_the_advice_says_which_piles_it_looks_for(networks, table, speed_table):
     def said(picture, game):
         return advise(networks, picture, None, game=game)[0][0].text
@@ -153,6 +154,7 @@ def test_the_example_layouts_load(path):
     assert ([len(row) for row in layout.places], layout.mirrored) == ([5, 5], False)
 
 
+@pytest.mark.slow
 def test_settings_are_remembered(home):
     assert remembered() is None
     changes = {

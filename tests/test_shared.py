@@ -10,7 +10,7 @@ import pytest
 from conftest import COMMAND, ROOT, SHARED, lines_of, referee, refused
 
 FLOORS = json.loads((ROOT / "fixtures" / "floors.json").read_text())
-pytestmark = pytest.mark.skipif(not SHARED.is_dir(), reason="the measuring data in ../shared is not here")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is not here")]
 
 
 def holds(floors, kind, *paths):

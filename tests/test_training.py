@@ -17,6 +17,8 @@ from referee.sources.photo import read_photo
 from referee.vision.foreign import Detector
 from referee.vision.networks import NAMES, Networks
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def training_extra():
