@@ -172,13 +172,13 @@ class Referee:
         if self._legibility.is_poor:
             self.judge.see_poorly("strange_deck")
         before, update = self.state, tracker.update(sighting)
-        known_better = self.judge.see(update)
+        piles_to_reset = self.judge.see(update)
         if self.state.misreadings != before.misreadings:
             tracker.know_misreadings(self.state.misreadings)
-        self._tell_tracker(known_better)
+        self._tell_tracker(piles_to_reset)
         self._tell_tracker_the_stocks(before)
         # A pile that is as the log left it shows that little happened in the break, so the tableaus may be too.
-        as_before = any(isinstance(move, Found) and move.pile in known_better for move in update.moves)
+        as_before = any(isinstance(move, Found) and move.pile in piles_to_reset for move in update.moves)
         if as_before and self.state.tableaus_before_break:
             tracker.know_tableaus(self.state.tableaus_before_break)
         if self.watching and sighting.t - self._layout_checked_at >= LAYOUT_CHECKED_EVERY:

@@ -1,4 +1,7 @@
-"""Joins vision to the referee. Live play, the demo and review differ only in where frames come from and who listens."""
+"""Joins vision to the referee. Live play, the demo and review differ only in where frames come from and who listens.
+
+In live play, `LiveSession` passes the events of each step to `Host.announce`, which has them spoken.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

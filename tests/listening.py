@@ -78,7 +78,7 @@ class Hosted:
         referee.judge.audience = audience_of(self.host, self.announcer, busy=False)
         if referee.state.in_round or round(sighting.t / TICK) % TICKS_BETWEEN_SEARCHES == 0:
             referee.step(SimulatedLook(sighting))
-        self.host.hear(referee.judge.collect(), referee.state)
+        self.host.announce(referee.judge.collect(), referee.state)
         faces = sum(card.chances is not None for card in sighting.cards)
         self.host.watch(Scene(self.now, referee.state, referee.sighting, faces, len(sighting.cards) - faces))
         self.listen()

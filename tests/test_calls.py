@@ -84,7 +84,7 @@ def test_a_misfit_is_a_foul_if_no_likely_reading_would_fit(scene):
 
 def test_one_misread_card_does_not_accuse_the_next_player_too(scene):
     log = scene.run(scene.blue.play(0, 0)).wait(1).run(scene.blue.play(1, 0)).log(spoil=misread("8H", "JH", 0.98))
-    assert calls(log, "foul", "doubt", "learned") == ["foul 0 JH rank", "learned 8H"]
+    assert calls(log, "foul", "doubt", "learned", "stands") == ["foul 0 JH rank", "learned 8H", "stands"]
 
 
 def test_a_misfit_that_was_never_seen_on_the_pile_is_a_doubt(scene):

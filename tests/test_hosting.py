@@ -25,7 +25,7 @@ def told(written, hosted=None):
     hosted, lines = hosted or Hosted(), written.log.lines
     for moment in sorted({line.decided for line in lines}):
         hosted.now += 60
-        hosted.host.hear([n for n in lines if n.decided == moment], fold(n for n in lines if n.decided <= moment))
+        hosted.host.announce([n for n in lines if n.decided == moment], fold(n for n in lines if n.decided <= moment))
         hosted.listen()
     assert not hosted.cut_off
     return " ".join(hosted.texts())
@@ -63,19 +63,21 @@ def test_a_claim_that_is_withdrawn_is_taken_back_aloud():
     assert told(written).endswith("Red takes the pile. Sorry, the round isn't over. Play on.")
 
 
-def test_two_stops_end_in_one_play_on():
-    written = Written().lay("foul", 0, "9S", 0).lay("foul", 1, "9H", 1)
+@pytest.mark.parametrize("together", [False, True])
+def test_two_stops_end_in_one_play_on(together):
+    written = later(Written().lay("foul", 0, "9S", 0).lay("foul", 1, "9H", 1))
     for foul in written.log.state.outstanding:
-        later(written).write(events.Stands(target=foul.id, last_card=False))
+        (written if together else later(written)).write(events.Stands(target=foul.id, last_card=False))
     assert told(written).endswith("Stop. Red, nine on a two. Take it back. It stands. Play on.")
     assert told(written).count("Play on") == 1
 
 
-def test_a_second_stop_waits_for_the_first():
+@pytest.mark.parametrize("second_pile", [0, 1])
+def test_a_second_stop_waits_for_the_first(second_pile):
     hosted, written = Hosted(), Written()
     for player, card in enumerate(("9S", "9H")):
-        log = written.lay("foul", player, card, player).log
-        hosted.host.hear(log.lines[-1:], log.state)
+        log = written.lay("foul", player, card, player * second_pile).log
+        hosted.host.announce(log.lines[-1:], log.state)
         hosted.listen()
     assert (len(hosted.heard), hosted.cut_off) == (2, [])
 

@@ -9,7 +9,7 @@ from referee.hosting.coach import KIND as COACHING
 from referee.hosting.coach import Coach
 from referee.hosting.explanations import explanation
 from referee.hosting.hints import Hinter
-from referee.hosting.narration import Narrator
+from referee.hosting.narration import A_STOP_TAKES, Narrator
 from referee.hosting.room import Room, Scene, Script, Voice
 from referee.judge import events
 from referee.judge.events import Event
@@ -20,7 +20,7 @@ from referee.voice.phrases import Say, Teach
 
 # All in seconds.
 HINT_AFTER = 2.5
-A_CALL_TAKES, AN_EXPLANATION_TAKES = 3.0, 5.0
+AN_EXPLANATION_TAKES = 5.0
 AFTER_READY = 0.5
 TABLEAUS_READ_WITHIN = 2.0
 ADVICE_AFTER = 4.0  # with no table in view
@@ -67,7 +67,7 @@ class Host:
     def patience(self) -> float:
         """The seconds that a call takes to say, which do not count against the player who must put a card back."""
         learning = self._has_coached or self._wishes.hints in self._room.state.players
-        return A_CALL_TAKES * self._room.voice.audible + AN_EXPLANATION_TAKES * learning
+        return A_STOP_TAKES * self._room.voice.audible + AN_EXPLANATION_TAKES * learning
 
     def follow(self, wishes: Wishes) -> None:
         if wishes.coach != self._wishes.coach:
@@ -76,13 +76,15 @@ class Host:
             self._explained = set() if wishes.coach else self._explained
         self._wishes = wishes
 
-    def hear(self, news: Sequence[Event], state: State) -> None:
-        """Calls events that were decided together. `state` is that after them all."""
+    def announce(self, news: Sequence[Event], state: State) -> None:
+        """Speaks of events that were decided together. `state` is that after them all."""
         mode = "normal" if self._coach and self._wishes.mode == "quiet" else self._wishes.mode
         summing_up, said = any(isinstance(event, events.RoundEnd) for event in news), False
+        previous = None
         for event in news:
             self._note(event, state)
-            if line := self._line_for(event, state, mode):
+            if (line := self._line_for(event, state, mode)) and line != previous:  # two fouls may end together
+                previous = line
                 aloud = is_aloud(event, mode)
                 line = replace(line, urgent=not said) if summing_up else line  # which must not cut itself off
                 self._room.voice.say(line, event.type, state.players, aloud)

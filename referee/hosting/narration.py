@@ -1,5 +1,6 @@
 """The words for an event in its place in the match, for players who are not looking at the screen."""
 
+import math
 from dataclasses import replace
 
 from referee.judge import events
@@ -10,6 +11,7 @@ from referee.rules.position import FULL_TABLEAU
 from referee.voice.lines import Line, Words, line_for, to
 from referee.voice.phrases import Say
 
+A_STOP_TAKES = 3.0  # seconds to say
 NEARLY_SURE = 3  # cards by which the counts may be out, for a score that is not clear to be called close
 
 
@@ -17,6 +19,7 @@ class Narrator:
     def __init__(self) -> None:
         self._alone: int | None = None  # who has been told, in this round, to spit alone
         self._claim_was_called = False
+        self._stopped_at = -math.inf  # when a foul was last called
         self._short_deal_explained = False  # to players who may be short, in this match
 
     def line(self, event: Event, state: State, mode: str) -> Line | None:
@@ -32,6 +35,10 @@ class Narrator:
             case events.Count() if line:
                 told, self._alone = self._alone, event.alone
                 return replace(line, parts=()) if told == event.alone else line
+            case events.Foul() | events.TableauFoul() if line:
+                follows_a_stop = 0 <= event.decided - self._stopped_at < A_STOP_TAKES
+                self._stopped_at = event.decided
+                line = replace(line, urgent=not follows_a_stop)  # each player must hear their own call to its end
             case events.Claimed():
                 self._claim_was_called = line is not None
                 return line and replace(line, parts=(*_went_out(event.cleared), *line.parts))
@@ -41,13 +48,10 @@ class Narrator:
 
 
 def _in_a_round(event: Event, state: State, line: Line | None) -> Line | None:
-    fouls = [card for card in state.outstanding if not isinstance(card, events.Late)]
-    still_stopped = bool(fouls)
+    still_stopped = any(not isinstance(card, events.Late) for card in state.outstanding)
     match event:
-        case events.Foul() | events.TableauFoul() if line and still_stopped and fouls[0].id < event.id:
-            return replace(line, urgent=False)  # the first player must hear their own call to its end
         case events.PlayOn() | events.Stands(last_card=False) if still_stopped:
-            return None  # the last foul to be settled ends them all
+            return None  # "Play on" waits until no foul is outstanding
         case events.Correction(changes=changes) if changes.overruled and still_stopped:
             return Line((Say.OVERRULED,), urgent=True)
         case events.Check() if line:

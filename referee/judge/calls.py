@@ -30,11 +30,14 @@ from referee.tracking import moves
 from referee.tracking.update import Update
 
 LATE_STAYS = 2.5  # seconds: the rule's two, and time for a card on its way back to reach its tableau
-FOUL_STANDS = 5.0  # seconds after which a card that has not gone back is left
+FOUL_STANDS = 5.0  # seconds from its landing, after which a card that has not gone back stands
 
 
 def call_move(log: Log, move: moves.Move, sure: float) -> bool:
-    """Logs a move. `sure` is the confidence that a foul needs. Returns whether the log knows its pile better."""
+    """Logs a move. `sure` is the confidence that a foul needs.
+
+    Returns True if it was logged otherwise than reported, so that the tracker's pile must be reset from the log.
+    """
     match move:
         case moves.Landed() | moves.TakenBack() if move.card == UNKNOWN:
             log.write(Doubt(t=move.t, reason="lost_card", player=move.player))

@@ -1,4 +1,7 @@
-"""Rules on what the tracker reports and the players ask. It alone writes the log, and knows only what is in it."""
+"""Makes the calls. The tracker has applied the rules to each move, and the judge decides whether to accuse anyone.
+
+It alone writes the log, and knows only what is in it.
+"""
 
 import math
 from collections.abc import Sequence
@@ -29,7 +32,10 @@ class Judge:
     def __init__(
         self, history: Sequence[Event] = (), sure: float = math.inf, outline_of: OutlineOf | None = None
     ) -> None:
-        """Given the `history` of a match, it knows all that it knew then. It calls a foul only when that `sure`."""
+        """Given the `history` of a match, it knows all that it knew then.
+
+        `sure` is the confidence that a foul needs. By default none is called, as suits a log that is only corrected.
+        """
         self.audience = Audience()
         self._log, self._sure = Log(history, outline_of), sure
         self._checks = Checks(self._log)
@@ -145,15 +151,15 @@ class Judge:
     # Play
 
     def see(self, update: Update) -> set[int]:
-        """Rules on one frame. Returns the centre piles that the log knows better than the tracker does."""
-        log, known_better = self._log, self._call_moves(update)
+        """Rules on one frame. Returns the centre piles that the tracker must read again from the log."""
+        log, piles_to_reset = self._log, self._call_moves(update)
         self._checks.see(update)
         calls.follow_up(log, update, self.audience.patience)
         rounds.watch_round(log, update)
         state = log.state
         if state.phase in ("dealt", "playing") and not state.outstanding and not state.checking:
             countdown.count_if_due(log, update, self.audience)
-        return known_better
+        return piles_to_reset
 
     def see_last(self, update: Update) -> None:
         """Rules on the moves that were still being weighed when the frames ran out."""
@@ -182,15 +188,20 @@ class Judge:
         return [conflict for conflict in log.conflicts if conflict not in before]
 
     def _call_moves(self, update: Update) -> set[int]:
-        log, known_better = self._log, set()
+        log, piles_to_reset = self._log, set()
         for move in update.moves:
             before = log.state
             if calls.call_move(log, move, self._sure) and (pile := pile_of(move)) is not None:
-                known_better.add(pile)
-            settled = (card for card in before.outstanding if card not in log.state.outstanding)
-            calls.let_stand(log, [card for card in settled if card in log.state.centre_cards])  # it has been covered
+                piles_to_reset.add(pile)
+            calls.let_stand(log, _covered(before, log.state))
             countdown.hold_to_the_word(log, before, move, update, self.audience)
         for player, piles in enumerate(update.tableaus):
             if piles != log.state.tableaus[player] and log.now - update.moved_at >= TABLEAU_SETTLES:
                 log.write(events.Tableau(player=player, piles=piles))
-        return known_better
+        return piles_to_reset
+
+
+def _covered(before: State, after: State) -> list[events.Misplaced]:
+    """The misplaced cards that a move has covered. They are still in the centre, but the fold no longer awaits them."""
+    in_centre, awaited = ({card.id for card in cards} for cards in (after.centre_cards, after.outstanding))
+    return [card for card in before.outstanding if card.id in in_centre - awaited]

@@ -289,7 +289,7 @@ class LiveSession:
 
     def _publish(self, events: list[Event]) -> None:
         news = [told for event in events for told in (event, *self._rulings_to_repeat(event))]
-        self._host.hear(news, self.match.state)
+        self._host.announce(news, self.match.state)
         self.match.keep(events)
         if any(isinstance(event, Spit) for event in events):  # by now the names are as they were meant
             self._regulars.add(self.match.state.players)

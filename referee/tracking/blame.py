@@ -56,7 +56,7 @@ def read_rightly(context: Context, hypothesis: Hypothesis, move: Landed | Shifte
         if move.onto is None or track is None:
             return float(track is not None)
         allowed = readings.chances(move.card) @ _building(rules) @ readings.chances(move.onto)
-        return _let_go(track) * despite(float(allowed), context.costs.forbidden_shift - context.costs.shift)
+        return _let_go(track) * chance_of_a_foul(float(allowed), context.costs.forbidden_shift - context.costs.shift)
     track = context.spots.centre[move.pile].tracks.get(move.card)
     there = (
         _let_go(track) if track and track.last >= move.t else BY_ITS_HAND * _had_its_own_trip(context, hypothesis, move)
@@ -69,7 +69,7 @@ def read_rightly(context: Context, hypothesis: Hypothesis, move: Landed | Shifte
     tops = [_chances(context, card, under) for card, under in zip(beneath, [*beneath[1:], None], strict=True)]
     fitting = sum(float(readings.chances(move.card) @ _fitting(rules) @ top) for top in tops)
     there *= math.exp(-_signs_of_a_card_between(context, hypothesis, move))
-    return there * despite(min(fitting, 1.0), context.costs.foul - context.costs.move)
+    return there * chance_of_a_foul(min(fitting, 1.0), context.costs.foul - context.costs.move)
 
 
 def _signs_of_a_card_between(context: Context, hypothesis: Hypothesis, move: Landed) -> float:
@@ -117,8 +117,8 @@ def _chances(context: Context, card: Card, misfit_on: Card | None) -> Array:
     return np.asarray(weighted / max(weighted.sum(), np.finfo(float).tiny))
 
 
-def despite(innocent: float, rarity: float) -> float:
-    """The chance of a foul, despite a chance that it was something `innocent`.
+def chance_of_a_foul(innocent: float, rarity: float) -> float:
+    """By Bayes' rule, given the chance from the readings alone that the move was `innocent`.
 
     A foul costs `rarity` more than a fair move, so even a small chance of innocence weighs heavily.
     """

@@ -13,7 +13,7 @@ from referee.tracking.context import AT_ONCE, MOST_TAKEN_BACK, Context
 from referee.tracking.costs import along
 from referee.tracking.evidence import Cue
 from referee.tracking.hands import leaning
-from referee.tracking.hypothesis import Hypothesis, Landing, Lifted
+from referee.tracking.hypothesis import Hypothesis, Lifted, PileEntry
 from referee.tracking.laying import HIDDEN_BY_ITS_HAND, laying
 from referee.tracking.moves import Found, Landed
 from referee.tracking.renaming import renamed, with_name
@@ -44,8 +44,9 @@ def _branches(context: Context, hypothesis: Hypothesis, cue: Cue, whose: float) 
             yield context.taking_back(hypothesis.explaining(pile), pile, 1)
         return
     arrival = Arrival(context, pile, cue.track, hypothesis, whose)
-    if cue.card in cards[-1 - MOST_TAKEN_BACK :]:
-        yield context.taking_back(hypothesis.explaining(cue.track), pile, cards[::-1].index(cue.card))
+    if cue.card in cards[-1 - MOST_TAKEN_BACK :]:  # a buried card shows again, so those above it may have gone back
+        above = cards[::-1].index(cue.card)
+        yield context.taking_back(hypothesis.explaining(cue.track), pile, above)
         yield arrival.found(hypothesis)
     elif not cue.track.is_index:
         yield from arrival.branches(_refunded(hypothesis, pile, cue.track))
@@ -152,7 +153,7 @@ class Arrival:
         move = Landed(
             self._t, lifted.owner, lifted.card, self._pile.number, Verdict.PLAY, beneath[-1].laid.card, understood=False
         )
-        landing = Landing(Laid(lifted.card, lifted.owner, self._t), lifted)
+        landing = PileEntry(Laid(lifted.card, lifted.owner, self._t), lifted)
         return hypothesis.with_pile(self._pile.number, (*beneath, landing)).making(
             move, self._mystery(hypothesis, unread)
         )
@@ -163,7 +164,7 @@ class Arrival:
         if beneath and beneath[-1].laid.card == UNKNOWN:
             named = with_name(hypothesis, self._pile, UNKNOWN, self._card)
             return named.making(Found(self._t, self._card, self._pile.number), 0.0)
-        landing = Landing(Laid(self._card, None, self._t), None)
+        landing = PileEntry(Laid(self._card, None, self._t), None)
         found = hypothesis.with_pile(self._pile.number, (*beneath, landing))
         return found.making(Found(self._t, self._card, self._pile.number), self._mystery(hypothesis, unread))
 

@@ -1,7 +1,7 @@
 """Every number that the tracker weighs explanations by.
 
 A cost is minus the natural logarithm of a probability, so an explanation that costs 2.3 more is ten times less likely.
-`python -m tools.count_costs` counts those of `Counted` in simulated games. Those of `Tails` stand for what people and
+`python -m tools.count_costs` counts those of `Counted` in simulated games. Those of `Chosen` stand for what people and
 cameras do that the simulator does not, and are set wider than anything it shows.
 """
 
@@ -25,8 +25,8 @@ class Counted:
 
     # A card is read at a centre pile, where an explanation does not have it.
     first_look: float = 0.7
-    let_go_card: float = 11.2  # a second: the hands have plainly left it
-    perhaps_let_go_card: float = 4.0  # a second: a hand seems to be off it, but its fingers may only be unmarked
+    let_go_card: float = 11.2  # per second: the hands have plainly left it
+    perhaps_let_go_card: float = 4.0  # per second: a hand seems to be off it, but its fingers may only be unmarked
 
     # The evidence of whose hand brought a card.
     nearer_hand: float = 2.7  # for each card width by which one hand is nearer to the card when it is first read
@@ -35,22 +35,22 @@ class Counted:
 
 
 @dataclass(frozen=True)
-class Tails:
+class Chosen:
     # What is seen.
-    held_card: float = 1.4  # a second, while a hand is on it
+    held_card: float = 1.4  # per second, while a hand is on it
     held_in_centre: float = 2.3  # at most: less than any foul, because it may never be let go
     held_on_tableau: float = 0.9  # likewise, less than any move
-    still_on_tableau: float = 5.0  # a second: hands wait over a tableau, but seldom hold a card still there
-    long_held_card: float = 1.0  # a second, without limit, once it has lain still under a hand for a while
-    handless_card: float = 1.8  # a second, when no hand has been seen near it
-    buried_card: float = 4.0  # a second, when the explanation has it in that pile, but not on top
-    buried_in_part_view: float = 1.5  # a second, when a hand may be hiding the card on top of it
-    index: float = 5.0  # a second, for the corner index of a card that the explanation has not laid
+    still_on_tableau: float = 5.0  # per second: hands wait over a tableau, but seldom hold a card still there
+    long_held_card: float = 1.0  # per second, without limit, once it has lain still under a hand for a while
+    handless_card: float = 1.8  # per second, when no hand has been seen near it
+    buried_card: float = 4.0  # per second, when the explanation has it in that pile, but not on top
+    buried_in_part_view: float = 1.5  # per second, when a hand may be hiding the card on top of it
+    index: float = 5.0  # per second, for the corner index of a card that the explanation has not laid
     one_index: float = 4.0  # at most, since a sliver of a card can be misread for as long as it shows
     held_index: float = 0.8  # at most
-    bare_place: float = 4.0  # a second, after a hand has been there
-    long_bare_place: float = 1.5  # a second, after the first few: a card can go unfound for as long as it lies
-    untouched_bare_place: float = 0.4  # a second: more likely, the card is being missed
+    bare_place: float = 4.0  # per second, after a hand has been there
+    long_bare_place: float = 1.5  # per second, after the first few: a card can go unfound for as long as it lies
+    untouched_bare_place: float = 0.4  # per second: more likely, the card is being missed
     wrong_hand: float = 3.0  # at most, for the other player's hand having brought a card
     wrong_hand_on_tableau: float = 10.0  # only the other player's hand came to where it lay
 
@@ -92,7 +92,7 @@ class Tails:
     unseen_turn_up: Curve = ((0.3, 5.0), (0.8, 2.5), (1.5, 1.0))  # by how long the place has gone unread
     unseen_swap: Curve = ((0.4, 7.0), (1.0, 4.0), (2.0, 1.0))  # one card lifted and another put down, likewise
     unseen_return: float = 2.5  # a lifted card having gone back to a place that has not been seen since
-    missing_card: float = 2.5  # a second, for a lifted card that is read nowhere
+    missing_card: float = 2.5  # per second, for a lifted card that is read nowhere
     missing_while_playing_on: float = 4.0  # likewise once its player has laid another
     lost_card: float = 2.0
 
@@ -104,7 +104,7 @@ class Tails:
 
 
 @dataclass(frozen=True)
-class Costs(Counted, Tails):
+class Costs(Counted, Chosen):
     pass
 
 

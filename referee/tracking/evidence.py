@@ -1,4 +1,4 @@
-"""What one frame costs an explanation that disagrees with it."""
+"""What one frame costs an explanation that disagrees with it. Evidence is in the units of `costs.py`."""
 
 import math
 from collections import defaultdict
@@ -54,8 +54,8 @@ class _Account:
     spot: Spot
     total: float = 0.0
     held: float = 0.0  # the part of it given from a hand
-    explained: float = -WORTH_EXPLAINING  # the total when explanations were last sought
-    explained_at: float = 0.0
+    total_when_sought: float = -WORTH_EXPLAINING  # the total when explanations were last sought
+    sought_at: float = 0.0
 
 
 class Evidence:
@@ -135,9 +135,9 @@ class Evidence:
         before, account.total = account.total, account.total + gained
         if track.card:
             self.for_card[track.card] += gained
-        waited = self._spots.t - account.explained_at >= SEEK_EVERY or before < WORTH_EXPLAINING
-        if due := waited and account.total - account.explained >= WORTH_EXPLAINING:
-            account.explained, account.explained_at = account.total, self._spots.t
+        waited = self._spots.t - account.sought_at >= SEEK_EVERY or before < WORTH_EXPLAINING
+        if due := waited and account.total - account.total_when_sought >= WORTH_EXPLAINING:
+            account.total_when_sought, account.sought_at = account.total, self._spots.t
         return Cue(spot, track, gained, before, buried, due)
 
     def _rate(self, spot: Spot, track: Track) -> float:

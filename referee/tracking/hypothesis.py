@@ -27,7 +27,7 @@ class Lifted(NamedTuple):
     lost: bool = False  # it has been missing for so long that nobody waits for it
 
 
-class Landing(NamedTuple):
+class PileEntry(NamedTuple):
     """How a card came to be on a centre pile."""
 
     laid: Laid
@@ -53,7 +53,7 @@ class Step(NamedTuple):
 
 class Hypothesis(NamedTuple):
     position: Position  # with UNKNOWN for the cards of a stock, and nothing for those face down on a tableau
-    landings: tuple[tuple[Landing, ...], tuple[Landing, ...]]  # one for each card in the centre
+    landings: tuple[tuple[PileEntry, ...], tuple[PileEntry, ...]]  # one for each card in the centre
     air: tuple[Lifted, ...] = ()
     strays: tuple[Lifted, ...] = ()  # cards that a foul has left on the wrong tableau pile
     taken_back: tuple[Laid | None, Laid | None] = (None, None)  # the last from each pile, and when
@@ -116,7 +116,7 @@ class Hypothesis(NamedTuple):
         side = self.position.sides[player]
         return self._with_side(player, replace(side, stock=(UNKNOWN,) * (len(side.stock) + change)))
 
-    def with_pile(self, pile: int, landings: tuple[Landing, ...]) -> "Hypothesis":
+    def with_pile(self, pile: int, landings: tuple[PileEntry, ...]) -> "Hypothesis":
         cards, (left, right) = tuple(landing.laid.card for landing in landings), self.position.centre
         position = Position(self.position.sides, (left, cards) if pile else (cards, right))
         both = (self.landings[0], landings) if pile else (landings, self.landings[1])
@@ -148,5 +148,5 @@ def _lasts(subject: Track | Spot, since: float) -> bool:
 def first_hypothesis(stocks: tuple[int, int], in_play: bool, t: float) -> Hypothesis:
     """Before any card has been read. With `in_play`, nothing is known of what lies in the centre."""
     near, far = (Side((Pile(),) * MOST_PLACES, (UNKNOWN,) * stock, 0) for stock in stocks)
-    unknown = (Landing(Laid(UNKNOWN, None, t), None),) if in_play else ()
+    unknown = (PileEntry(Laid(UNKNOWN, None, t), None),) if in_play else ()
     return Hypothesis(Position((near, far)), ((), ())).with_pile(0, unknown).with_pile(1, unknown)

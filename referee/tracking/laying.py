@@ -2,7 +2,7 @@
 
 from referee.rules.landings import Laid, Verdict, verdict
 from referee.tracking.context import Context
-from referee.tracking.hypothesis import Hypothesis, Landing, Lifted
+from referee.tracking.hypothesis import Hypothesis, Lifted, PileEntry
 from referee.tracking.moves import Landed
 from referee.tracking.spots import Spot
 
@@ -36,11 +36,11 @@ def laying(
     cost = {Verdict.PLAY: costs.move, Verdict.LATE: costs.late}.get(call, costs.foul)
     cost += costs.several_cards * move.several + costs.opponents_card * (move.owner is not None)
     fair = call == Verdict.PLAY and not move.reason
-    landing = Landing(laid._replace(fair=fair), lifted, move.inferred)
+    landing = PileEntry(laid._replace(fair=fair), lifted, move.inferred)
     return hypothesis.with_pile(pile.number, (*beneath, landing)).making(move, cost)
 
 
-def _as_late_as_may_be(pile: Spot, landing: Landing, now: float) -> Laid:
+def _as_late_as_may_be(pile: Spot, landing: PileEntry, now: float) -> Laid:
     """A card may have been held over the pile for a while before it was put down."""
     track = pile.tracks.get(landing.laid.card)
     if landing.inferred or not track:

@@ -1,4 +1,4 @@
-"""What physically happened. What is said about it is for the judge."""
+"""What happened to a card, and what the rules make of it. Whether to accuse anyone is for the judge."""
 
 from dataclasses import dataclass
 from typing import Literal

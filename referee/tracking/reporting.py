@@ -7,7 +7,7 @@ from referee.rules.cards import Card
 from referee.rules.fitting import fits
 from referee.rules.position import PLACES
 from referee.tracking.beam import Beam
-from referee.tracking.blame import OurGame, despite, read_rightly
+from referee.tracking.blame import OurGame, chance_of_a_foul, read_rightly
 from referee.tracking.context import Context
 from referee.tracking.costs import Curve, along
 from referee.tracking.hypothesis import Hypothesis, Step
@@ -57,10 +57,11 @@ class Reporter:
         return moves
 
     def _next(self, finishing: bool) -> Step | None:
+        """A sure foul waits for nothing, so the moves that it rests on are reported first, ready or not."""
         steps = self._beam.best.steps
         for step in steps:
             earlier = _before(steps, step)
-            if finishing or self._is_sure_foul(step) or (not earlier and self._is_ripe(step)):
+            if finishing or self._is_sure_foul(step) or (not earlier and self._is_ready(step)):
                 while earlier:
                     step, earlier = earlier[0], _before(steps, earlier[0])
                 return step
@@ -74,7 +75,7 @@ class Reporter:
             and self._confidence(step, move).total >= self._sure
         )
 
-    def _is_ripe(self, step: Step) -> bool:
+    def _is_ready(self, step: Step) -> bool:
         context, best, move = self._context, self._beam.best, step.move
         age = context.spots.t - move.t
         if age < YOUNGEST:
@@ -129,13 +130,14 @@ class Reporter:
         return self._beam.share(lambda h: not _makes_next(h, reported) and not _holds(h, foul))
 
     def _confidence(self, step: Step, move: Move) -> Confidence:
+        """For a foul, the share of the beam that holds it is lowered for innocent explanations that were dropped."""
         if not isinstance(move, Landed | Shifted) or not move.reason:
             share = self._beam.share(lambda hypothesis: any(other.gist == step.gist for other in hypothesis.steps))
             return Confidence(share, 1.0, 1.0)
         share = self._beam.share(lambda hypothesis: _holds(hypothesis, step))
         share *= max(1 - self._dissent.get(step.gist, 0.0), 0.0)
         costs = self._context.costs
-        share *= despite(self._dropped_excuses(move), costs.foul - costs.move) / (1 + self._beam.crowded_out)
+        share *= chance_of_a_foul(self._dropped_excuses(move), costs.foul - costs.move) / (1 + self._beam.crowded_out)
         return Confidence(
             share, read_rightly(self._context, self._beam.best, move), self._our_game.chance_after_a_misfit
         )

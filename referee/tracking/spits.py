@@ -7,7 +7,7 @@ from referee.rules.fitting import fits
 from referee.rules.landings import UNKNOWN, Laid, Verdict
 from referee.tracking.context import Context
 from referee.tracking.costs import along
-from referee.tracking.hypothesis import Hypothesis, Landing, Owed, Step
+from referee.tracking.hypothesis import Hypothesis, Owed, PileEntry, Step
 from referee.tracking.moves import Landed, gist
 from referee.tracking.spots import Spot
 
@@ -35,7 +35,7 @@ def spat(context: Context, hypothesis: Hypothesis, laid: Laid, pile: Spot) -> It
     if spitters[-1:] == [1 - laid.player] and hypothesis.position.sides[1 - laid.player].stock:
         cost += costs.other_players_pile
     move = Landed(laid.t, laid.player, laid.card, pile.number, Verdict.SPIT, on, inferred=laid.card == UNKNOWN)
-    turned = hypothesis.with_pile(pile.number, (*beneath, Landing(laid, None, move.inferred)))
+    turned = hypothesis.with_pile(pile.number, (*beneath, PileEntry(laid, None, move.inferred)))
     yield turned.with_stock(laid.player, -1)._replace(owed=owed).making(move, cost)
 
 

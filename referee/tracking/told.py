@@ -6,7 +6,7 @@ from typing import NamedTuple
 from referee.rules.cards import Card
 from referee.rules.landings import UNKNOWN, Laid, Verdict
 from referee.rules.position import Cards
-from referee.tracking.hypothesis import Hypothesis, Landing, Lifted
+from referee.tracking.hypothesis import Hypothesis, Lifted, PileEntry
 from referee.tracking.moves import Found, Landed, TakenBack, pile_of
 from referee.tracking.renaming import with_name
 from referee.tracking.spots import Shows, Spot
@@ -69,12 +69,12 @@ def with_true_name(hypothesis: Hypothesis, places: Sequence[Spot], misread: Card
     return hypothesis._replace(air=air)
 
 
-def _landing(card: Logged, own: Sequence[Landing]) -> Landing:
+def _landing(card: Logged, own: Sequence[PileEntry]) -> PileEntry:
     """Where the explanation knows the place that a card came from, it keeps that."""
     laid = card.laid
     if card.from_stock or laid.player is None:
-        return Landing(laid, None)
+        return PileEntry(laid, None)
     for landing in own:
         if landing.source and (landing.laid.card, landing.laid.player) == (laid.card, laid.player):
             return landing._replace(laid=laid._replace(t=landing.laid.t))
-    return Landing(laid, Lifted(laid.card, laid.player, since=laid.t))
+    return PileEntry(laid, Lifted(laid.card, laid.player, since=laid.t))

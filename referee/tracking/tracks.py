@@ -100,9 +100,10 @@ class Track:
         self.looks = 0.0  # how many, each counted by its clarity
         self.clarity = 0.0  # of the latest look, from 0 to 1
         self.in_view_for = 0.0  # seconds without a break; 0 on the first look after one
-        self.hold = Hold.HANDLESS
-        self.hands_gone = False  # they have plainly left it, and have not only lost their fingers
-        self.was_left = False  # they have been so at some time
+        # That it is out of a hand, from the weakest sign to the strongest:
+        self.hold = Hold.HANDLESS  # LET_GO if no hand seems to be on it in this frame
+        self.hands_gone = False  # in this frame they are plainly away, and not merely unmarked
+        self.was_left = False  # they have stayed plainly away, now or earlier
         self.gaps = (math.inf,) * 3  # card widths to each player's arm, and to anyone else's
         self.first_gaps = self.gaps
         self.held_until = t
@@ -124,6 +125,7 @@ class Track:
 
     @property
     def was_let_go(self) -> bool:
+        """Whether it has been LET_GO for long enough, in all, to fix the time at which it was put down."""
         return self._let_go_for >= LET_GO_FOR_GOOD
 
     @property

@@ -20,6 +20,8 @@ from referee.vision.sighting import CELLS, FREE, Sighting
 from referee.vision.table_cards import RETRY, TableCards
 
 STILL = 14  # levels, once the view is brightened, by which some cell must differ for a frame to be looked at
+REUSED_FOR = 2 * RETRY  # seconds, after which even a still table is looked at again
+GAIN_SMOOTHING = 0.2  # the weight of the latest frame's brightness
 CLEAR_SCORE, CLEAR_NAME = 0.6, 0.8  # of a card that the plane may be corrected by
 IN_PLAIN_VIEW = 0.1  # the most of such a card that may be hidden, for its shape to count
 
@@ -56,13 +58,13 @@ class Watcher:
         if not arms_only and (to_table := self._shake.correction(frame.t, prepared.grey, self.layout)) is not None:
             self.layout, self._in_view = replace(self.layout, to_table=to_table), None
             prepared = self._as_prepared(frame)
-        self._gain += (prepared.gain - self._gain) * (0.2 if self._gain else 1)
+        self._gain += (prepared.gain - self._gain) * (GAIN_SMOOTHING if self._gain else 1)
         view, cells = prepared.view, cv2.convertScaleAbs(prepared.cells, alpha=self._gain)
         view.gain = self._gain
         if self._looked:
             before, sighting = self._looked
-            if frame.t - sighting.t < 2 * RETRY and cv2.norm(cells, before, cv2.NORM_INF) < STILL:
-                return sighting.replaced(t=frame.t)
+            if frame.t - sighting.t < REUSED_FOR and cv2.norm(cells, before, cv2.NORM_INF) < STILL:
+                return sighting.replaced(t=frame.t)  # nothing has moved, so the last look still holds
         arms = self._arm_mask.arms(prepared.arm_odds(), cells)
         sighting = Sighting(frame.t, [], self._owners.assign(arms, self._cells_in_view(frame.picture)))
         sighting = sighting.replaced(upper=self._hand_order.upper(sighting, cells))
