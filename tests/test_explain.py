@@ -5,6 +5,11 @@ import pytest
 from conftest import FOUL, ODD_NAME, log_of, of_type, referee, refused, start_of_the_demo
 
 from referee.cli.explain import explain
+from referee.record.logged_match import read_match
+from referee.report.explanation import in_short
+from referee.report.footage import Footage
+from referee.report.page import entries_of
+from referee.report.stills import still
 from referee.voice.transcript import shown
 
 pytestmark = pytest.mark.slow
@@ -36,6 +41,22 @@ def test_any_event_can_be_asked_about(folder, kind, capsys):
     assert "What I saw" in told
     assert "no video beside the log" in told
     assert ("What may have become of" in told) == (kind in ("spit", "late", "take_back", "move"))
+
+
+def test_a_slap_is_explained_by_its_players_and_their_times(folder):
+    (slap,) = of_type(log_of(folder), "slap")
+    told = in_short(read_match(folder), slap["id"])
+    assert told.startswith(f"{ODD_NAME}'s hand came down on the pile on {ODD_NAME}'s right at {slap['t']:.2f} s.")
+    assert f"=Al's hand was {slap['margin']:.2f} s behind, on the same pile." in told
+
+
+def test_a_disputed_card_keeps_the_frame_in_which_it_was_read(folder):
+    (foul,) = of_type(log_of(folder), "foul")
+    referee("correct", folder, foul["id"], "--card", "9C")
+    entry = next(entry for entry in entries_of(read_match(folder)) if entry.moment.event.id == foul["id"])
+    after = entry.exhibit.shots[-1]
+    assert after.label == f"After: {shown(FOUL['card'])} as I read it, corrected to 9♣"
+    assert still(Footage.in_folder(folder), after).legible
 
 
 def test_what_cannot_be_explained_is_refused_with_the_cure(folder):

@@ -9,7 +9,7 @@ from referee.judge.events import Event
 from referee.record.files import unused, writing
 from referee.record.logged_match import read_match
 from referee.record.marking import as_jpeg, captioned, shrunk
-from referee.report.explanation import BEFORE, ROUNDING, explained, subject_of
+from referee.report.explanation import BEFORE, ROUNDING, explained, in_short, subject_of
 from referee.report.footage import Footage, ringed
 from referee.report.wording import sentence
 
@@ -20,7 +20,8 @@ def explain(log: Path, number: int) -> None:
     match = read_match(log)
     event, lines = subject_of(match, number), explained(match, number)
     told = sentence(event_with_id(match.events, number), match)
-    print(f"Event {number}, at {event.t:.1f} s and decided at {event.decided:.1f} s: {told}", *lines, sep="\n")
+    print(f"Event {number}, at {event.t:.1f} s and decided at {event.decided:.1f} s: {told}")
+    print(in_short(match, number), *lines, sep="\n")
     if sheet := _write_frames(event, match.folder, number):
         print(f"\nThe frames are in {sheet}")
     else:

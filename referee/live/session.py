@@ -301,7 +301,9 @@ class LiveSession:
         if not isinstance(event, Correction):
             return []
         corrected = self.match.judge.corrected_events
-        repeats: list[Event] = [s for s in corrected if isinstance(s, Slap) and s.id in (event.target, event.id)]
+        undone = (line for line in self.match.judge.lines if isinstance(line, Correction) and line.id == event.target)
+        changed = {event.id, event.target, *(line.target for line in undone)}
+        repeats: list[Event] = [slap for slap in corrected if isinstance(slap, Slap) and slap.id in changed]
         if self.match.state.phase == "over":
             repeats += [end for end in corrected if isinstance(end, MatchEnd)][-1:]
         return repeats

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from referee.errors import InputError
 from referee.folders import cache_folder
-from referee.judge.events import FORMAT, Break, Event, Live, Unreadable
+from referee.judge.events import FORMAT, Break, Correction, Event, Live, Unreadable
 from referee.judge.plain_events import as_plain, from_plain
 from referee.judge.rejudging import Rejudged, rejudged
 from referee.record.files import writing
@@ -71,11 +71,12 @@ def read_log(path: Path) -> Rejudged:
 
 
 def last_played(path: Path, events: list[Event]) -> datetime:
-    """When a log's last event was. A review, or a match of the first release, is dated by its file alone."""
+    """When play last went on. A review, or a match of the first release, is dated by its file alone."""
     written = datetime.fromtimestamp(log_in(path).stat().st_mtime).astimezone()
+    ended = next((event.decided for event in reversed(events) if not isinstance(event, Correction)), 0.0)
     for event in reversed(events):
         if isinstance(event, Live | Break) and event.when:
-            return min(event.when.astimezone() + timedelta(seconds=events[-1].decided - event.decided), written)
+            return min(event.when.astimezone() + timedelta(seconds=ended - event.decided), written)
     return written
 
 

@@ -86,7 +86,10 @@ class Evidence:
         covered = min((t for t in changes if t > landing.t), default=None)
         now = self._match.as_corrected.get(landing.id)
         cards = now if isinstance(now, events.Landing) else landing
-        before, after = self._before_and_after(here, cards.on, cards.card, uncovered, covered)
+        line = self._match.as_written.get(landing.id)
+        read = line if isinstance(line, events.Landing) else cards
+        before, after = self._before_and_after(here, read.on, read.card, uncovered, covered)
+        before, after = _as_disputed(before, read.on, cards.on), _as_disputed(after, read.card, cards.card)
         read_at = landing.frames if isinstance(landing, events.Call) else ()
         return _at_any_of(before, read_at), _at_any_of(after, read_at)
 
@@ -108,6 +111,14 @@ def _of_card(shot: Shot, label: str, card: Card | None) -> Shot:
     if card is None or card.suit == UNSEEN_SUIT:
         return replace(shot, label=label)
     return replace(shot, label=f"{label}: {shown(card)}", card=str(card))
+
+
+def _as_disputed(shot: Shot, read: Card | None, corrected: Card | None) -> Shot:
+    """The frame stays the one that the referee went by, whatever the card has since been said to be."""
+    if corrected in (None, read):
+        return shot
+    assert corrected
+    return replace(shot, label=f"{shot.label}{' as I read it' * bool(shot.card)}, corrected to {shown(corrected)}")
 
 
 def _at_any_of(shot: Shot, read_at: tuple[float, ...]) -> Shot:

@@ -1,12 +1,13 @@
 """Tells, from a trace, what the referee saw around an event, which explanations competed, and why one won."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from referee.errors import InputError
 from referee.judge.corrections import event_with_id
-from referee.judge.events import CentreCard, Correction, Doubt, Event, Landing, TakeBack
+from referee.judge.events import CentreCard, Correction, Doubt, Event, Foul, Landing, SlapCall, TableauFoul, TakeBack
 from referee.record.logged_match import LoggedMatch
 from referee.record.trace import read_trace
 from referee.tracking.reporting import SURE
@@ -38,7 +39,35 @@ def subject_of(match: LoggedMatch, number: int) -> Event:
     return match.as_written.get(event.target, event) if isinstance(event, Doubt) and event.target else event
 
 
+def in_short(match: LoggedMatch, number: int) -> str:
+    """For the players, from the log alone."""
+    event = subject_of(match, number)
+    match event:
+        case SlapCall():
+            return " ".join(_of_a_slap(event, match.players))
+        case Landing(doubted=True):
+            return "It seemed not to fit, but I could have missed or misread a card, so I accused nobody."
+        case Foul() | TableauFoul():
+            return f"{reason_for(event)} I was {math.floor(100 * event.confidence)}% sure when I called it."
+    return reason_for(event) or "This was the likeliest explanation of what I saw."
+
+
+def _of_a_slap(slap: SlapCall, players: tuple[str, str]) -> Iterator[str]:
+    if slap.player is None:
+        yield slap.why
+        return
+    first, other = players[slap.player], players[1 - slap.player]
+    yield f"{first}'s hand came down on the pile on {players[0]}'s {('left', 'right')[slap.pile]} at {slap.t:.2f} s."
+    if slap.margin:
+        yield f"{other}'s hand was {slap.margin:.2f} s behind{', on the same pile' * slap.contested}."
+    elif not slap.contested:
+        yield f"I did not see {other} reach that pile."
+    if slap.underneath is not None:
+        yield f"{players[slap.underneath]}'s hand lay underneath."
+
+
 def explained(match: LoggedMatch, number: int) -> list[str]:
+    """The working, from the trace."""
     event = subject_of(match, number)
     trace = read_trace(match.folder, event.t - BEFORE, event.decided + ROUNDING)
     try:
@@ -52,13 +81,13 @@ def _explanation(event: Event, trace: list[Weighing], players: tuple[str, str]) 
     card = _card_of(event)
     decided = next((weighing for weighing in reversed(trace) if card in weighing["reported"]), None)
     if decided is None or card is None:
-        yield from ["", reason_for(event) or "No card moved in this event, so no explanations competed for it."]
+        yield from ["", "No card moved in this event, so no explanations competed for it."]
         return
     winner, *rivals = _contenders(card, [weighing for weighing in trace if weighing["t"] <= decided["t"]])
-    yield from ["", f"What may have become of {shown(card)}", "  at most  in the end"]
-    for contender in [winner, *rivals[:MOST_RIVALS]]:
+    yield from ["", f"What may have become of {shown(card)}", "     at most  in the end"]
+    for number, contender in enumerate([winner, *rivals[:MOST_RIVALS]], 1):
         text = with_suits(contender.text).format(*players)
-        yield f"  {contender.most_share:7.1%}  {contender.share:10.1%}  It {text}."
+        yield f"  {number}. {contender.most_share:7.1%}  {contender.share:10.1%}  It {text}."
     yield from ["", "Why the first won (an explanation that costs 2.3 more is ten times less likely)"]
     for number, rival in enumerate(rivals[:MOST_RIVALS], 2):
         yield f"  {number}. {with_suits(_why_it_lost(rival))}"

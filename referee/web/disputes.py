@@ -24,20 +24,22 @@ from referee.record.stored_sightings import export_case
 from referee.report import files
 from referee.report.annotation import annotate
 from referee.report.evidence import Exhibit
-from referee.report.explanation import explained, subject_of
+from referee.report.explanation import explained, in_short, subject_of
 from referee.report.footage import Footage
 from referee.report.page import PAGE_POLICY, entries_of, name_to_share, report_file, report_page
 from referee.report.spreadsheet import events_csv
 from referee.report.stills import short_clip, still
 from referee.report.wording import sentence
 from referee.vision.networks import Networks
-from referee.voice.transcript import reason_for, with_suits
+from referee.voice.transcript import with_suits
 from referee.web.actions import action
 from referee.web.correctable import correctable
 from referee.web.jobs import Job, Jobs
 from referee.web.matches import download, folder_named
 
-NO_TRACE = "What I saw and weighed was not kept for this match. To keep it next time, start `referee play --trace`."
+NO_TRACE = (
+    "My working was not kept for this match. Reviewing a video keeps it, and so does: referee play --trace"
+)
 _FILES = {"annotated": ("The video with its calls drawn in", "annotated.mp4"), "case": ("A test case", "test-case.npz")}
 
 
@@ -144,8 +146,9 @@ def _report_to_share(folder: Path) -> Response:
 def _why(folder: Path, number: int) -> Response:
     match = read_match(folder)
     event = subject_of(match, number)
-    told = explained(match, number) if (folder / trace.NAME).exists() else [reason_for(event), NO_TRACE]
-    return JSONResponse({"event": sentence(event, match), "explanation": "\n".join(told).strip()})
+    told = explained(match, number) if (folder / trace.NAME).exists() else [NO_TRACE]
+    answer = {"event": sentence(event, match), "short": in_short(match, number), "working": "\n".join(told).strip()}
+    return JSONResponse(answer)
 
 
 def _video(folder: Path, file: str) -> Response:

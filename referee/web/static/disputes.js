@@ -10,8 +10,10 @@ const button = (text, work) => element("button", { className: "act", onclick: ()
 const dispute = (correction) => post(address("dispute"), { match, ...correction });
 
 const whyTitle = element("h2", {});
-const whyText = element("pre", {});
-const why = element("dialog", { id: "why" }, whyTitle, whyText, button("Close", () => why.close()));
+const whyText = element("p", {});
+const whyWorking = element("pre", {});
+const whyFold = element("details", {}, element("summary", {}, "My working"), whyWorking);
+const why = element("dialog", { id: "why" }, whyTitle, whyText, whyFold, button("Close", () => why.close()));
 document.body.append(why);
 
 async function attempt(work) {
@@ -22,16 +24,18 @@ async function attempt(work) {
   }
 }
 
-function show(title, text) {
+function show(title, text, working = "") {
   whyTitle.textContent = title;
   whyText.textContent = text;
+  whyWorking.textContent = working;
+  Object.assign(whyFold, { hidden: !working, open: false });
   why.showModal();
   why.scrollTop = 0;
 }
 
 async function explain(id) {
-  const { event, explanation } = await get(`why/${id}`);
-  show(event, explanation);
+  const { event, short, working } = await get(`why/${id}`);
+  show(event, short, working);
 }
 
 async function correct(id) {

@@ -12,6 +12,7 @@ let pages = 1;
 const refresh = () => $("matches-screen").hidden || openMatches();
 followJobs(jobs, (job) => !job.match, refresh);
 document.addEventListener("visibilitychange", () => document.hidden || refresh()); // a report may have been disputed
+window.addEventListener("focus", refresh); // or in a window beside this one
 
 export async function openMatches() {
   const listed = await get(`matches?pages=${pages}`);
