@@ -61,7 +61,7 @@ def followed(page, link):
 
 
 def saved(page, control, path):
-    with page.expect_download(timeout=300_000) as download:
+    with page.expect_download(timeout=120_000) as download:
         control.click()
     download.value.save_as(path)
     return path
@@ -114,6 +114,7 @@ def test_a_video_goes_from_the_page_to_a_report_a_dispute_and_the_standings(site
     report.select_option("[name=player]", "1")
     press(report, "Add it")
     expect(report.locator("h1")).to_have_text(f"{NAME} wins the match corrected")
+    expect(report.get_by_role("button", name="Undo")).to_have_count(2)  # the page's script has run again
 
     spreadsheet = saved(report, report.get_by_role("link", name="Save as CSV"), tmp_path / "a.csv").read_text("utf-8")
     assert ("the call is overruled" in spreadsheet, ",=1" in spreadsheet, ",foul," in spreadsheet) == (
