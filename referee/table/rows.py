@@ -61,13 +61,22 @@ class Rows(NamedTuple):
 
 def facing_rows(cards: list[FlatCard]) -> Rows | None:
     """The likeliest Spit table among these cards, freshly dealt or in play."""
-    readings = []
+    pairs = []
     for step in range(DIRECTIONS):
         along = cmath.rect(1, math.pi * step / DIRECTIONS)
         turned = [card._replace(middle=card.middle / along, down=card.down / along) for card in cards]
-        readings += [_reading(pair, turned, along) for pair in combinations(_possible_rows(turned), 2)]
-    best = max(filter(None, readings), key=lambda rows: rows.score, default=None)
+        pairs += [(pair, turned, along) for pair in combinations(_possible_rows(turned), 2)]
+    best = None
+    for pair, turned, along in sorted(pairs, key=lambda way: -_best_possible_score(way[0])):
+        if best and _best_possible_score(pair) <= best.score:
+            break
+        if (reading := _reading(pair, turned, along)) and (best is None or reading.score > best.score):
+            best = reading
     return best if best and _is_spit(best, cards) else None
+
+
+def _best_possible_score(rows: tuple[list[FlatCard], list[FlatCard]]) -> float:
+    return FACE_IN_ROW * (len(rows[0]) + len(rows[1])) + 2 * CENTRE_PILE
 
 
 def _possible_rows(cards: list[FlatCard]) -> list[list[FlatCard]]:

@@ -37,9 +37,7 @@ from referee.web.correctable import correctable
 from referee.web.jobs import Job, Jobs
 from referee.web.matches import download, folder_named
 
-NO_TRACE = (
-    "My working was not kept for this match. Reviewing a video keeps it, and so does: referee play --trace"
-)
+NO_TRACE = "My working was not kept for this match. Reviewing a video keeps it, and so does: referee play --trace"
 _FILES = {"annotated": ("The video with its calls drawn in", "annotated.mp4"), "case": ("A test case", "test-case.npz")}
 
 
