@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import pytest
 from conftest import state_of
-from scene import Scene, calls
+from scene import Scene, calls, nearly_out
 from spoiling import handless, hiding, misread, without
 
 from referee.rules.cards import DECK, Card
 from referee.rules.house import PRESETS
 from referee.simulation.refereeing import refereed
+from referee.table import shapes
+from referee.vision.sighting import SeenCard
 
 JAM = ("9S 4D QC 10C 5S", "10H 4H 5H JD JS")
 
@@ -125,3 +127,15 @@ def test_the_unseen_winner_of_a_race_is_no_foul_when_the_late_card_goes_back_and
 
     log = scene.log(wait=5, spoil=spoil)
     assert sorted(calls(log)) == ["play 0 8H", "play 1 6D", "take_back 1 6D"]
+
+
+def test_a_stock_that_is_put_down_behind_an_emptied_place_does_not_keep_the_round_going():
+    scene = nearly_out()
+    behind = complex(*scene.layouts[0].near[0]) + 1.2j
+    stock, emptied = SeenCard(shapes.upright(behind, 0.5, 0.72), 0.9, None), scene.wait(1).stage.t
+
+    def with_a_stock(seen):
+        return replace(seen, cards=[*seen.cards, stock]) if seen.t > emptied else seen
+
+    log = scene.run(scene.blue.play(4, 0)).wait(1).run(scene.slap(1, 1)).log(wait=3, spoil=with_a_stock)
+    assert calls(log, "slap", "resume") == ["slap 1"]

@@ -146,7 +146,10 @@ class Spot:
             self.bare_at = sighting.t
 
     def holds(self, track: Track) -> bool:
-        return self._within(track.middle, HELD_COLUMN if track.hold == Hold.HELD and not track.still else COLUMN)
+        passing = track.hold == Hold.HELD and not track.still
+        # No face-down card comes to an emptied place. One that is not right on it is a stock.
+        late_back = track.card is None and self.beneath == Shows.BARE
+        return self._within(track.middle, HELD_COLUMN if passing or late_back else COLUMN)
 
     def _may_have_a_card(self, sighting: Sighting) -> bool:
         return any(card.score > ANY_CARD and self._within(card.middle, COLUMN) for card in sighting.cards)

@@ -1,5 +1,6 @@
 """Every card in a picture of unknown scale, one entry for each physical card."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -23,7 +24,7 @@ MOST_CANDIDATES = 400
 CANDIDATE_SCORE, CARD_SCORE, INDEX_SCORE = 0.15, 0.4, 0.35  # the least: from a finder; for a card and an index as read
 UNREAD_CARD_SCORE = 0.3  # the least from the finder, when the reader has no say
 PLAIN_TO_SEE = 0.8  # a score, or a share of the best score
-INDEX_WEIGHT = 0.7  # of an index's reading, beside that of its whole card
+INDEX_WEIGHT = 0.7  # of the reading of a card's indices, beside that of the whole card
 # Shares of the smaller of two outlines that lie in the other.
 SAME_CARD_OVERLAP, SAME_INDEX_OVERLAP = 0.3, 0.5
 COVERS_WHOLE_CARD, COVERS_GUESSED_CARD = 0.12, 0.05
@@ -110,14 +111,17 @@ def all_cards(networks: Networks, picture: Picture) -> list[FoundCard]:
         indices = beside.submit(_indices, networks, picture)
         whole = _believable(_whole_cards(networks, picture))
     peeking: list[_Candidate] = []
+    own_indices: dict[int, list[Array]] = defaultdict(list)  # their evidence, by the number of their whole card
     for index in indices.result():
-        host = next((card for card in whole if _is_index_of(index, card)), None)
+        host = next((number for number, card in enumerate(whole) if _is_index_of(index, card)), None)
         if host is not None:
-            host.evidence = host.evidence + index.evidence * INDEX_WEIGHT
+            own_indices[host].append(index.evidence)
         elif any(_lies_well_inside(index, card) for card in whole):
             continue  # nothing peeks through the middle of an uncovered card
         elif index.score * index.chances.max() > ALONE:
             peeking.append(index)
+    for number, evidence in own_indices.items():  # a card's indices are printed alike, so they mislead alike
+        whole[number].evidence = whole[number].evidence + np.mean(evidence, axis=0) * INDEX_WEIGHT
     guesses = [replace(index, corners=_card_around(index.corners, whole)) for index in peeking]
     covered: list[_Candidate] = []
     both_ends = []
