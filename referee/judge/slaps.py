@@ -53,6 +53,8 @@ def _may_be_a_slap(press: Press, presses: Sequence[Press]) -> bool:
     """A palm that stays is one. Anything less may be a hand that was bringing a card as the round ended."""
     if press.flat and press.held:
         return True
+    if press.tangled and not (press.flat or press.held):  # fingers that met the last card's hand, and drew back
+        return False
     own = (other for other in presses if other.player == press.player and other.lunge >= LUNGE and not other.tangled)
     comes_again = not press.contested and any(0 < other.down - press.down < COMES_AGAIN for other in own)
     return press.lunge >= LUNGE and not comes_again and (press.flat or press.held or is_answered(press, presses))

@@ -89,7 +89,11 @@ class Presses:
 
     def _press(self, stop: _Stop) -> Press:
         rivals = (other for other in self._stops if other.player != stop.player)
-        beside = [other for other in rivals if other.pile != stop.pile and 0 <= other.at.t - stop.at.t < RIVAL_COMES]
+        answers = [other for other in rivals if 0 <= other.at.t - stop.at.t < RIVAL_COMES]
+        beside = [other for other in answers if other.pile != stop.pile]
+        lead = beside[0].at.t - stop.at.t if beside else self._lead_on_the_way_in(stop)
+        if lead is None and answers and not stop.tangled:  # the other hand had been waiting inside the line
+            lead = answers[0].at.t - stop.at.t
         fewer, more = sorted(stop.on_top)
         return Press(
             player=stop.player,
@@ -104,7 +108,7 @@ class Presses:
             contested=stop.contested and not beside,
             tangled=stop.tangled,
             underneath=stop.on_top.index(fewer) if more >= FEWEST_LOOKS + CLEARLY_MORE * fewer else None,
-            lead=beside[0].at.t - stop.at.t if beside else self._lead_on_the_way_in(stop),
+            lead=lead,
         )
 
     def _lead_on_the_way_in(self, stop: _Stop) -> float | None:
