@@ -9,10 +9,14 @@ from scene import JAM, TIDY, Scene, calls, nearly_out
 from spoiling import misread, without
 from written import Written
 
+from referee.judge.calls import call_move
 from referee.judge.rounds import close_round
+from referee.rules.cards import Card
 from referee.rules.house import PRESETS
+from referee.rules.landings import Verdict
 from referee.simulation.refereeing import refereed
 from referee.simulation.viewpoint import Viewpoint
+from referee.tracking import moves
 from referee.vision.sighting import FREE
 
 
@@ -259,3 +263,12 @@ def test_a_foul_that_is_still_there_when_the_round_ends_stands():
     foul = written.log.state.outstanding[0]
     close_round(written.log)
     assert [line.target for line in written.log.lines if line.type == "stands"] == [foul.id]
+
+
+def test_a_foul_that_is_laid_again_to_mend_the_order_of_its_pile_is_called_once():
+    log, nine, seven = Written().log, Card.parse("9S"), Card.parse("7C")
+    foul = moves.Landed(log.now, 0, nine, 0, Verdict.FOUL, seven, confidence=0.95)
+    for move in (foul, moves.TakenBack(log.now + 0.5, 0, nine, 0), foul, replace(foul, t=log.now + 2)):
+        log.now += 1
+        call_move(log, move, sure=0.9)
+    assert [event.type for event in log.lines if event.type in ("foul", "found")] == ["foul", "found", "foul"]

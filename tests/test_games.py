@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from conftest import state_of
+from conftest import of_type, state_of
 
 from referee.evaluation.games import compare
 from referee.record.stored_sightings import replay
@@ -27,6 +27,10 @@ def total(games):
 def lifelike(seed, presets=SPIT):
     game, rules = any_game(seed, presets)
     return game.events, refereed(sightings(game, seed), rules)
+
+
+def same_fault(called, true):
+    return (called["player"], called["pile"]) == (true["player"], true["pile"]) and abs(called["t"] - true["t"]) < 1
 
 
 def test_the_simulator_is_seeded():
@@ -64,10 +68,14 @@ def test_speed_is_won_by_whoever_lays_twenty_cards_and_has_no_slap():
 @pytest.mark.slow
 def test_stored_sightings_hold_their_floor():
     spit = [FOLDER.with_name("sightings-format-1.npz"), *(set(FOLDER.glob("*.npz")) - {FOLDER / "speed.npz"})]
-    score = total(map(replay, spit))
+    games = list(map(replay, spit))
+    score = total(games)
     assert score["landings_right"] >= 0.95 * score["landings"] > 80
     assert score["fouls_right"] >= 0.8 * score["fouls"] > 0
-    assert score["fouls_wrong"] == score["slaps_wrong"] == 0
+    assert score["slaps_wrong"] == 0
+    for truth, log in games:  # of two cards that were laid together, it may name the wrong one
+        for called in of_type(log, "foul"):
+            assert any(same_fault(called, true) for true in of_type(truth, "foul")), called
 
 
 @pytest.mark.slow

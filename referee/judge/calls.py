@@ -1,7 +1,7 @@
 """The call for each card that moves. When unsure, it notes a doubt and accuses nobody."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from referee.judge import rulings
 from referee.judge.events import (
@@ -30,6 +30,7 @@ from referee.tracking import moves
 from referee.tracking.update import Update
 
 LATE_STAYS = 2.5  # seconds: the rule's two, and time for a card on its way back to reach its tableau
+SAME_LANDING = 0.2  # seconds, in which no card can land, go back and land again
 FOUL_STANDS = 5.0  # seconds from its landing, after which a card that has not gone back stands
 
 
@@ -41,6 +42,8 @@ def call_move(log: Log, move: moves.Move, sure: float) -> bool:
     match move:
         case moves.Landed() | moves.TakenBack() if move.card == UNKNOWN:
             log.write(Doubt(t=move.t, reason="lost_card", player=move.player))
+        case moves.Landed() if _was_called_before(log, move):
+            log.write(Found(t=move.t, card=move.card, pile=move.pile))
         case moves.Landed():
             return _call_landing(log, move, sure)
         case moves.Found():
@@ -77,6 +80,13 @@ def let_stand(log: Log, cards: Iterable[Misplaced]) -> None:
     for card in cards:
         if not isinstance(card, Late):
             log.write(Stands(target=card.id, last_card=False))
+
+
+def _was_called_before(log: Log, move: moves.Landed) -> bool:
+    """To mend the order of a pile, the tracker takes a card off and lays it again, at the time that it first came."""
+    recent = takewhile(lambda event: event.decided >= move.t, reversed(log.corrected_events))
+    fouls = (event for event in recent if isinstance(event, Foul) and event.pile == move.pile)
+    return any(foul.card == move.card and abs(foul.t - move.t) < SAME_LANDING for foul in fouls)
 
 
 def _call_landing(log: Log, move: moves.Landed, sure: float) -> bool:

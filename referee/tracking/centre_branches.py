@@ -132,14 +132,13 @@ class Arrival:
                 yield laying(context, context.taking_back(unseen, pile, 1), lifted, pile, self._t, hidden_for)
 
     def _uncovered(self, hypothesis: Hypothesis) -> Iterator[Hypothesis]:
-        """This card won a race unseen. The loser, which passed for a fair card while it lay on top, has gone back."""
+        """This card came first in a race, unseen. The loser, which passed for a fair card on top, has gone back."""
         context, pile = self._context, self._pile
         if len(hypothesis.landings[pile.number]) < 2:
             return
         *earlier, top = hypothesis.landings[pile.number]
         loser, (seen_aside_at, _) = top.laid.player, context.spots.seen_aside.get(self._card, (-math.inf, 0))
-        could_have_raced = seen_aside_at < top.laid.t and fits(context.rules, self._card, earlier[-1].laid.card)
-        if loser is None or not top.source or not top.laid.fair or not could_have_raced:
+        if loser is None or not top.source or not top.laid.fair or seen_aside_at >= top.laid.t:
             return
         was_late = hypothesis.with_pile(pile.number, (*earlier, top._replace(laid=top.laid._replace(fair=False))))
         gone = context.taking_back(was_late.paying(self._costs.late + self._costs.unseen_race_winner), pile, 1)

@@ -87,7 +87,7 @@ class Chosen:
     # A card laid and covered unread, by how long the pile went unread.
     unseen_landing: Curve = ((0.1, 5.0), (0.25, 2.8), (0.5, 1.8), (1.0, 1.2))
     second_hand_at_pile: float = -1.0  # an unseen landing is likelier when its player's hand was there
-    carried_beneath: float = 2.0  # at most, for a fair card that its player brought with the next
+    carried_beneath: float = 2.0  # at most, for a card that its player brought with the next
     unseen_race_winner: float = 1.2  # the loser's card comes so soon that it hides the winner's
     unseen_turn_up: Curve = ((0.3, 5.0), (0.8, 2.5), (1.5, 1.0))  # by how long the place has gone unread
     unseen_swap: Curve = ((0.4, 7.0), (1.0, 4.0), (2.0, 1.0))  # one card lifted and another put down, likewise

@@ -51,7 +51,7 @@ class UnseenCards:
             if card == above.on or seen_elsewhere or not (excuses or accounts_for_itself):
                 continue
             for holding, lifted in context.pick_ups(hypothesis, card, pile):
-                as_a_pair = lifted.owner == above.owner and fair and leads_on
+                as_a_pair = lifted.owner == above.owner and leads_on
                 holding = holding.paying(carrying_both if as_a_pair else slipping_under)
                 holding = holding.paying(self._costs.second_hand_at_pile * self._came_too(lifted, above, t))
                 laid = laying(context, holding, lifted, pile, t, min(unread / 2, HIDDEN_BY_ITS_HAND), inferred=True)

@@ -22,7 +22,7 @@ SEAT_BEYOND_ROW, SEAT_ON_RIM, TABLE_END_ON_RIM = 0.9, -0.4, -1
 STILL_JOINED_CELLS, STILL_JOINED_SHARE = 10, 0.2  # of a blob, held by a player in the last frame, to be part theirs
 INHERITED_SHARE = 0.15  # likewise for a blob that touches no seat to be wholly theirs
 OWN_SIDE = 1.0  # card widths from the middle of the table
-LATEST_FRAME = 0.7  # its weight in how fast an arm is moving
+SLOWING = 0.7  # the share of its pace that an arm is taken to keep, in each frame in which it touches another
 RESTING_GAIN = 4.0  # cells a frame, that an arm at rest seems to come over
 LONGEST_WAIT = 8  # steps that a quick arm grows by, for each of a slow one's
 
@@ -72,7 +72,11 @@ class ArmOwners:
         self._before = np.full(shape, FREE, np.int8)
         self._y = np.broadcast_to((np.arange(shape[0])[:, None] + 0.5 - shape[0] / 2) / CELLS, shape)
         self._row = row
-        self._gained = [0.0, 0.0, 0.0]  # the cells that each owner's arms lately came over in a frame, while apart
+        self._gained = [
+            0.0,
+            0.0,
+            0.0,
+        ]  # the cells that each owner's arms came over in the last frame that they were apart
 
     def assign(self, arms: Array, in_view: Array) -> Array:
         """A Sighting's grid, from where there is any arm at all."""
@@ -81,7 +85,7 @@ class ArmOwners:
         seats.insert(UNKNOWN, rim & (abs(self._y) < self._row + TABLE_END_ON_RIM))
         owners = np.where(in_view, FREE, OUT_OF_VIEW).astype(np.int8)
         count, labels = cv2.connectedComponents((arms & in_view).view(np.uint8))
-        touching = False
+        touching, left_bare = False, np.bincount(self._before[~arms] + 1, minlength=4)[1:]
         for label in range(1, count):
             blob = labels == label
             if (size := np.count_nonzero(blob)) < SMALLEST_ARM:
@@ -95,15 +99,15 @@ class ArmOwners:
             enough = max(STILL_JOINED_CELLS, STILL_JOINED_SHARE * size)
             loose = [p for p in (0, 1) if p not in seated and held[p] > enough and self._reaches_side_of(p, blob)]
             if len(claims := seated + loose) > 1:
-                self._share(blob, {who: seats[who] for who in claims}, owners)
+                self._share(blob, {who: seats[who] for who in claims}, owners, left_bare)
                 touching = True
             elif claims:
                 owners[blob] = claims[0]
             else:
                 owners[blob] = held.argmax() if held.max() > INHERITED_SHARE * size else UNKNOWN
-        for who in () if touching else range(len(self._gained)):
+        for who, before in enumerate(self._gained):
             gained = np.count_nonzero((owners == who) & (self._before == FREE))
-            self._gained[who] += LATEST_FRAME * (gained - self._gained[who])
+            self._gained[who] = before * SLOWING if touching else gained
         self._before = owners
         return owners
 
@@ -111,16 +115,17 @@ class ArmOwners:
         """Whether the blob extends to the player's side. If not, their hand has slid out from under it."""
         return bool((self._y[blob] * (-1 if player else 1)).max() > OWN_SIDE)
 
-    def _share(self, blob: Array, seats: dict[int, Array], owners: Array) -> None:
+    def _share(self, blob: Array, seats: dict[int, Array], owners: Array, left_bare: Array) -> None:
         """Divides a blob of touching arms: each keeps the cells that it had, and grows from there at its own pace.
 
         So a hand that comes to one at rest is not taken for more of that one.
+        `left_bare` is how many cells each owner has just moved off.
         """
         seated = np.any(list(seats.values()), axis=0)
         held = {who: blob & (seat | ((self._before == who) & ~seated)) for who, seat in seats.items()}
         for who, cells in held.items():
             owners[cells] = who
-        pace = {who: self._gained[who] + RESTING_GAIN for who in held}
+        pace = {who: self._gained[who] + left_bare[who] + RESTING_GAIN for who in held}
         waits = {who: min(round(max(pace.values()) / pace[who]), LONGEST_WAIT) for who in held}
         step = 0
         while (rest := blob & (owners == FREE)).any():
