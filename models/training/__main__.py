@@ -24,12 +24,12 @@ from referee.vision.networks import SHIPPED
 
 # Each network, and the minutes of one core that the shipped weights had.
 NETWORKS: dict[str, tuple[type[Finder | Reader | ArmFinder | CardFitter], float]] = {
-    "card-finder": (CardFinder, 64),
-    "card-fitter": (CardFitter, 18),
-    "card-reader": (CardReader, 70),
+    "card-finder": (CardFinder, 82),
+    "card-fitter": (CardFitter, 22),
+    "card-reader": (CardReader, 95),
     "arm-finder": (ArmFinder, 49),
-    "index-finder": (IndexFinder, 26),
-    "index-reader": (IndexReader, 31),
+    "index-finder": (IndexFinder, 32),
+    "index-reader": (IndexReader, 43),
 }
 SCENES_TO_A_CUTOUT = 7  # the arm finder needs fewer, because it lays each over many tables
 

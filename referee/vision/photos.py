@@ -24,7 +24,7 @@ MOST_CANDIDATES = 400
 CANDIDATE_SCORE, CARD_SCORE, INDEX_SCORE = 0.15, 0.4, 0.35  # the least: from a finder; for a card and an index as read
 UNREAD_CARD_SCORE = 0.3  # the least from the finder, when the reader has no say
 PLAIN_TO_SEE = 0.8  # a score, or a share of the best score
-INDEX_WEIGHT = 0.7  # of the reading of a card's indices, beside that of the whole card
+INDEX_WEIGHT = 0.7  # of an index's reading, beside that of its whole card
 # Shares of the smaller of two outlines that lie in the other.
 SAME_CARD_OVERLAP, SAME_INDEX_OVERLAP = 0.3, 0.5
 COVERS_WHOLE_CARD, COVERS_GUESSED_CARD = 0.12, 0.05
@@ -120,8 +120,9 @@ def all_cards(networks: Networks, picture: Picture) -> list[FoundCard]:
             continue  # nothing peeks through the middle of an uncovered card
         elif index.score * index.chances.max() > ALONE:
             peeking.append(index)
-    for number, evidence in own_indices.items():  # a card's indices are printed alike, so they mislead alike
-        whole[number].evidence = whole[number].evidence + np.mean(evidence, axis=0) * INDEX_WEIGHT
+    for number, evidence in own_indices.items():
+        together = np.sum(evidence, axis=0) / np.sqrt(len(evidence))  # they are printed alike, so mislead alike
+        whole[number].evidence = whole[number].evidence + together * INDEX_WEIGHT
     guesses = [replace(index, corners=_card_around(index.corners, whole)) for index in peeking]
     covered: list[_Candidate] = []
     both_ends = []
