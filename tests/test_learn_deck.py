@@ -24,7 +24,7 @@ def novelty():
         face[30:-30, 45:-45] = surface(rng, (110, 220))
         for _ in range(2):
             stamp(
-                face, lettering("VDR"[card.rank - 11], None, 2), np.array([20, 20, 200 * card.red]), (24, 30), (24, 32)
+                face, lettering("@%&"[card.rank - 11], None, 2), np.array([20, 20, 200 * card.red]), (24, 30), (24, 32)
             )
             face[50:80, 10:40] = cv2.resize(faces[card.number - card.rank + 3][110:170, 70:130], (30, 30))
             face = np.ascontiguousarray(face[::-1, ::-1])
@@ -44,7 +44,7 @@ def photos(novelty, tmp_path_factory):
 def test_a_learned_deck_is_read_better_in_other_pictures(novelty, photos, tmp_path):
     # The cards are numbered as they lie, so the courts can be named without looking at the sheet.
     answers = "".join(f"{card.number + 1} {card}\n" for card in COURTS) + "done\n"
-    run = referee("learn-deck", "Dad's French", *photos, photos[0], input=answers)
+    run = referee("learn-deck", "Dad's Novelty", *photos, photos[0], input=answers)
     assert "Learned 52 cards" in run.stdout, run.stdout + run.stderr
     rng, labels = np.random.default_rng(1), {}
     for n in range(3):
@@ -53,7 +53,7 @@ def test_a_learned_deck_is_read_better_in_other_pictures(novelty, photos, tmp_pa
     (tmp_path / "labels.json").write_text(json.dumps({"photos": labels}))
     before, after = (
         json.loads(referee("eval", tmp_path, "--json", *deck, cwd=tmp_path).stdout)
-        for deck in ([], ["--deck", "dad's french"])
+        for deck in ([], ["--deck", "dad's novelty"])
     )
     assert before["recall"] < 0.7
     assert after["recall"] >= 0.9
