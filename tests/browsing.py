@@ -43,7 +43,7 @@ def pages_in(browser):
 
     yield opened
     context.close()
-    assert trouble == []
+    assert trouble == [], trouble
 
 
 def fits(page, name):

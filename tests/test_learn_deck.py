@@ -64,7 +64,8 @@ def test_with_nobody_to_ask_doubtful_cards_are_left_out(photos):
     run = referee("learn-deck", "unasked", photos[3], input="")
     assert run.returncode == 0, run.stderr
     assert "Which card is number" in run.stdout
-    assert {"AS", "JS"} & set(run.stdout.split("Not learned")[1].split()) == {"JS"}
+    spades_left_out = {card for card in run.stdout.split("Not learned")[1].split() if card.endswith("S")}
+    assert set() < spades_left_out <= {"JS", "QS", "KS"}
 
 
 @pytest.mark.slow

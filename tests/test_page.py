@@ -102,9 +102,11 @@ def test_a_first_game_by_keyboard_alone(open_page, home, tmp_path):
         fits(page, "matches")
         report = open_page(past.locator("a").first.evaluate("(link) => link.href"))
         report.wait_for_function("() => document.querySelector('video').duration > 10")
+        expect(report.get_by_role("button", name="Why?").first).to_be_visible()
         report.close()
         past.get_by_role("button", name="Delete the video").press("Enter")
-        until(lambda: not list(tmp_path.glob("*.mp4")))
+        expect(past.get_by_role("button", name="Delete the video")).to_have_count(0)
+        assert not list(tmp_path.glob("*.mp4"))
 
 
 def test_a_camera_that_stalls_and_returns(open_page, tmp_path):

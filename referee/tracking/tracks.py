@@ -181,9 +181,10 @@ class Track:
         self._hand_seen |= min(self.gaps) < NEAR
         for arm, gap in zip(self._arms, self.gaps, strict=True):
             arm.follow(max(gap, 0), step, watched=self.in_view_for > 0)
-        # Once the hand that brought it has left, one that has only waited nearby is not holding it.
+        # Once the hand that brought it has left, another holds it only by touching it.
         bringer_left = any(arm.was_on and arm.withdrew for arm in self._arms)
-        held = any(arm.on and (arm.was_on or not bringer_left) for arm in self._arms)
+        reach = DRAWN_BACK if bringer_left else math.inf
+        held = any(arm.on and gap < reach for arm, gap in zip(self._arms, self.gaps, strict=True))
         clear = all(arm.out_of_reach and not arm.vanished for arm in self._arms)
         withdrawn = clear and any(arm.withdrew for arm in self._arms)
         # A card that has stayed behind is not in a hand again merely because one comes near.

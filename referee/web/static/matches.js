@@ -1,5 +1,5 @@
 // The list of past matches and reviewed videos.
-import { $, act, element, get } from "./common.js";
+import { $, act, element, get, notice } from "./common.js";
 import { followJobs } from "./jobs.js";
 
 const link = (href, text) => element("a", { className: "button", href, target: "_blank" }, text);
@@ -15,7 +15,8 @@ document.addEventListener("visibilitychange", () => document.hidden || refresh()
 window.addEventListener("focus", refresh); // or in a window beside this one
 
 export async function openMatches() {
-  const listed = await get(`matches?pages=${pages}`);
+  const listed = await get(`matches?pages=${pages}`).catch((error) => notice(error.message, 8));
+  if (!listed) return;
   const none = element("li", {}, "None yet. Each match that you play or review is listed here.");
   $("past").replaceChildren(...(listed.matches.length ? listed.matches.map(item) : [none]));
   Object.assign(more, { hidden: !listed.more, textContent: `Show more (${listed.more} left)` });
