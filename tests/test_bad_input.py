@@ -65,6 +65,7 @@ def test_a_port_that_is_taken():
         refused(referee("demo", "--no-browser", "--port", taken.getsockname()[1]), "--port")
 
 
+@pytest.mark.slow
 def test_a_folder_that_cannot_be_written(tmp_path):
     (tmp_path / "file").touch()
     refused(referee("review", DEMO, "--out", tmp_path / "file" / "review"), "Cannot write")

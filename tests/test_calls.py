@@ -57,6 +57,7 @@ def test_a_card_that_only_hovers_was_never_played(scene):
 
 
 @pytest.mark.parametrize("behind", [0.1, 0.25, 0.4])
+@pytest.mark.slow
 def test_the_loser_of_a_race_is_late_even_when_the_winning_card_is_never_seen(scene, behind):
     scene.run(scene.blue.play(0, 0), scene.after(behind + 0.2, scene.red.play(1, 0)))
     assert calls(scene.run(scene.red.take_back(1, 0)).log()) == ["play 0 8H", "late 1 8C", "take_back 1 8C"]
@@ -133,6 +134,7 @@ def test_spitting_past_a_play_is_only_noted(scene):
 
 
 @pytest.mark.parametrize(("pause", "heard", "expected"), [(0, True, ["false_start"]), (0, False, []), (0.9, True, [])])
+@pytest.mark.slow
 def test_a_false_start_is_ruled_only_against_a_count_that_was_heard(pause, heard, expected):
     scene = Scene(*JAM, habits=TIDY.for_both(speed=16))
     log = scene.wait(1.8 + pause).run(scene.spit()).log(heard=heard)
@@ -179,6 +181,7 @@ def test_a_video_may_begin_in_mid_round(scene):
 
 @pytest.mark.parametrize("first", [0, 1])
 @pytest.mark.parametrize("same_pile", [True, False])
+@pytest.mark.slow
 def test_the_first_hand_wins_the_slap(first, same_pile):
     scene = nearly_out()
     scene.run(scene.blue.play(4, 0)).run(*(scene.reach(p, spot) for p, spot in enumerate((3.5j, -3.5j))))
@@ -245,6 +248,7 @@ def test_a_round_is_not_won_with_a_foul_card():
     assert calls(log, "foul", "claim", "round_end") == ["foul 0 5S rank"]
 
 
+@pytest.mark.slow
 def test_a_foul_last_card_is_asked_about_and_the_round_waits_for_an_answer():
     scene = nearly_out(last="5S")
     log = scene.run(scene.blue.play(4, 0)).wait(17).run(scene.blue.take_back(4, 0)).log()

@@ -247,6 +247,7 @@ def any_change(rng, event):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_any_corrections_read_back_the_same_and_can_all_be_undone(seed):
     rng, written = random.Random(seed), a_round().write(events.Deal(round=2, cards=(1, 51)))
     log = written.lay("spit", 1, "2D", 0).lay("doubted", 0, "9H", 0).judged()
@@ -313,6 +314,7 @@ def test_a_match_in_play_is_not_corrected_behind_its_back(tmp_path):
 
 
 @pytest.mark.parametrize(("reason", "days_old"), [("abandoned", 0), ("stopped", 7)])
+@pytest.mark.slow
 def test_correcting_a_past_match_does_not_make_it_the_one_to_resume(tmp_path, reason, days_old):
     foul = a_round().write(events.Live(), events.End(reason=reason)).save(tmp_path).only("foul").id
     os.utime(tmp_path / "events.jsonl", (played := time.time() - days_old * 86400, played))

@@ -18,6 +18,7 @@ def stored(data):
     return path
 
 
+@pytest.mark.slow
 def test_a_deck_with_a_damaged_block_is_set_aside_with_a_sentence():
     damaged = WHOLE[:4096] + b"\xff" * 4096 + WHOLE[8192:]
     path = stored(damaged)

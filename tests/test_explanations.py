@@ -67,6 +67,7 @@ def test_one_card_can_make_a_second_tableau_foul_straight_away():
 
 
 @pytest.mark.parametrize("face_down", [False, True])
+@pytest.mark.slow
 def test_a_king_that_goes_by_in_lost_frames_does_not_make_the_ace_a_foul(face_down):
     row = "KH/QC AS 4D 9C 6S" if face_down else "KH AS 4D 9C QC"
     scene = Scene(row, "6D 8C 10H 5S 4H", spits=("JD", "2D"), stocks=("2S 2C", "3H 3S"))

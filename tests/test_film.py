@@ -31,6 +31,7 @@ def pixel(film, x, y):
 
 @pytest.mark.parametrize("height", [0, 1.5])
 @pytest.mark.parametrize(("viewpoint", "roll"), [(Viewpoint(0), 0), (Viewpoint(35, 90), 0), (Viewpoint(30, 200), 70)])
+@pytest.mark.slow
 def test_a_card_is_read_where_the_viewpoint_puts_it(networks, viewpoint, roll, height):
     film = Film(plain_deck(), Shot(viewpoint=viewpoint, roll=roll))
     [found] = uncovered_cards(networks, film.picture(replace(EMPTY, cards=(replace(SEVEN, height=height),))), 80)

@@ -37,6 +37,7 @@ def topics(networks, picture):
     return {tip.topic: tip.text for tip in advise(networks, picture, None)[0] if not tip.good}
 
 
+@pytest.mark.slow
 def test_a_camera_that_is_too_low_is_told_how_far_to_rise(egl, networks, game):
     def advice_at(shot):
         return topics(networks, Film(plain_deck(), shot).picture(game.moments[0]))

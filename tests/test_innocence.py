@@ -81,6 +81,7 @@ def test_cutting_a_game_short_changes_no_event_decided_before_the_cut(seed):
     assert before_the_cut(refereed([sighting for sighting in seen if sighting.t <= cut], rules)) == whole
 
 
+@pytest.mark.slow
 def test_another_game_on_two_piles_accuses_nobody():
     """The players lay any card on any other, and the referee expects Spit with the tableaus out of view."""
     *_, seen = legal_game(303)

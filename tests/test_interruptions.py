@@ -36,6 +36,7 @@ def interrupted(game, how):
 
 
 @pytest.mark.parametrize("how", ["nothing", "pause", "restart"])
+@pytest.mark.slow
 def test_a_corrected_top_card_stays_corrected(how):
     scene = Scene().wait(3)
     game = Following.of(scene.run(scene.blue.play(0, 0)), misread("7C", "JC", 0.999)).until(scene.began + 0.5)
@@ -46,6 +47,7 @@ def test_a_corrected_top_card_stays_corrected(how):
 
 
 @pytest.mark.parametrize("how", ["nothing", "restart"])
+@pytest.mark.slow
 def test_a_misread_foul_that_is_taken_back_corrected_and_played_again_is_a_play(how):
     scene = Scene()
     back = scene.run(scene.blue.play(0, 0)).wait(1.5).run(scene.blue.take_back(0, 0)).wait(2).stage.t
@@ -106,6 +108,7 @@ def test_a_slap_that_was_made_during_a_restart_is_not_guessed_at():
         (lambda scene: scene.wait(3), ["stands"]),
     ],
 )
+@pytest.mark.slow
 def test_a_foul_is_still_outstanding_after_a_restart(then, expected):
     scene = Scene()
     called = scene.run(scene.blue.play(1, 0)).wait(1).stage.t
@@ -120,6 +123,7 @@ def test_a_tableau_foul_is_still_outstanding_after_a_restart():
     assert after_the_spits(game) == ["foul 0 8H tableau", "stands"]
 
 
+@pytest.mark.slow
 def test_a_foul_last_card_does_not_win_the_round_after_a_restart():
     scene = nearly_out(last="5S")
     asked = scene.run(scene.blue.play(4, 0)).wait(7).stage.t
@@ -203,6 +207,7 @@ def test_a_match_that_is_restarted_at_random_lines_gets_the_same_calls(seed):
             assert end["range"][0][0] <= true["cards"][0] <= end["range"][0][1]
 
 
+@pytest.mark.slow
 def test_a_match_teaches_the_referee_a_card_that_it_misreads():
     """Blue lays 8H, 9S and 10D on a seven, in each of two rounds, and the eight is always read as a jack."""
     scene = Scene("8H 9S 10D QC 6S")

@@ -111,6 +111,7 @@ def test_every_route_needs_the_token_and_our_own_host_and_origin():
         assert ask(address, "count")[0] in (404, 405)
 
 
+@pytest.mark.slow
 def test_bad_requests_are_refused_in_a_sentence_and_change_nothing():
     bad = [
         ("settings", {"players": ["Al", "al"]}),

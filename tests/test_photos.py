@@ -45,6 +45,7 @@ def test_cards_are_read_from_small_to_filling_the_picture(networks, width):
     assert [card.card for card in all_cards(networks, laid_out(("8D", 320, 240, 0.03), width=width))] == ["8D"]
 
 
+@pytest.mark.slow
 def test_bare_cloths_and_newsprint_are_not_cards(networks):
     rng = np.random.default_rng(99)
     assert [card.card for _ in range(20) for card in all_cards(networks, surface(rng, (480, 480))) if card.card] == []
@@ -69,6 +70,7 @@ def test_every_way_of_saving_a_photo_gives_the_same_cards(tmp_path):
         assert np.mean(row["cards"][0]["corners"], 0) == pytest.approx((150, 200), abs=8)
 
 
+@pytest.mark.slow
 def test_an_unreadable_photo_is_named_and_the_rest_are_done(tmp_path):
     (tmp_path / "cut.jpg").write_bytes(PHOTO.read_bytes()[:9000])
     run = referee("detect", tmp_path / "cut.jpg", PHOTO, "--draw", tmp_path / "marked")
@@ -77,6 +79,7 @@ def test_an_unreadable_photo_is_named_and_the_rest_are_done(tmp_path):
     assert read_photo(tmp_path / "marked" / "table-01-cards.jpg").shape == read_photo(PHOTO).shape
 
 
+@pytest.mark.slow
 def test_a_huge_image_is_refused_from_its_header(tmp_path):
     def chunk(kind, data):
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))

@@ -300,6 +300,7 @@ def test_a_refusal_in_speed_gives_its_reason(position, move, refusal):
 
 
 @given(st.integers(0, 10**6), st.booleans(), st.booleans())
+@pytest.mark.slow
 def test_speed_keeps_every_card_always_has_a_move_and_is_won_by_laying_twenty(seed, wrap, equal_ranks):
     rules, rng, laid = replace(SPEED, wrap=wrap, equal_ranks=equal_ranks), random.Random(seed), [0, 0]
     position = deal_speed(rng.sample(DECK, 52))

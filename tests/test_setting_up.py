@@ -57,6 +57,7 @@ def glaring(picture):
         (glaring, 30, "glare"),
     ],
 )
+@pytest.mark.slow
 def test_the_advice_names_what_is_wrong(networks, table, spoil, rate, topic):
     wrong = {tip.topic for tip in advise(networks, spoil(table), rate)[0] if not tip.good}
     assert wrong - ({"piles"} if topic in ("focus", "glare") else set()) == {topic} - {None}

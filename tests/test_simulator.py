@@ -176,6 +176,7 @@ def plain_game():
 
 
 @pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.slow
 def test_a_habit_shows_in_those_who_have_it(habit, plain_game):
     manner, shows = HABITS[habit]
     with_it, without = (sum(map(shows, game.moments[:600])) for game in (quick_game(**manner), plain_game))

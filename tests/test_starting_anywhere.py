@@ -61,6 +61,7 @@ def test_play_shows_what_was_dealt(supposed, assumed, blue, red, expected):
 
 
 @pytest.mark.parametrize(("confirmed", "expected"), [(False, "spit 0 2S"), (True, "foul 0 2S lone_spit")])
+@pytest.mark.slow
 def test_a_lone_spit_is_a_foul_only_once_the_deal_is_known(confirmed, expected):
     scene = Scene(*JAM).wait(2)
     seen = scene.run(scene.blue.spit(0)).wait(4).sightings()

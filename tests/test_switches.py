@@ -122,6 +122,7 @@ def the_deal(rules):
 
 
 @pytest.mark.parametrize("name", SWITCHES)
+@pytest.mark.slow
 def test_each_switch_changes_a_call(name):
     scene, *cases = SWITCH_TESTS[name]
     for value, expected in cases:

@@ -24,6 +24,7 @@ def game():
 
 
 @pytest.mark.parametrize(("tilt", "roll"), [(0, 0), (20, 8), (40, 0), (0, 90), (40, 90), (25, 180), (25, 270)])
+@pytest.mark.slow
 def test_the_piles_are_found_from_any_side(egl, networks, game, tilt, roll):
     film = Film(plain_deck(), Shot(viewpoint=Viewpoint(tilt, bearing=roll)))
     # From behind a player, they and the stock in their hand would be in the way.

@@ -87,10 +87,12 @@ WAYS = {
 
 
 @pytest.mark.parametrize("way", WAYS)
+@pytest.mark.slow
 def test_the_calls_are_the_same(tmp_path, way):
     assert sorted(plays(video_events(WAYS[way](tmp_path)))) == TRUTH
 
 
+@pytest.mark.slow
 def test_talk_before_the_deal_in_4k(tmp_path):
     table, size = next(frames())[1], (3840, 2160)
     pictures = [cv2.resize(table[:100, :300], size)] * 6 + [cv2.resize(table, size)] * 4
@@ -98,6 +100,7 @@ def test_talk_before_the_deal_in_4k(tmp_path):
     assert [event["t"] for event in of_type(log, "deal")] == [3]
 
 
+@pytest.mark.slow
 def test_cards_that_are_too_small_get_a_warning_and_no_accusation(tmp_path):
     small = ((t, cv2.resize(picture, (512, 288), interpolation=cv2.INTER_AREA)) for t, picture in frames(16))
     run = referee("review", stored(tmp_path / "a.mp4", small), "--log-only", "--out", tmp_path)
@@ -106,12 +109,14 @@ def test_cards_that_are_too_small_get_a_warning_and_no_accusation(tmp_path):
     assert not of_type(log_of(tmp_path), "foul")
 
 
+@pytest.mark.slow
 def test_more_than_4k_is_refused(tmp_path):
     refused(
         referee("review", stored(tmp_path / "a.mp4", [(0, np.zeros((2880, 5120, 3), np.uint8))]), cwd=tmp_path), "4K"
     )
 
 
+@pytest.mark.slow
 def test_hours_of_video_are_refused_unless_a_part_is_named(tmp_path):
     video = stored(tmp_path / "a.mkv", [(hours * 3600, np.zeros((64, 64, 3), np.uint8)) for hours in range(6)])
     refused(referee("review", video, cwd=tmp_path), "over 4 hours", "--from")
@@ -124,6 +129,7 @@ def test_a_title_that_is_not_utf8_is_no_obstacle(tmp_path):
 
 
 @pytest.mark.parametrize("tagged", [True, False])
+@pytest.mark.slow
 def test_slow_motion_is_judged_at_lifes_speed_and_logged_at_the_videos(tmp_path, tagged):
     tags = {"com.android.capture.fps": "120.0"} if tagged else {}
     slowed = ((4 * t + n / 30, p[:, 380:900]) for t, p in frames(11) for n in range(4))
@@ -135,6 +141,7 @@ def test_slow_motion_is_judged_at_lifes_speed_and_logged_at_the_videos(tmp_path,
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
+@pytest.mark.slow
 def test_a_cut_file_gives_a_report_that_says_where_it_ends(tmp_path, name):
     with av.open(DEMO) as source, av.open(tmp_path / name, "w", container_options={"movflags": "faststart"}) as copy:
         stream = copy.add_stream_from_template(source.streams.video[0])
@@ -151,12 +158,14 @@ def test_a_cut_file_gives_a_report_that_says_where_it_ends(tmp_path, name):
     )
 
 
+@pytest.mark.slow
 def test_a_cut_file_with_its_index_at_the_end_names_the_cause(tmp_path):
     video = stored(tmp_path / "a.mp4", frames(1))
     video.write_bytes(video.read_bytes()[:20_000])
     refused(referee("review", video, cwd=tmp_path), "cut short")
 
 
+@pytest.mark.slow
 def test_damage_in_the_middle_is_a_gap_in_which_nobody_is_accused(tmp_path):
     video = stored(tmp_path / "a.mp4", frames(13))
     data = bytearray(video.read_bytes())

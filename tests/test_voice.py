@@ -39,6 +39,7 @@ def test_the_modes():
     assert [is_aloud(event, "quiet") for event in (FOUL, events.Count(reason="jam", alone=None))] == [False, True]
 
 
+@pytest.mark.slow
 def test_every_phrase_has_a_clip():
     """If this fails, run `python -m tools.record_voice`."""
     assert set(map(sound.shipped_path, phrases())) == set(sound.SHIPPED.iterdir())
@@ -96,5 +97,6 @@ def test_a_system_voice_counts_at_once_and_takes_over_the_rest_as_it_is_recorded
     assert set(speech.of(stop)) == {0, 9000}
 
 
+@pytest.mark.slow
 def test_an_unknown_voice_is_refused():
     refused(referee("play", "--voice", "Nobody at all"), "voice")
