@@ -107,7 +107,7 @@ class ArmOwners:
                 owners[blob] = held.argmax() if held.max() > INHERITED_SHARE * size else UNKNOWN
         for who, before in enumerate(self._gained):
             gained = np.count_nonzero((owners == who) & (self._before == FREE))
-            self._gained[who] = before * SLOWING if touching else gained
+            self._gained[who] = before * SLOWING if touching else float(gained)
         self._before = owners
         return owners
 
