@@ -30,7 +30,6 @@ from referee.tracking import moves
 from referee.tracking.update import Update
 
 LATE_STAYS = 2.5  # seconds: the rule's two, and time for a card on its way back to reach its tableau
-SAME_LANDING = 0.2  # seconds, in which no card can land, go back and land again
 FOUL_STANDS = 5.0  # seconds from its landing, after which a card that has not gone back stands
 
 
@@ -83,10 +82,11 @@ def let_stand(log: Log, cards: Iterable[Misplaced]) -> None:
 
 
 def _was_called_before(log: Log, move: moves.Landed) -> bool:
-    """To mend the order of a pile, the tracker takes a card off and lays it again, at the time that it first came."""
+    """To mend the order of a pile, the tracker takes a card off and lays it again, at a time before it left."""
     recent = takewhile(lambda event: event.decided >= move.t, reversed(log.corrected_events))
-    fouls = (event for event in recent if isinstance(event, Foul) and event.pile == move.pile)
-    return any(foul.card == move.card and abs(foul.t - move.t) < SAME_LANDING for foul in fouls)
+    own = [e for e in recent if isinstance(e, Foul | TakeBack) and (e.card, e.pile) == (move.card, move.pile)]
+    had_gone_back = any(isinstance(event, TakeBack) and event.t <= move.t for event in own)
+    return any(isinstance(event, Foul) for event in own) and not had_gone_back
 
 
 def _call_landing(log: Log, move: moves.Landed, sure: float) -> bool:

@@ -77,6 +77,8 @@ def _contest(first: Press, frame_time: float) -> SlapCall:
     underneath, lead = first.underneath, first.lead
     within_frames = first.tangled if lead is None else lead < CLEAR_FRAMES * frame_time
     if first.share < CLEAR_SHARE or within_frames:
+        if underneath == 1 - first.player and not first.tangled:  # this hand was seen down alone, so they disagree
+            underneath = None
         confidence = 0.0 if underneath is None else BY_OVERLAP
         return _call(first, underneath, True, lead and abs(lead), underneath, confidence)
     if underneath == 1 - first.player and first.contested:
