@@ -70,6 +70,12 @@ def read_log(path: Path) -> Rejudged:
     return rejudged(read_lines(path))
 
 
+def stamp_of(folder: Path) -> tuple[int, int]:
+    """The size and date of a match's log, which tell when it has changed. A correction keeps only the date."""
+    status = (folder / NAME).stat()
+    return status.st_size, status.st_mtime_ns
+
+
 def last_played(path: Path, events: list[Event]) -> datetime:
     """When play last went on. A review, or a match of the first release, is dated by its file alone."""
     written = datetime.fromtimestamp(log_in(path).stat().st_mtime).astimezone()

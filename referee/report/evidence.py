@@ -115,9 +115,8 @@ def _of_card(shot: Shot, label: str, card: Card | None) -> Shot:
 
 def _as_disputed(shot: Shot, read: Card | None, corrected: Card | None) -> Shot:
     """The frame stays the one that the referee went by, whatever the card has since been said to be."""
-    if corrected in (None, read):
+    if corrected is None or corrected == read:
         return shot
-    assert corrected
     return replace(shot, label=f"{shot.label}{' as I read it' * bool(shot.card)}, corrected to {shown(corrected)}")
 
 

@@ -21,7 +21,7 @@ PATIENCE = 0.4  # seconds for which one look goes on reading logs. A page shows 
 
 @dataclass(frozen=True)
 class _Entry:
-    stamp: tuple[int, int]  # the log's size and date. A correction keeps the date, but always adds a line.
+    stamp: tuple[int, int]  # of the log, when it was read
     summary: Summary
 
 
@@ -55,8 +55,7 @@ class Index:
             unread, deadline = 0, time.perf_counter() + patience
             for folder in self._archive.folders():
                 with suppress(OSError):  # it has just been deleted
-                    status = (folder / logfile.NAME).stat()
-                    stamp, entry = (status.st_size, status.st_mtime_ns), known.get(folder.name)
+                    stamp, entry = logfile.stamp_of(folder), known.get(folder.name)
                     if entry is None or entry.stamp != stamp:
                         if by_folder and time.perf_counter() > deadline:
                             unread += 1

@@ -157,7 +157,7 @@ def _video(folder: Path, file: str) -> Response:
 
 
 def _exhibit(folder: Path, number: int) -> Exhibit:
-    if exhibit := _exhibits(folder, _stamp(folder)).get(number):
+    if exhibit := _exhibits(folder, logfile.stamp_of(folder)).get(number):
         return exhibit
     raise HTTPException(404)
 
@@ -166,8 +166,3 @@ def _exhibit(folder: Path, number: int) -> Exhibit:
 def _exhibits(folder: Path, stamp: tuple[int, int]) -> dict[int, Exhibit]:
     """`stamp` tells when they are out of date."""
     return {entry.moment.event.id: entry.exhibit for entry in entries_of(read_match(folder))}
-
-
-def _stamp(folder: Path) -> tuple[int, int]:
-    status = (folder / logfile.NAME).stat()
-    return status.st_size, status.st_mtime_ns
