@@ -41,6 +41,7 @@ def ask(address, path, body=None, **headers):
 
 
 @pytest.mark.slow
+@pytest.mark.real_time
 def test_a_stream_is_refereed_as_a_webcam_would_be_and_no_video_is_kept(tmp_path):
     with demo_stream() as stream, running("play", "--camera", stream.address, "--out", tmp_path) as (process, _):
         until(lambda: of_type(log_of(tmp_path), "round_end"))
@@ -56,6 +57,7 @@ def test_a_stream_is_refereed_as_a_webcam_would_be_and_no_video_is_kept(tmp_path
 
 
 @pytest.mark.slow
+@pytest.mark.real_time
 def test_a_round_gets_the_same_calls_although_the_command_is_killed_again_and_again(tmp_path):
     """It is killed after the spits, with the foul card still on its pile, and in a jam."""
     stops = [(6.9, "spit"), (FOUL["t"] + 1.5, "foul"), (46, "count"), (60, "round_end")]
@@ -81,6 +83,7 @@ def test_a_round_gets_the_same_calls_although_the_command_is_killed_again_and_ag
 
 
 @pytest.mark.slow
+@pytest.mark.real_time
 def test_a_full_disk_stops_the_recording_and_not_the_game(tmp_path):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))

@@ -28,6 +28,7 @@ def counts_asked(folder):
     return [event for event in of_type(log_of(folder), "count") if event["reason"] == "asked"]
 
 
+@pytest.mark.real_time
 def test_a_first_game_by_keyboard_alone(open_page, home, tmp_path):
     with (
         served(Stream(Video(DEMO, stop=FOUL["t"] + 1.5).frames(), until=0)) as stream,
@@ -109,6 +110,7 @@ def test_a_first_game_by_keyboard_alone(open_page, home, tmp_path):
         assert not list(tmp_path.glob("*.mp4"))
 
 
+@pytest.mark.real_time
 def test_a_camera_that_stalls_and_returns(open_page, tmp_path):
     with (
         served(Stream(Video(DEMO, stop=13).frames(), until=7)) as stream,

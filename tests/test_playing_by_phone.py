@@ -77,6 +77,7 @@ def phone_at(browser, address):
     return page
 
 
+@pytest.mark.real_time
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads which ports are open from /proc")
 def test_a_phone_scans_the_code_and_a_round_is_refereed_from_it_through_lost_wifi(at_home, tmp_path):
     def landed(card):
