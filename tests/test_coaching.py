@@ -90,3 +90,9 @@ def test_no_hint_is_given_unasked_or_on_a_table_in_doubt():
 @pytest.mark.slow
 def test_hints_for_someone_who_is_not_playing_are_refused():
     refused(referee("play", "--players", *NAMES, "--hints", "Cy", "--camera", "no-such.mp4"), "Cy", "Ann or Bo")
+
+
+@pytest.mark.slow
+def test_hints_find_their_player_however_an_accent_was_typed():
+    run = referee("play", "--players", "Zo\u00eb", "Bo", "--hints", "zoe\u0308", "--camera", "no-such.mp4")
+    refused(run, "no-such.mp4")

@@ -19,6 +19,7 @@ from referee.live.match import Storage
 from referee.live.session import LiveSession
 from referee.live.settings import Settings, remembered
 from referee.phone import STEPS
+from referee.players import as_it_looks
 from referee.record import logfile
 from referee.record.files import writing
 from referee.sources.choice import DEMO, source_for
@@ -109,7 +110,7 @@ def _play(
 
 def _player_called(name: str, players: tuple[str, str]) -> str:
     for player in players:
-        if player.casefold() == name.strip().casefold():
+        if as_it_looks(player) == as_it_looks(name.strip()):
             return player
     raise InputError(f"{name!r} is not playing: give --hints {players[0]} or {players[1]}, or other --players.")
 
