@@ -133,6 +133,23 @@ def test_spitting_past_a_play_is_only_noted(scene):
     assert calls(scene.run(scene.spit()).log(), "foul", "note") == ["note mutual_pass"]
 
 
+@pytest.mark.parametrize(("piles", "expected"), [((0, 1), []), ((1, 0), []), ((0, 0), ["note wrong_pile"])])
+@pytest.mark.slow
+def test_two_spits_on_one_pile_are_only_noted(piles, expected):
+    scene = Scene(*JAM).wait(2)
+    scene.run(scene.blue.spit(piles[0]), scene.after(0.5, scene.red.spit(piles[1])))
+    assert calls(scene.log(wait=4), "spit", "foul", "note") == ["spit 0 2S", "spit 1 7D", *expected]
+
+
+@pytest.mark.parametrize(("piles", "expected"), [((0, 0), []), ((1, 1), []), ((0, 1), ["note wrong_pile"])])
+@pytest.mark.slow
+def test_a_lone_spitter_chooses_a_pile_and_keeps_to_it(piles, expected):
+    scene = Scene(*JAM, stocks=("", "2C 7H 7D"), rules=replace(PRESETS["family"], first_deal=(16, 36)))
+    for pile in piles:
+        scene.wait(3).run(scene.red.spit(pile))
+    assert calls(scene.log(wait=4), "spit", "foul", "note") == ["spit 1 7D", "spit 1 7H", *expected]
+
+
 @pytest.mark.parametrize(("pause", "heard", "expected"), [(0, True, ["false_start"]), (0, False, []), (0.9, True, [])])
 @pytest.mark.slow
 def test_a_false_start_is_ruled_only_against_a_count_that_was_heard(pause, heard, expected):

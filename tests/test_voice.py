@@ -11,7 +11,7 @@ from referee.players import SEATS
 from referee.rules import Card, Rules
 from referee.voice import engine, sound
 from referee.voice.lines import Line, is_aloud, line_for
-from referee.voice.phrases import COUNT, RESTART
+from referee.voice.phrases import COUNT, RESTART, Say
 from referee.voice.speech import PACES, Speech
 from tools.record_voice import phrases
 
@@ -36,6 +36,8 @@ def test_the_modes():
     back, hands = events.PlayOn(target=0), events.Note(reason="both_hands", player=1)
     assert [line_for(back, mode).text(SEATS) for mode in ("normal", "strict")] == ["Play on.", "Three, two, one, go!"]
     assert (line_for(hands), line_for(hands, "strict").text(SEATS)) == (None, "Red, one hand only, please.")
+    pile = events.Note(reason="wrong_pile")
+    assert (line_for(pile), line_for(pile, "strict").parts) == (None, (Say.WRONG_PILE,))
     assert [is_aloud(event, "quiet") for event in (FOUL, events.Count(reason="jam", alone=None))] == [False, True]
 
 

@@ -308,7 +308,7 @@ class Doubt(BaseEvent):
 
 class Note(BaseEvent):
     type: Literal["note"] = "note"
-    reason: Literal["mutual_pass", "centre_alone", "small_cards", "strange_deck", "both_hands"]
+    reason: Literal["mutual_pass", "centre_alone", "small_cards", "strange_deck", "both_hands", "wrong_pile"]
     player: Player | None = None
 
 

@@ -19,6 +19,7 @@ from referee.judge.fields import EndReason
 from referee.judge.holdings import FirstDeal, whole_deck
 from referee.judge.log import Log, OutlineOf
 from referee.judge.results import next_deal_holdings, round_result, what_follows
+from referee.judge.spit_piles import note_wrong_pile
 from referee.judge.state import State
 from referee.rules.endings import Pair
 from referee.rules.house import Rules
@@ -195,6 +196,7 @@ class Judge:
                 piles_to_reset.add(pile)
             calls.let_stand(log, _covered(before, log.state))
             countdown.hold_to_the_word(log, before, move, update, self.audience)
+            note_wrong_pile(log, before)
         for player, piles in enumerate(update.tableaus):
             if piles != log.state.tableaus[player] and log.now - update.moved_at >= TABLEAU_SETTLES:
                 log.write(events.Tableau(player=player, piles=piles))

@@ -71,6 +71,8 @@ def _about_cards(event: Event, mode: str) -> Line | None:
             return Line(to(player, Say.LATE, Say.TAKE_BACK))
         case events.Note(reason="both_hands", player=int(player)) if mode == "strict":
             return Line(to(player, Say.BOTH_HANDS))
+        case events.Note(reason="wrong_pile") if mode == "strict":
+            return Line((Say.WRONG_PILE,))
         case events.Check():
             return Line((Say[event.reason.upper()],))
         case events.Correction():

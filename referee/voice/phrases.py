@@ -45,6 +45,7 @@ class Say(StrEnum):
     STANDS = "It stands."
     LAST_CARD = "That last card didn't fit. Take it back, or slap to let it stand."
     BOTH_HANDS = "one hand only, please."
+    WRONG_PILE = "When you spit, keep to your own pile, please."
     OVERRULED = "No foul, then."
     CORRECTED = "Thank you. I've put that right."
     # Checks

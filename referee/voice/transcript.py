@@ -29,6 +29,7 @@ REMARKS = {
     "round_unfinished": "I didn't see how that round ended.",
     "mutual_pass": "Both spat although a play was there.",
     "both_hands": "{player} played with both hands.",
+    "wrong_pile": "A card was spat on the wrong pile.",
     "small_cards": "The cards are too small to read safely, so I call no fouls: film from closer, or more sharply.",
     "strange_deck": "I can't read this deck, so I call no fouls: use a plainer one, or teach it with learn-deck.",
     "centre_alone": "I can't see the tableaus, so I am following the centre piles alone.",
