@@ -18,7 +18,7 @@ AudioBufferSourceNode.prototype.start = function (...when) {
   spoken.push({ seconds: this.buffer.duration, running: this.context.state, loud });
   start.apply(this, when);
 };"""
-TOO_SMALL = """() => [...document.querySelectorAll(
+TOO_SMALL = """() => [...(document.querySelector(":modal") ?? document).querySelectorAll(
   "button, select, summary, nav a, a.button, label, input:not(label *)")]
   .filter((control) => control.checkVisibility() && !control.matches("label[for]"))
   .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 44)
@@ -55,7 +55,7 @@ def fits(page, name):
             whole = size is PHONE and not page.locator("dialog[open]").count()
             page.screenshot(path=Path(folder, f"{name}-{size['width']}.png"), full_page=whole)
         assert not page.evaluate(spills), (name, size)
-        assert page.evaluate(TOO_SMALL) == [], (name, size)
+        assert (small := page.evaluate(TOO_SMALL)) == [], (name, size, small)
 
 
 def tab_to(page, selector):
