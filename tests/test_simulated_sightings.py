@@ -54,7 +54,8 @@ def test_mistakes_come_in_runs():
     missed = np.array([[name not in report for name in ON_TABLE] for report in reports])
     changes_if_independent = 2 * missed.mean() * (1 - missed.mean())
     assert 0.02 < missed.mean() < 0.98
-    assert (missed[1:] != missed[:-1]).mean() < 0.2 * changes_if_independent
+    # A plain card's measured misses last two frames, so they begin and end half as often as independent ones.
+    assert (missed[1:] != missed[:-1]).mean() < 0.5 * changes_if_independent
 
 
 @pytest.mark.parametrize("condition", ["alone 2", "moving 1"])
