@@ -171,7 +171,8 @@ def whole_match(seed):
 def test_a_judge_made_from_the_log_alone_rules_exactly_as_one_that_never_stopped(seed):
     *_, lines, told = whole_match(seed)
     assert len(of_type(lines, "claim")) == 2
-    for first in random.Random(seed).sample(range(len(told)), 25):
+    before_the_last_line = [frame for frame, (written, _) in enumerate(told) if written < len(lines)]
+    for first in random.Random(seed).sample(before_the_last_line, 25):
         written = told[first][0]
         judge = Judge(list(map(from_plain, lines[:written])), SURE)
         for _, update in told[first:]:
