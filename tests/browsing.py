@@ -48,6 +48,7 @@ def pages_in(browser):
 
 def fits(page, name):
     """Checks that nothing spills out sideways, and that every control is big enough, on a phone and on a laptop."""
+    page.wait_for_load_state()  # a page's text can be found before its styles have come
     for size in (PHONE, LAPTOP):
         page.set_viewport_size(size)
         spills = "[...document.querySelectorAll('html, dialog')].some((e) => e.scrollWidth > e.clientWidth)"
