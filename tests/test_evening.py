@@ -95,6 +95,22 @@ def test_a_result_is_read_from_across_the_room_and_its_slap_is_replayed_and_over
         until(lambda: session.link.snapshot.state.held == held)
 
 
+def test_the_space_bar_asks_for_a_count_the_moment_a_replay_is_closed(open_page, networks, tmp_path):
+    close_and_press = """(dialog) => {
+      dialog.close();
+      document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: " ", bubbles: true }));
+    }"""  # in one go, so that the browser cannot draw between the two
+    camera = a_few_seconds()
+    with evening(camera, networks, tmp_path) as (_, address):
+        page = open_page(address)
+        camera.run_to()
+        expect(page.locator("#ahead")).to_have_text("Blue v Red")
+        page.keyboard.press("r")
+        expect(page.locator("#run")).to_be_focused()
+        page.locator("#replay-dialog").evaluate(close_and_press)
+        until(lambda: "asked" in [count["reason"] for count in of_type(log_of(tmp_path), "count")])
+
+
 def test_the_first_deal_of_a_session_is_asked_about_and_the_next_matchs_is_not(open_page, networks, tmp_path):
     scene = Scene().wait(3)
     camera = SimulatedCamera(scene.sightings())

@@ -85,8 +85,10 @@ function keepAwake() {
 
 addEventListener("keydown", (event) => {
   allowSound();
-  const typing = event.target.matches("input:not([type=range]), select");
-  const pressing = event.key === " " && event.target.matches("button, summary");
+  // A closed dialog keeps the focus until the page is next drawn.
+  const focused = event.target.closest("dialog:not([open])") ? document.body : event.target;
+  const typing = focused.matches("input:not([type=range]), select");
+  const pressing = event.key === " " && focused.matches("button, summary");
   if (!view || typing || pressing || event.ctrlKey || event.metaKey || event.altKey || (event.repeat && event.key.length === 1)) return;
   const keys = (dialog() ?? $(`${screen}-screen`)).querySelectorAll("[data-key]:not([hidden])");
   const button = [...keys].find((other) => other.dataset.key.toLowerCase() === event.key.toLowerCase());
