@@ -140,6 +140,10 @@ def of_type(events, *kinds):
     return [event for event in events if event["type"] in kinds]
 
 
+def counts_asked(folder):
+    return [event for event in of_type(log_of(folder), "count") if event["reason"] == "asked"]
+
+
 def lines_of(text):
     return [json.loads(line) for line in text.splitlines()]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 from browsing import fits, pages_in
-from conftest import ODD_NAME, log_of, of_type, until
+from conftest import ODD_NAME, counts_asked, log_of, of_type, until
 from evening import SimulatedCamera, evening
 from playwright.sync_api import expect
 from scene import Scene, nearly_out
@@ -108,7 +108,7 @@ def test_the_space_bar_asks_for_a_count_the_moment_a_replay_is_closed(open_page,
         page.keyboard.press("r")
         expect(page.locator("#run")).to_be_focused()
         page.locator("#replay-dialog").evaluate(close_and_press)
-        until(lambda: "asked" in [count["reason"] for count in of_type(log_of(tmp_path), "count")])
+        until(lambda: counts_asked(tmp_path))
 
 
 def test_the_first_deal_of_a_session_is_asked_about_and_the_next_matchs_is_not(open_page, networks, tmp_path):

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import cv2
 import pytest
 from browsing import fits, pages_in, tab_to, type_into
-from conftest import FOUL, ODD_NAME, log_of, of_type, running, until
+from conftest import FOUL, ODD_NAME, counts_asked, log_of, of_type, running, until
 from playwright.sync_api import expect
 
 from referee.live.settings import Settings, remember
@@ -22,10 +22,6 @@ NAMES = (ODD_NAME, "Al")
 @pytest.fixture
 def open_page(browser):
     yield from pages_in(browser)
-
-
-def counts_asked(folder):
-    return [event for event in of_type(log_of(folder), "count") if event["reason"] == "asked"]
 
 
 @pytest.mark.real_time

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 import pytest
 from browsing import WATCH, fits, pages_in
-from conftest import DEMO_TRUTH, FOUL, chromium, log_of, of_type, plays, referee, running, until
+from conftest import DEMO_TRUTH, FOUL, chromium, counts_asked, log_of, of_type, plays, referee, running, until
 from evening import SimulatedCamera, evening
 from playwright.sync_api import expect
 
@@ -109,7 +109,7 @@ def test_a_phone_scans_the_code_and_a_round_is_refereed_from_it_through_lost_wif
         phone.get_by_role("button", name="Overrule Red's 7♠ on A♣").tap()
         expect(phone.locator("#overrule")).to_have_text("Reinstate Red's 7♠ on A♣")
         phone.tap("#count")
-        until(lambda: "asked" in [count["reason"] for count in of_type(log_of(out), "count")])
+        until(lambda: counts_asked(out))
         phone.tap("#pause")
         expect(phone.locator("#state")).to_have_text("Paused")
 
