@@ -21,9 +21,9 @@ from referee.rules.endings import Pair
 from referee.rules.house import Rules
 from referee.table.layout import Layout
 from referee.table_view import FoundTable, TableView
+from referee.tracking.foul_confidence import SURE
+from referee.tracking.log_sync import Logged
 from referee.tracking.moves import Found
-from referee.tracking.reporting import SURE
-from referee.tracking.told import Logged
 from referee.tracking.tracker import Tracker
 from referee.vision.sighting import Sighting
 
@@ -143,9 +143,9 @@ class Referee:
         state = self.state
         if state.in_round and not before.in_round:  # the round goes on after all, and the table has gone unwatched
             self.tracker = None
-        self._tell_tracker(pile for pile in (0, 1) if state.landings[pile] != before.landings[pile])
         if self.tracker:
             self.tracker.know_misreadings(state.misreadings)
+        self._tell_tracker(pile for pile in (0, 1) if state.landings[pile] != before.landings[pile])
         self._tell_tracker_the_stocks(before)
         return conflicts
 
@@ -161,7 +161,7 @@ class Referee:
             self._start_tracker(view.layout, in_play=any(self.state.landings))
 
     def finish(self, reason: EndReason = "finished", settle: bool = True) -> None:
-        """There are no more frames. With `settle`, moves that were still being weighed go by the best explanation."""
+        """There are no more frames. With `settle`, moves that were still being weighed are reported as they stand."""
         if settle and self.watching and self.tracker and (update := self.tracker.finish()).moves:
             self.judge.advance(self.judge.now + AFTER_THE_END)  # they are decided by there being no more frames
             self.judge.see_last(update)

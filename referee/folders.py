@@ -5,6 +5,10 @@ from pathlib import Path
 
 import platformdirs
 
+_PACKAGE = Path(__file__).parent
+# A wheel carries the weights inside the package; a checkout keeps them beside it.
+SHIPPED = _PACKAGE / "weights" if (_PACKAGE / "weights").is_dir() else _PACKAGE.parent / "models" / "weights"
+
 
 def data_folder() -> Path:
     return Path(os.environ.get("SPIT_REFEREE_HOME") or platformdirs.user_data_path("spit-referee"))

@@ -119,7 +119,7 @@ class Pipeline:
     def weighing(self) -> Weighing | None:
         """What the tracker saw and weighed in the latest frame, if it looked at that one."""
         tracker = self.referee.tracker
-        return tracker.weighing() if tracker and tracker.spots.t == self.referee.judge.now else None
+        return tracker.weighing() if tracker and tracker.table.now == self.referee.judge.now else None
 
     def find_table(self, frame: Frame, rules: Rules, fresh_deal: bool) -> FoundTable | None:
         layout = self.search.look(frame, rules, fresh_deal)

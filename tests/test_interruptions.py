@@ -17,7 +17,7 @@ from referee.rules.house import PRESETS
 from referee.simulation.game import play_game
 from referee.simulation.habits import Habits
 from referee.simulation.sightings import sightings
-from referee.tracking.reporting import SURE
+from referee.tracking.foul_confidence import SURE
 
 RESTARTED_RUNS, RESTARTS = 2, 5
 UNREPORTED = 2.0  # seconds for which a move is weighed before it reaches the log

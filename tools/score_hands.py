@@ -9,10 +9,11 @@ import numpy as np
 from models.training.hands.photos import label, masked_photos
 from models.training.hands.trial import GROUPS, Trial
 from referee.arrays import Array, Picture
+from referee.folders import SHIPPED
 from referee.table import shapes
 from referee.vision.exposure import gain_for
 from referee.vision.formats import ARM_CARD_WIDTH
-from referee.vision.networks import SHIPPED, Networks
+from referee.vision.networks import Networks
 from referee.vision.photos import uncovered_cards
 
 MULTIPLE = 8  # of pixels, in each side of what the network takes

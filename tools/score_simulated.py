@@ -9,7 +9,6 @@ python -m tools.score_simulated rendered --plays 1000 --seed 80000 --decks atlas
 import argparse
 import json
 from collections import Counter
-from collections.abc import Iterator
 
 import cv2
 import numpy as np
@@ -19,13 +18,12 @@ from referee.judge.plain_events import PlainEvent
 from referee.pipeline import Pipeline
 from referee.rules.house import PRESETS, Rules
 from referee.simulation.decks import from_sheet
-from referee.simulation.film import Film, any_shot
+from referee.simulation.film import Film, any_shot, compressed
 from referee.simulation.game import Game, play_game
 from referee.simulation.habits import any_habits
 from referee.simulation.refereeing import refereed
 from referee.simulation.sightings import sightings
-from referee.sources.frame import Frame
-from referee.tracking.reporting import SURE
+from referee.tracking.foul_confidence import SURE
 from referee.vision.networks import Networks
 
 SPIT = [PRESETS[name] for name in ("family", "solitaire", "pairs")]
@@ -52,13 +50,7 @@ def logs_by_threshold(game: Game, rules: Rules, seed: int, thresholds: list[floa
 def rendered_log(game: Game, rules: Rules, seed: int, deck: str) -> list[PlainEvent]:
     """The real networks watch the game through a webcam."""
     film = Film(from_sheet(deck), any_shot(np.random.default_rng(seed)), seed)
-    return list(Pipeline(rules, ("Blue", "Red"), Networks()).run(_compressed(film.frames(game.moments))))
-
-
-def _compressed(frames: Iterator[Frame]) -> Iterator[Frame]:
-    for frame in frames:
-        jpeg = cv2.imencode(".jpg", frame.picture, [cv2.IMWRITE_JPEG_QUALITY, 75])[1]
-        yield Frame(frame.t, np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)))
+    return list(Pipeline(rules, ("Blue", "Red"), Networks()).run(compressed(film.frames(game.moments))))
 
 
 def main() -> None:

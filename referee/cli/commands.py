@@ -274,17 +274,17 @@ def doctor(camera: Camera = None, models: Models = None) -> None:
 
 @app.command()
 def detect(
-    photos: Annotated[list[Path], Argument(help="JPEG, PNG, WebP or HEIC files.")],
-    as_json: Annotated[bool, Option("--json", help="Print one line of JSON a photo.")] = False,
-    draw: Annotated[Path | None, Option(metavar="DIR", help="Save each photo there with its cards marked.")] = None,
+    files: Annotated[list[Path], Argument(help="Photos (JPEG, PNG, WebP or HEIC) or videos.")],
+    as_json: Annotated[bool, Option("--json", help="Print one line of JSON a photo, or a card that is laid.")] = False,
+    draw: Annotated[Path | None, Option(metavar="DIR", help="Save pictures there with the cards marked.")] = None,
     deck: Deck = None,
     models: Models = None,
 ) -> None:
-    """Read the cards in photos."""
+    """Read the cards in photos, or list those that are laid in videos."""
     from referee.cli.detect import detect_cards
     from referee.vision.recogniser import Recogniser
 
-    raise typer.Exit(0 if detect_cards(Recogniser(models, deck, threads=2), photos, as_json, draw) else 1)
+    raise typer.Exit(0 if detect_cards(Recogniser(models, deck, threads=2), files, as_json, draw) else 1)
 
 
 def _floor(things: str) -> object:

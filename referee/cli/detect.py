@@ -5,31 +5,65 @@ import sys
 from pathlib import Path
 
 from referee.errors import InputError
+from referee.laying import LaidCard, laid_cards
 from referee.record.files import named_after, save
 from referee.record.marking import as_jpeg, marked
 from referee.sources.photo import read_photo
+from referee.sources.video import VIDEO_SUFFIXES
 from referee.vision.photos import FoundCard
 from referee.vision.recogniser import Recogniser
 
 
-def detect_cards(recogniser: Recogniser, photos: list[Path], as_json: bool, draw: Path | None) -> bool:
-    """Whether every photo could be read. One that cannot is named, and the rest are still done."""
+def detect_cards(recogniser: Recogniser, paths: list[Path], as_json: bool, draw: Path | None) -> bool:
+    """Whether every file could be read. One that cannot is named, and the rest are still done."""
     all_read = True
-    for path in photos:
+    for path in paths:
+        is_video = path.suffix.lower() in VIDEO_SUFFIXES
         try:
-            picture = read_photo(path)
+            if is_video:
+                _list_laid_cards(recogniser, path, as_json, draw)
+            else:
+                _list_cards(recogniser, path, as_json, draw)
         except InputError as error:
             print(error, file=sys.stderr)
+            about = {"video": str(path), "type": "error"} if is_video else {"image": str(path), "cards": []}
             if as_json:
-                print(json.dumps({"image": str(path), "cards": [], "error": str(error)}))
+                print(json.dumps(about | {"error": str(error)}))
             all_read = False
-            continue
-        cards = recogniser.cards_in(picture)
-        print(_as_json(path, cards) if as_json else _as_table(path, cards))
-        if draw:
-            drawn = marked(picture, [(card.corners, card.card, card.top) for card in cards])
-            save(draw / named_after(path, "-cards.jpg"), as_jpeg(drawn))
     return all_read
+
+
+def _list_cards(recogniser: Recogniser, path: Path, as_json: bool, draw: Path | None) -> None:
+    picture = read_photo(path)
+    cards = recogniser.cards_in(picture)
+    print(_as_json(path, cards) if as_json else _as_table(path, cards))
+    if draw:
+        drawn = marked(picture, [(card.corners, card.card, card.top) for card in cards])
+        save(draw / named_after(path, "-cards.jpg"), as_jpeg(drawn))
+
+
+def _list_laid_cards(recogniser: Recogniser, path: Path, as_json: bool, draw: Path | None) -> None:
+    count = 0
+    for count, laid in enumerate(laid_cards(recogniser, path), 1):
+        if count == 1 and not as_json:
+            print(f"{path}:\n  seconds  card   confidence      x      y")
+        print(_laid_as_json(path, laid) if as_json else _laid_as_row(laid), flush=True)
+        if draw:
+            drawn = marked(laid.picture, [(laid.corners, laid.card, True)])
+            save(draw / named_after(path, f"-card-{count:03}.jpg"), as_jpeg(drawn))
+    if not count and not as_json:
+        print(f"{path}: no card is laid face up")
+
+
+def _laid_as_json(path: Path, laid: LaidCard) -> str:
+    times = {"t": round(laid.t, 3), "decided": round(laid.decided, 3)}
+    card = {"card": laid.card, "confidence": round(laid.confidence, 4), "corners": laid.corners.round(1).tolist()}
+    return json.dumps({"video": str(path), "type": "laid"} | times | card)
+
+
+def _laid_as_row(laid: LaidCard) -> str:
+    x, y = laid.corners.mean(0)
+    return f"  {laid.t:7.1f}  {laid.card or '?':6} {laid.confidence:10.2f} {x:6.0f} {y:6.0f}"
 
 
 def _as_json(path: Path, cards: list[FoundCard]) -> str:

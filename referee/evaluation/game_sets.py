@@ -14,9 +14,9 @@ from referee.record import logfile
 from referee.record.filmed_game import FilmedGame, filmed_game
 from referee.record.stored_sightings import refereed, replay
 from referee.sources.frame import open_file
+from referee.sources.video import VIDEO_SUFFIXES
 from referee.vision.networks import Networks
 
-VIDEO_SUFFIXES = ".mp4 .mov .m4v .mkv .webm .avi .ts .mts .m2ts .mpg .wmv .flv .ogv".split()
 CASE_SUFFIX, LOG_SUFFIX = ".npz", ".jsonl"
 SETTLED = 0.3  # seconds after an event, by when the hand has usually left the card
 

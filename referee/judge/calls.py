@@ -1,7 +1,7 @@
 """The call for each card that moves. When unsure, it notes a doubt and accuses nobody."""
 
 from collections.abc import Iterable
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from referee.judge import rulings
 from referee.judge.events import (
@@ -14,17 +14,18 @@ from referee.judge.events import (
     Play,
     PlayOn,
     Reminder,
+    Reweighed,
     Stands,
     TableauFoul,
     TableauMove,
     TakeBack,
 )
 from referee.judge.lessons import lesson_of
-from referee.judge.log import Log
+from referee.judge.log import DECIMALS, Log
 from referee.judge.state import State
 from referee.rules.cards import Card
 from referee.rules.fitting import builds, fits
-from referee.rules.landings import UNKNOWN, UNREAD, Verdict
+from referee.rules.landings import UNREAD, Verdict
 from referee.rules.position import PLACES, Pile
 from referee.tracking import moves
 from referee.tracking.update import Update
@@ -39,20 +40,18 @@ def call_move(log: Log, move: moves.Move, sure: float) -> bool:
     Returns True if it was logged otherwise than reported, so that the tracker's pile must be reset from the log.
     """
     match move:
-        case moves.Landed() | moves.TakenBack() if move.card == UNKNOWN:
-            log.write(Doubt(t=move.t, reason="lost_card", player=move.player))
-        case moves.Landed() if _was_called_before(log, move):
-            log.write(Found(t=move.t, card=move.card, pile=move.pile))
         case moves.Landed():
             return _call_landing(log, move, sure)
         case moves.Found():
             return _call_found(log, move)
         case moves.TakenBack():
-            _call_take_back(log, move.t, move.player, move.card, move.pile)
+            _call_take_back(log, move)
         case moves.Shifted():
             _call_shift(log, move, sure)
         case moves.Lost():
-            log.write(Doubt(t=move.t, reason="lost_card", player=move.player, card=_known(move.card)))
+            log.write(Doubt(t=move.t, reason="lost_card", player=move.player, card=move.card, pile=move.pile))
+        case moves.Reweighed():
+            _note_confidence(log, move)
     return False
 
 
@@ -81,17 +80,9 @@ def let_stand(log: Log, cards: Iterable[Misplaced]) -> None:
             log.write(Stands(target=card.id, last_card=False))
 
 
-def _was_called_before(log: Log, move: moves.Landed) -> bool:
-    """To mend the order of a pile, the tracker takes a card off and lays it again, at a time before it left."""
-    recent = takewhile(lambda event: event.decided >= move.t, reversed(log.corrected_events))
-    own = [e for e in recent if isinstance(e, Foul | TakeBack) and (e.card, e.pile) == (move.card, move.pile)]
-    had_gone_back = any(isinstance(event, TakeBack) and event.t <= move.t for event in own)
-    return any(isinstance(event, Foul) for event in own) and not had_gone_back
-
-
 def _call_landing(log: Log, move: moves.Landed, sure: float) -> bool:
-    seen = Landing(t=move.t, player=move.player, card=move.card, pile=move.pile, on=_known(move.on))
-    seen = seen.changed(inferred=move.inferred)
+    seen = Landing(t=move.t, player=move.player, card=move.card, pile=move.pile, on=move.on)
+    seen = seen.changed(inferred=move.inferred, under=move.under)
     if move.verdict == Verdict.FOUL and (lesson := lesson_of(log.state, seen)):
         log.write(lesson)
     state = log.state
@@ -102,10 +93,11 @@ def _call_landing(log: Log, move: moves.Landed, sure: float) -> bool:
     frames = move.frames or (move.t,)
     if reason and _may_accuse(state, move, sure) and not _may_fit_a_renamed_top(state, landing):
         log.write(rulings.as_foul(state.rules, landing, reason, move.confidence, frames))
-    elif reason or not move.understood:
+    elif reason:
         as_innocent = rulings.as_spit if verdict == Verdict.SPIT else rulings.as_play
         doubted = log.write(as_innocent(landing, doubted=True))
-        log.write(Doubt(t=move.t, reason="may_not_fit", target=doubted.id))
+        about = {name: getattr(doubted, name) for name in ("player", "card", "on", "pile")}
+        log.write(Doubt(t=move.t, reason="may_not_fit", target=doubted.id, **about))
     elif verdict == Verdict.LATE:
         log.write(rulings.as_late(landing, move.confidence, frames))
     else:
@@ -144,7 +136,7 @@ def _call_found(log: Log, move: moves.Found) -> bool:
     if top and move.card in (top.card, top.read_as):
         return True
     if top and second and move.card in (second.card, second.read_as) and isinstance(top, Landing):
-        _call_take_back(log, move.t, top.player, top.card, move.pile)
+        _call_take_back(log, moves.TakenBack(move.t, top.player, top.card, move.pile))
         return True
     on = top.card if top else None
     is_new = all(lying.card != move.card for lying in state.centre_cards)
@@ -157,16 +149,25 @@ def _call_found(log: Log, move: moves.Found) -> bool:
     return False
 
 
-def _call_take_back(log: Log, t: float, player: int | None, card: Card, pile: int) -> None:
-    top = log.state.top(pile)
-    was_awaited = isinstance(top, Foul) and top in log.state.outstanding
-    log.write(TakeBack(t=t, player=player, card=top.card if top and top.read_as == card else card, pile=pile))
-    if top and was_awaited:
-        log.write(PlayOn(target=top.id))
+def _call_take_back(log: Log, move: moves.TakenBack) -> None:
+    lying = log.state.top(move.pile, move.under)
+    was_awaited = isinstance(lying, Foul) and lying in log.state.outstanding
+    card = lying.card if lying and lying.read_as == move.card else move.card
+    log.write(TakeBack(t=move.t, player=move.player, card=card, pile=move.pile, under=move.under))
+    if lying and was_awaited:
+        log.write(PlayOn(target=lying.id))
+
+
+def _note_confidence(log: Log, move: moves.Reweighed) -> None:
+    fouls = (event for event in reversed(log.corrected_events) if isinstance(event, Foul | TableauFoul))
+    if foul := next(
+        (foul for foul in fouls if foul.t == round(move.t, DECIMALS) and move.card in (foul.card, foul.read_as)), None
+    ):
+        log.write(Reweighed(target=foul.id, confidence=round(move.confidence, 3)))
 
 
 def _call_shift(log: Log, move: moves.Shifted, sure: float) -> None:
-    shift = TableauMove(t=move.t, player=move.player, card=move.card, on=_known(move.onto))
+    shift = TableauMove(t=move.t, player=move.player, card=move.card, on=move.onto)
     if move.reason is None or (move.reason == "tableau" and _builds_by_other_names(log.state, shift)):
         log.write(shift)
     elif _may_accuse(log.state, move, sure):
@@ -197,7 +198,3 @@ def _is_put_right(foul: TableauFoul, tableau: tuple[Pile, ...]) -> bool:
     covered_is_known = any(foul.on in pile.up for pile in tableau)
     may_still_lie_there = UNREAD in tableau or any(pile.up[:1] == (foul.card,) for pile in tableau)
     return covered_is_known or not may_still_lie_there
-
-
-def _known(card: Card | None) -> Card | None:
-    return None if card == UNKNOWN else card

@@ -29,6 +29,7 @@ from referee.rules.endings import Claim
 from referee.tracking.moves import CentreFault, TableauFault
 
 FORMAT = 1
+LoggedFault = CentreFault | Literal["several_cards"]  # which is no longer called, but older logs have it
 UNSTAMPED = -math.inf  # the time of an event that has not been written yet
 
 
@@ -177,7 +178,7 @@ class Late(Call, Landing):
 class Foul(Call, Landing):
     type: Literal["foul"] = "foul"
     on: LoggedCard | None = None
-    reason: CentreFault
+    reason: LoggedFault
     owner: Player | None = None  # whose tableau it came from, when that is not the player's
 
 
@@ -214,6 +215,14 @@ class Learned(BaseEvent):
     target: int
     read_as: LoggedCard
     card: LoggedCard
+
+
+class Reweighed(BaseEvent):
+    """The confidence in the foul that is the `target`, once the evidence was in."""
+
+    type: Literal["reweighed"] = "reweighed"
+    target: int
+    confidence: float
 
 
 class PlayOn(BaseEvent):
@@ -303,6 +312,7 @@ class Doubt(BaseEvent):
     player: Player | None = None
     card: LoggedCard | None = None
     on: LoggedCard | None = None
+    pile: PileNumber | None = None
     target: int | None = None
 
 
@@ -367,7 +377,8 @@ class Unreadable(BaseEvent):
 Event = (
     Start | Live | SettingsChanged | RecordingSwitched | TableLayout | Deal | DealConfirmed | Tableau | End
     | Count | CountDropped | Offer | FalseStart
-    | Found | Spit | Play | Late | Foul | TakeBack | TableauMove | TableauFoul | Learned | PlayOn | Stands | Reminder
+    | Found | Spit | Play | Late | Foul | TakeBack | TableauMove | TableauFoul | Learned
+    | Reweighed | PlayOn | Stands | Reminder
     | EarlySlap | Claimed | Resume | TooClose | Slap | RoundEnd | NextDeal | MatchEnd
     | Doubt | Note | Check | Checked | Break | BreakOver | Sighted
     | Correction | Void | Unreadable

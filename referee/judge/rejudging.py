@@ -142,7 +142,7 @@ class _Rejudge:
                 self._conflicts.append("The match now ends earlier, so the cards laid after its end count for nothing.")
             return not is_new_match and not isinstance(line, _BETWEEN_MATCHES)
         match line:
-            case events.PlayOn() | events.Stands() | events.Reminder():
+            case events.Reweighed() | events.PlayOn() | events.Stands() | events.Reminder():
                 return not isinstance(self._event(line.target), events.Misplaced)
             case events.Doubt(reason="may_not_fit"):
                 target = self._event(line.target)

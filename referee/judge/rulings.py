@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from referee.judge.events import BaseEvent, Foul, Landing, Late, Play, Spit, TableauFoul, TableauMove
+from referee.judge.events import BaseEvent, Foul, Landing, Late, LoggedFault, Play, Spit, TableauFoul, TableauMove
 from referee.judge.state import State
 from referee.rules.fitting import fits
 from referee.rules.house import Rules
 from referee.rules.landings import Laid, Verdict, verdict
-from referee.tracking.moves import CentreFault, TableauFault
+from referee.tracking.moves import TableauFault
 
 MILDEST_FIRST = (Verdict.PLAY, Verdict.LATE, Verdict.FOUL)
 _WHY = {
@@ -46,7 +46,7 @@ def as_late(landing: Landing, confidence: float, frames: Iterable[float]) -> Lat
     return late.changed(outline=getattr(landing, "outline", None))
 
 
-def as_foul(rules: Rules, landing: Landing, reason: CentreFault, confidence: float, frames: Iterable[float]) -> Foul:
+def as_foul(rules: Rules, landing: Landing, reason: LoggedFault, confidence: float, frames: Iterable[float]) -> Foul:
     wording: str = reason
     if reason == "rank" and landing.on is None:
         wording = "no_pile"

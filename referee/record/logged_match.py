@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
-from referee.judge.events import Event, Start
+from referee.judge.events import Event, Reweighed, Start
 from referee.judge.rejudging import rejudged
 from referee.record.logfile import last_played, log_in, read_lines
 
@@ -33,6 +33,11 @@ class LoggedMatch:
     def as_corrected(self) -> dict[int, Event]:
         """The corrected events by their ids. Where others follow from one and share its id, it is the first."""
         return {event.id: event for event in reversed(self.events)}
+
+    @cached_property
+    def final_confidences(self) -> dict[int, float]:
+        """By the id of each foul, what was known of it once the evidence was in."""
+        return {line.target: line.confidence for line in self.lines if isinstance(line, Reweighed)}
 
 
 def read_match(log: Path) -> LoggedMatch:

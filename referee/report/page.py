@@ -130,6 +130,7 @@ def _rendered(match: LoggedMatch, footage: Footage, entries: list[Entry], option
         rounds=rounds(events),
         moments=moments(match),
         entries=entries,
+        final_confidences=match.final_confidences,
         corrections=[(line, sentence(line, match)) for line in corrections],
         in_force=in_force,
         figures=figures.table(),

@@ -11,7 +11,7 @@ from referee.rules.explained import preset_and_changes
 from referee.rules.landings import FACE_DOWN, UNREAD, UNSEEN_SUIT
 from referee.rules.names import RANK_WORDS
 from referee.rules.position import Pile
-from referee.voice.transcript import clock, described, shown
+from referee.voice.transcript import clock, described, doubt_about_a_card, shown
 
 _BOOKKEEPING = {
     "live": "The match is played before a camera.",
@@ -44,6 +44,8 @@ def sentence(event: Event, match: LoggedMatch) -> str:
             return f"Round {event.round}: {_holdings(event.cards, players)}{_GUESSES.get(event.certainty, '')}"
         case events.Learned():
             return f"Play has shown that the card which I read as {shown(event.read_as)} is {shown(event.card)}."
+        case events.Reweighed():
+            return f"With the evidence in, my confidence in event {event.target} is {event.confidence:.2f}."
         case events.DealConfirmed():
             return f"The players gave the counts at the deal: {_holdings(event.cards, players)}."
         case events.Tableau():
@@ -94,15 +96,7 @@ def _pile(pile: Pile) -> str:
 
 def _doubt(doubt: events.Doubt, match: LoggedMatch) -> str:
     subject = doubt if doubt.target is None else match.as_corrected.get(doubt.target)
-    if not isinstance(subject, events.Doubt | events.Landing):
-        subject = doubt
-    whose = "" if subject.player is None else f"{match.players[subject.player]}'s "
-    card = f"{whose}{shown(subject.card)}" if subject.card else f"{whose or 'a '}card"
-    if doubt.reason == "lost_card":
-        return f"I lost sight of {card}."
-    where = f" on {shown(subject.on)}" if subject.on else ""
-    trouble = "fitted" if doubt.reason == "may_not_fit" else "been allowed"
-    return f"I couldn't see well enough to call it, but {card} may not have {trouble}{where}."
+    return doubt_about_a_card(subject if isinstance(subject, events.Doubt | events.Landing) else doubt, match.players)
 
 
 def _correction(line: events.Correction, match: LoggedMatch) -> str:

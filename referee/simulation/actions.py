@@ -13,6 +13,8 @@ from referee.simulation.transfers import onto_centre, onto_place, onto_stock
 
 FOLLOWING_HEIGHT = 0.4  # card widths, of a card that waits for the one before it to land
 FOLLOWER_WAITS = 0.6  # seconds at most
+POISED_HEIGHT = (0.08, 0.45)  # card widths, at least and at most
+PAT_REACH = (-0.1, 0.5)  # likewise, of the fingertips past the middle of a card that they press down
 
 
 class Delivery(StrEnum):
@@ -28,20 +30,19 @@ class Actions(OwnCardActions):
         pile: int,
         *,
         owner: int | None = None,
-        count: int = 1,
         delivery: Delivery = Delivery.LAID,
         dither: float = 0.0,
         follows: Card | None = None,
     ) -> Script:
         """Takes the top card of a place to a centre pile. If it fitted and has been beaten, it may go back instead.
 
-        Another `owner` makes it the opponent's card, and a greater `count` several at once.
+        Another `owner` makes it the opponent's card.
         `dither` is how many seconds it hangs in the air first. `follows` is a card on its way there, which this fits.
         """
         owner = self._player if owner is None else owner
-        cards = self._top(owner, place, count)
-        fitted = follows is not None or self._call(cards[0], pile) == "play"
-        yield from self.handling.take(cards, Grip.PRESS if delivery == Delivery.SLID else None)
+        (card,) = self._top(owner, place)
+        fitted = follows is not None or self._call(card, pile) == "play"
+        yield from self.handling.take((card,), Grip.PRESS if delivery == Delivery.SLID else None)
         if dither:
             yield from self._dither(pile, dither)
         if follows:
@@ -49,16 +50,14 @@ class Actions(OwnCardActions):
         lie = stowing.on_centre(self._stage, self._player, pile)
         tossed = delivery == Delivery.TOSSED
         yield from self.handling.wind_up(lie) if tossed else self.handling.carry(lie, low=delivery == Delivery.SLID)
-        if self._holds_back(cards[0], pile, fitted, tossed):
+        if self._holds_back(card, pile, fitted, tossed):
             yield from self._put_back(owner, place)
             return
         if tossed:
             yield from self.handling.toss(lie)
         self.handling.let_go()
-        self._land(cards[0], pile, foul=None if owner == self._player else "opponents_card")
-        for card in cards[1:]:
-            self._land(card, pile, foul="several_cards")
-        yield from self._leave(cards[-1], touching=not tossed)
+        self._land(card, pile, foul=None if owner == self._player else "opponents_card")
+        yield from self._leave(card, touching=not tossed)
 
     def play_two(self, first: int, second: int, pile: int) -> Script:
         """Carries the top cards of two places in one hand, and lays one after the other. The second is uppermost."""
@@ -84,16 +83,22 @@ class Actions(OwnCardActions):
         yield from self._dither(pile, seconds)
         yield from self._put_back(self._player, place)
 
-    def take_back(self, place: int | None, pile: int, *, owner: int | None = None, count: int = 1) -> Script:
-        """Returns a pile's top cards to a place, or with None to the stock, unless they are covered in the meantime."""
+    def touch(self, place: int, pile: int, seconds: float = 0.2) -> Script:
+        """Brings a card down on a pile, and pulls it away again without having let go."""
+        yield from self.handling.take(self._top(self._player, place))
+        yield from self.handling.carry(stowing.on_centre(self._stage, self._player, pile))
+        yield from wait(seconds)
+        yield from self._put_back(self._player, place)
+
+    def take_back(self, place: int | None, pile: int, *, owner: int | None = None) -> Script:
+        """Returns a pile's top card to a place, or with None to the stock, unless it is covered in the meantime."""
         stage, owner = self._stage, self._player if owner is None else owner
-        cards = stage.position.centre[pile][-count:]
+        cards = stage.position.centre[pile][-1:]
         self._hand.grip = Grip.PINCH
         yield from self.handling.come_to(cards[-1])
-        if stage.position.centre[pile][-count:] == cards:
+        if stage.position.centre[pile][-1:] == cards:
             self.handling.grasp(cards)
-            for card in reversed(cards):
-                stage.note("take_back", player=self._player, card=card, pile=pile)
+            stage.note("take_back", player=self._player, card=cards[0], pile=pile)
             if place is None:
                 stage.position = onto_stock(stage.position, cards, owner)
                 yield from self._return_to_stock()
@@ -111,10 +116,15 @@ class Actions(OwnCardActions):
         if shown:
             yield from self._hang(pile, aside=1.0)
         yield from wait(word_at - stage.t + stage.rng.uniform(0, 0.15))
-        yield from self.handling.carry(stowing.on_centre(stage, self._player, pile), roll=FACE_UP)
+        lie = stowing.on_centre(stage, self._player, pile)
+        far_off = abs(stage.lie_of(cards[0]).spot - lie.spot) > 1
+        tossed = self._manner.tosses > 0 and far_off and stage.chance(self._manner.tosses)
+        yield from self.handling.wind_up(lie, FACE_UP) if tossed else self.handling.carry(lie, roll=FACE_UP)
+        if tossed:
+            yield from self.handling.toss(lie)
         self.handling.let_go()
         self._land(cards[0], pile, foul="lone_spit" if foul else None, spat=True)
-        yield from self._leave(cards[0])
+        yield from self._leave(cards[0], touching=not tossed)
 
     def play_from_stock(self, pile: int) -> Script:
         """Lays the stock's top card, which may be in the hand already. If it has been beaten, it may go back."""
@@ -171,17 +181,32 @@ class Actions(OwnCardActions):
         return kind
 
     def _leave(self, card: Card, touching: bool = True) -> Script:
-        """Takes the hand off a card that it has laid. Fingers that linger nudge it."""
+        """Takes the hand off a card that it has laid."""
         stage = self._stage
-        if touching and stage.chance(self._manner.lingers):
-            nudged = stowing.roughly(stage, stage.lie_of(card), 0.06)
-            yield from self.handling.push({card: nudged}, nudged.spot - stage.lie_of(card).spot, 0.2)
-            yield from wait(stage.rng.uniform(0.2, 1.0))
+        if touching:
+            yield from self._press_on(card)
         yield from wait(stage.rng.uniform(0, 0.12) * self._manner.retreat)
         yield from self.handling.withdraw()
 
+    def _press_on(self, card: Card) -> Script:
+        """Fingers that linger nudge the card, and those that pat it hide it."""
+        stage, dice = self._stage, self._stage.rng.random()
+        if dice < self._manner.lingers:
+            nudged = stowing.roughly(stage, stage.lie_of(card), 0.06)
+            yield from self.handling.push({card: nudged}, nudged.spot - stage.lie_of(card).spot, 0.2)
+            yield from wait(stage.rng.uniform(0.2, 1.0))
+        elif dice > 1 - self._manner.pats:
+            self._hand.grip = Grip.PRESS
+            beyond = stage.lie_of(card).spot + stage.rng.uniform(*PAT_REACH) * self._hand.person.forwards
+            yield from self.handling.reach(beyond, low=True, hurry=1.5)
+
     def _dither(self, pile: int, seconds: float) -> Script:
-        yield from self._hang(pile, aside=self._stage.rng.uniform(0, 1.2))
+        stage, dice = self._stage, self._stage.rng.random()
+        if dice < self._manner.poises:
+            lie = stowing.on_centre(stage, self._player, pile)
+            yield from self.handling.carry(lie, stage.rng.uniform(*POISED_HEIGHT))
+        else:
+            yield from self._hang(pile, aside=1.2 * dice)
         yield from wait(seconds)
 
     def _hang(self, pile: int, aside: float) -> Script:

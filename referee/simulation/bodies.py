@@ -23,6 +23,7 @@ WRIST = {
     Grip.PRESS: (0.86, 0.95),
     Grip.PINCH: (0.72, 0.95),
     Grip.SIDE: (0.72, 0.75),
+    Grip.CORNER: (0.74, 0.7),
     Grip.FLAT: (0.99, 0.25),
     Grip.PACKET: (0.7, 0.0),
 }
@@ -142,7 +143,7 @@ class Hand:
     def _ease_wrist(self) -> tuple[float, float, float]:
         behind, above, inwards = self._wrist
         to_behind, to_above = WRIST[self.grip]
-        to_inwards = SIDE_GRIP_TURN if self.grip in (Grip.SIDE, Grip.PACKET) else 0.0
+        to_inwards = SIDE_GRIP_TURN if self.grip in (Grip.SIDE, Grip.CORNER, Grip.PACKET) else 0.0
         self._wrist = (
             behind + (to_behind - behind) * WRIST_EASING,
             above + (to_above - above) * WRIST_EASING,

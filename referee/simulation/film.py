@@ -201,6 +201,13 @@ class Film:
         return picture
 
 
+def compressed(frames: Iterable[Frame], quality: int = 75) -> Iterator[Frame]:
+    """As a webcam sends them: each a JPEG."""
+    for frame in frames:
+        jpeg = cv2.imencode(".jpg", frame.picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
+        yield Frame(frame.t, np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)))
+
+
 def write_video(frames: Iterable[Frame], path: Path, size: tuple[int, int], quality: int = 26) -> None:
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", round(1 / TICK), {"crf": str(quality), "preset": "fast"})

@@ -14,6 +14,7 @@ from referee.rules.play import gather, round_ending
 from referee.rules.position import Cards, Position, deal
 from referee.rules.speed import deal_speed
 from referee.simulation.actions import Actions
+from referee.simulation.bodies import Hand, Person
 from referee.simulation.dealing import Dealt, deal_again, dealt, lay_out, turn_over_middle
 from referee.simulation.fidgets import start_fidgets
 from referee.simulation.habits import Habits
@@ -54,12 +55,18 @@ def _shuffled(rng: Generator, cards: Cards) -> Cards:
     return tuple(cards[n] for n in rng.permutation(len(cards)))
 
 
+def _spitting_hand(stage: Stage, person: Person) -> Hand:
+    """One who plays with both hands spits with the one beside their stock."""
+    return person.off_hand if person.manner.both_hands and not stage.seating.speed else person.main_hand
+
+
 class Director:
     """All that the players do together: dealing, spitting and slapping."""
 
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
         self._players = [Actions(stage, person.main_hand) for person in stage.people[:2]]
+        self._spitters = [Actions(stage, _spitting_hand(stage, person)) for person in stage.people[:2]]
         self.layouts: list[Dealt] = []
         self.deals: list[Position] = []
 
@@ -104,7 +111,7 @@ class Director:
         stage = self._stage
         able = [n for n, side in enumerate(stage.position.sides) if stage.seating.speed or side.stock]
         spits = [
-            self._players[player].spit(
+            self._spitters[player].spit(
                 stage.seating.own_pile(player),
                 word_in,
                 shown=word_in > 0 and stage.chance(stage.habits.players[player].shows_early),

@@ -8,6 +8,8 @@ from numpy.random import Generator
 
 from referee.simulation.chance import pick
 
+SPRINTERS = 0.1  # their share of all pairs
+
 
 class Waits(StrEnum):
     """Where a hand stays between moves."""
@@ -47,17 +49,21 @@ class Manner:
 
     # Chances, each time that a card is played.
     by_side: float = 0.0  # holds it by its side, not its end
+    by_corner: float = 0.0  # or else by a corner
     tosses: float = 0.0
     slides: float = 0.0
     lingers: float = 0.0  # leaves the fingers on it
+    pats: float = 0.0  # presses it down, so that the hand hides it
     dithers: float = 0.0  # holds it in the air first
     hovers: float = 0.0  # brings some other card to a pile instead, and puts it back
+    touches: float = 0.0  # likewise, but it touches the pile before it is pulled away
     pairs_up: float = 0.0  # brings the card that follows it too, when there is one
     squares: float = 0.0  # squares the heap afterwards
     wrong_rank: float = 0.05
     rare_fouls: float = 0.0  # all the other kinds together
 
     # Chances, each time that they arise.
+    poises: float = 0.0  # holds a waiting card right over the pile and just above it, not somewhere near
     shows_early: float = 0.0  # turns a stock card face up before the word
     pulls_out: float = 0.35  # notices a lost race before letting go
     takes_back: float = 0.7  # undoes a foul
@@ -83,6 +89,10 @@ class Habits:
         first, second = (replace(manner, **changes) for manner in self.players)
         return replace(self, players=(first, second))
 
+    def sprinting(self) -> "Habits":
+        """The same people at the pace of the quickest real ones, who lay eight cards in two seconds."""
+        return self.for_both(thinking=0.03, speed=30.0, retreat=0.15)
+
     def legal(self) -> "Habits":
         """The same people, keeping every rule. They can still lose a race, which is no foul."""
         return replace(self, passes=0.0).for_both(wrong_rank=0.0, rare_fouls=0.0)
@@ -90,7 +100,7 @@ class Habits:
 
 def any_habits(rng: Generator) -> Habits:
     """Two people who are unlike each other, at any table."""
-    return Habits(
+    habits = Habits(
         players=(any_manner(rng), any_manner(rng)),
         row=rng.uniform(1.95, 3.0),
         pile_gap=rng.uniform(1.5, 2.7),
@@ -101,6 +111,7 @@ def any_habits(rng: Generator) -> Habits:
         passes=_sometimes(rng, 0.3, 0.02),
         onlooker=rng.random() < 0.25,
     )
+    return habits.sprinting() if rng.random() < SPRINTERS else habits
 
 
 def any_manner(rng: Generator) -> Manner:
@@ -130,15 +141,19 @@ def any_manner(rng: Generator) -> Manner:
         fan=pick(rng, (0.03, rng.uniform(0.15, 0.3))),
         down_fan=_sometimes(rng, 0.4, 0.13),
         by_side=pick(rng, (0.05, 0.5, 0.95)),
+        by_corner=pick(rng, (0.0, 0.4, 0.9)),
         tosses=_sometimes(rng, 0.4, 0.7),
         slides=_sometimes(rng, 0.3, 0.6),
         lingers=_sometimes(rng, 0.6, 0.3),
+        pats=_sometimes(rng, 0.4, 0.8),
         dithers=_sometimes(rng, 0.6, 0.2),
         hovers=_sometimes(rng, 0.6, 0.1),
+        touches=_sometimes(rng, 0.5, 0.1),
         pairs_up=_sometimes(rng, 0.5, 0.9),
         squares=_sometimes(rng, 0.5, 0.12),
         wrong_rank=rng.uniform(0.03, 0.07),
         rare_fouls=0.014,
+        poises=_sometimes(rng, 0.6, 1.0),
         shows_early=_sometimes(rng, 0.3, 0.8),
         pulls_out=rng.uniform(0.2, 0.7),
         takes_back=rng.uniform(0.3, 0.95),

@@ -41,9 +41,8 @@ class Handling:
 
     def take(self, cards: Cards, grip: Grip | None = None, hurry: float = 1.0) -> Script:
         """Picks up cards that lie together. They go underneath any that the hand holds already."""
-        stage, manner = self._stage, self._person.manner
         if not self._hand.holds:
-            self._hand.grip = grip or (Grip.SIDE if stage.chance(manner.by_side) else Grip.PINCH)
+            self._hand.grip = grip or self._any_grip()
         yield from self.come_to(cards[-1], hurry)
         self.grasp(cards)
 
@@ -79,11 +78,13 @@ class Handling:
         for held in self._hand.holds[:count]:
             self._stage.put(held.card, self._stage.lie_of(held.card), held.roll.goal)
 
-    def wind_up(self, lie: Lie) -> Script:
+    def wind_up(self, lie: Lie, roll: float | None = None) -> Script:
         """Brings a card to where it can be tossed from."""
         way = lie.spot - self._stage.lie_of(self.cards[0]).spot
         short_of = lie.spot - way * min(TOSS_DISTANCE / abs(way), 0.6)
-        yield from self.carry(Lie(short_of, lie.turn + self._stage.rng.normal(0, 0.4)), TOSS_HEIGHT, hurry=1.3)
+        yield from self.carry(
+            Lie(short_of, lie.turn + self._stage.rng.normal(0, 0.4)), TOSS_HEIGHT, roll=roll, hurry=1.3
+        )
 
     def toss(self, lie: Lie) -> Script:
         """Lets the card fly. This ends as it touches down, and it skids the rest of the way by itself."""
@@ -123,12 +124,19 @@ class Handling:
         arc = 0.0 if low else manner.lift * min(distance / FULL_ARC_FROM, 1.0)
         return self._hand.set_out(spot, height, max(ticks_in(max(seconds, at_least)), 2), arc)
 
+    def _any_grip(self) -> Grip:
+        manner, dice = self._person.manner, self._stage.rng.random()
+        if dice < manner.by_side:
+            return Grip.SIDE
+        return Grip.CORNER if dice > 1 - manner.by_corner else Grip.PINCH
+
     def _grip_spot(self, pose: CardPose) -> complex:
         """Where the fingertips go on a card, for the hand's present grip."""
         facing = nearest_turn(pose.turn, self._person.number * math.pi)
         side = 1 if self._hand.right else -1
         on_card = {
             Grip.SIDE: complex(0.36 * side, 0.15),
+            Grip.CORNER: complex(0.44 * side, CARD_HEIGHT / 2 - 0.07),
             Grip.PRESS: complex(0.05 * side, 0.15),
         }.get(self._hand.grip, complex(0.12 * side, CARD_HEIGHT / 2 - 0.25))
         return complex(pose.x, pose.y) + on_card * turned(facing)

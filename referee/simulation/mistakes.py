@@ -19,14 +19,14 @@ class Mistakes:
     def __init__(self, stage: Stage, player: int, do: Actions) -> None:
         self._stage, self._player, self._do = stage, player, do
 
-    def put_right(self, card: Card, place: int | None, pile: int, owner: int | None = None, count: int = 1) -> Script:
+    def put_right(self, card: Card, place: int | None, pile: int, owner: int | None = None) -> Script:
         """Takes back a card that has just been played, if it was late or foul and the player is so minded."""
         stage = self._stage
         kind = stage.truth.landed_as[card] if card in stage.position.centre[pile] else None
 
         def take_back() -> Script:
             if stage.position.centre[pile][-1] == card:
-                yield from self._do.take_back(place, pile, owner=owner, count=count)
+                yield from self._do.take_back(place, pile, owner=owner)
 
         if kind == "late":
             yield from wait(stage.rng.uniform(*NOTICING_A_LOST_RACE))
@@ -46,12 +46,9 @@ class Mistakes:
         row_is_full = len(piles) == PLACES and all(piles.values())
         if row_is_full and (deep := [place for place in tops if len(piles[place]) > 1]):
             fouls.append(self._sixth_pile(pick(rng, deep)))
-        under_tops = {place: pile.up[-2] for place, pile in piles.items() if len(pile.up) > 1}
-        if runs := self._fitting(under_tops):
-            fouls.append(self._foul_play(player, *pick(rng, runs), count=2))
         theirs = free_tops(stage, 1 - player)
         if len(theirs) > 2 and (tempting := self._fitting(theirs)):
-            fouls.append(self._foul_play(1 - player, *pick(rng, tempting), count=1))
+            fouls.append(self._opponents_card(*pick(rng, tempting)))
         return fouls
 
     def _fitting(self, cards: dict[int, Card]) -> list[tuple[int, int]]:
@@ -71,11 +68,12 @@ class Mistakes:
         with self._stage.using(self._player, *range(PLACES)):  # or the other hand might make room for it
             yield from self._do.sixth_pile(place)
 
-    def _foul_play(self, owner: int, place: int, pile: int, count: int) -> Script:
+    def _opponents_card(self, place: int, pile: int) -> Script:
+        owner = 1 - self._player
         card = self._stage.position.sides[owner].tableau[place].up[-1]
         with self._stage.using(owner, place):
-            yield from self._do.play(place, pile, owner=owner, count=count)
-            yield from self.put_right(card, place, pile, owner, count)
+            yield from self._do.play(place, pile, owner=owner)
+            yield from self.put_right(card, place, pile, owner)
 
     def _heed_call(self, card: Card, undoing: Script) -> Script:
         """Waits for the call and undoes the foul, or plays on. Nobody wins a round with a foul card."""

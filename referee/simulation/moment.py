@@ -22,6 +22,7 @@ class Grip(StrEnum):
     PRESS = "press"  # fingertips on top of a card, to slide it or square a pile
     PINCH = "pinch"  # a card's near end between thumb and fingers, so the hand is behind it
     SIDE = "side"  # a card's long side between thumb and fingers, so the hand is beside it
+    CORNER = "corner"  # a card's near corner between fingertips, so nearly all of its face shows
     FLAT = "flat"  # a slap
     PACKET = "packet"  # a stock or a fan lying on the fingers, under the thumb
 

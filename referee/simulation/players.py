@@ -16,6 +16,7 @@ from referee.simulation.stage import Stage
 CALL_HEARD_AFTER = 0.8  # seconds from the hand leaving a foul card
 THINKING_SPREAD = 0.6  # of the logarithm of a pause
 DITHERING = (0.25, 1.6)  # seconds, at least and at most
+TOUCHING = (0.03, 0.6)  # likewise, for which a card that is pulled away lies on the pile in the fingers
 FEWEST_TO_TOSS = 3  # cards on each tableau: a card in flight cannot be held back when the round ends
 STOCK_TURNS = 3  # cards that a player tries between spits under `play_from_stock`, before giving up
 
@@ -121,6 +122,8 @@ class PlayingHand:
             yield from pick(stage.rng, fouls)
         elif stage.chance(manner.hovers):
             yield from self._hover()
+        elif stage.chance(manner.touches) and (wrong := wrong_plays(stage, self._player)):
+            yield from self._touch(pick(stage.rng, wrong))
         elif stage.chance(manner.pairs_up) and (sequels := self._sequels(move)):
             yield from self._play_two(move, pick(stage.rng, sequels))
         else:
@@ -164,6 +167,10 @@ class PlayingHand:
         place, pile = pick(stage.rng, list(free_tops(stage, self._player))), pick(stage.rng, list(centre_tops(stage)))
         with stage.using(self._player, place):
             yield from self._do.hover(place, pile, stage.rng.uniform(*DITHERING))
+
+    def _touch(self, move: Play) -> Script:
+        with self._stage.using(self._player, move.place):
+            yield from self._do.touch(move.place, move.pile, self._stage.rng.uniform(*TOUCHING))
 
     def _sequels(self, move: Play) -> list[int]:
         """The places whose cards would fit this play's card."""

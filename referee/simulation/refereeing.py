@@ -14,7 +14,7 @@ from referee.rules.house import Rules
 from referee.table import shapes
 from referee.table.layout import Layout, find_layout
 from referee.table_view import FoundTable
-from referee.tracking.reporting import SURE
+from referee.tracking.foul_confidence import SURE
 from referee.vision.sighting import Sighting
 
 IN_THE_CENTRE = 1.0  # card widths from the line between the players

@@ -16,6 +16,7 @@ from referee.sources.container import may_be_joined, not_a_video, open_track, wh
 from referee.sources.frame import Frame, changed_share, much_changed
 from referee.sources.pictures import Pictures
 
+VIDEO_SUFFIXES = ".mp4 .mov .m4v .mkv .webm .avi .ts .mts .m2ts .mpg .wmv .flv .ogv".split()
 MAX_PIXELS = 4096 * 2304
 MAX_HOURS = 4
 FASTEST = 125  # frames a second

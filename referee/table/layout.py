@@ -3,7 +3,7 @@
 Table coordinates are in card widths from the middle of the table, as player 0 sees it: x to the right, y towards them.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -34,6 +34,7 @@ HANDS_ROW = 2.1  # from the middle to where players with no tableau hold their c
 class Layout:
     to_table: Array  # the homography from picture pixels
     places: tuple[Array, Array]  # the middles of each player's piles, from left to right; none in Speed
+    watched: tuple[float, float] | None = None  # the `reach`, at a table of some other game
 
     @property
     def centre_alone(self) -> bool:
@@ -54,6 +55,8 @@ class Layout:
     @property
     def reach(self) -> tuple[float, float]:
         """Half the width and half the depth of the part of the table that matters."""
+        if self.watched:
+            return self.watched
         widest = max(float(abs(places[:, 0]).max(initial=0)) for places in self.places)
         return max(widest, HALF_ROW) + MARGIN, self.row + MARGIN
 
@@ -74,7 +77,7 @@ class Layout:
 
     def reflected(self) -> "Layout":
         near, far = (places[::-1] * (-1, 1) for places in self.places)
-        return Layout(np.diag([-1, 1, 1]) @ self.to_table, (near, far))
+        return replace(self, to_table=np.diag([-1, 1, 1]) @ self.to_table, places=(near, far))
 
     def without_tableaus(self) -> "Layout":
         return Layout(self.to_table, (_NONE, _NONE))

@@ -6,7 +6,7 @@ from typing import Literal
 from referee.rules.cards import Card
 from referee.rules.landings import Verdict
 
-CentreFault = Literal["rank", "opponents_card", "several_cards", "lone_spit"]
+CentreFault = Literal["rank", "opponents_card", "lone_spit"]
 TableauFault = Literal["tableau", "sixth_pile"]
 
 
@@ -16,14 +16,13 @@ class Landed:
 
     t: float
     player: int | None
-    card: Card  # its suit is "?" when only its rank is known
+    card: Card
     pile: int
     verdict: Verdict
     on: Card | None
     inferred: bool = False  # it was never read there
-    understood: bool = True  # False when it is simply there, and no move explains it
+    under: int = 0  # how many cards, already reported, lie on it
     owner: int | None = None  # whose tableau it came from, when that is not the player's
-    several: bool = False  # it was laid together with the card beneath
     alone: bool = False  # a spit with no partner, though the other player had a stock
     confidence: float = 0  # that all of this is so
     frames: tuple[float, ...] = ()  # that show the pile before and after
@@ -34,7 +33,6 @@ class Landed:
         faults: dict[CentreFault, bool] = {
             "lone_spit": self.alone,
             "opponents_card": self.owner is not None,
-            "several_cards": self.several,
             "rank": self.verdict == Verdict.FOUL,
         }
         return next((reason for reason, made in faults.items() if made), None)
@@ -55,6 +53,7 @@ class TakenBack:
     player: int | None
     card: Card
     pile: int
+    under: int = 0  # how many cards were reported on top of it before it was missed
 
 
 @dataclass(frozen=True)
@@ -78,22 +77,19 @@ class Lost:
     t: float
     player: int
     card: Card
+    pile: int | None = None  # at which it was last read, if any
 
 
-Move = Landed | Found | TakenBack | Shifted | Lost
+@dataclass(frozen=True)
+class Reweighed:
+    """How sure the tracker is of a foul that it has reported, now that the evidence is in."""
+
+    t: float  # of the foul
+    card: Card
+    confidence: float
 
 
-def gist(move: Move) -> tuple[object, ...]:
-    """What two explanations must share to agree on a move. Its time is left out."""
-    match move:
-        case Landed():
-            return "landed", move.card, move.pile, move.player, move.verdict, move.reason, move.understood
-        case Shifted():
-            return "shifted", move.card, move.place, move.player, move.onto
-        case Found() | TakenBack():
-            return type(move).__name__, move.card, move.pile
-        case Lost():
-            return "lost", move.card
+Move = Landed | Found | TakenBack | Shifted | Lost | Reweighed
 
 
 def pile_of(move: Move) -> int | None:

@@ -1,127 +1,104 @@
-"""Spits: a card from a stock, and the wait for the other player's."""
+"""Tells a spit by what it looks like: a card turned from face down, after a lull, usually with a partner.
 
-from collections.abc import Iterator
-from dataclasses import replace
+Whether it fits plays no part.
+"""
 
-from referee.rules.fitting import fits
-from referee.rules.landings import UNKNOWN, Laid, Verdict
-from referee.tracking.context import Context
-from referee.tracking.costs import along
-from referee.tracking.hypothesis import Hypothesis, Owed, PileEntry, Step
-from referee.tracking.moves import Landed, gist
-from referee.tracking.spots import Spot
+import math
 
-TOGETHER = 0.5  # seconds within which a partner is not yet missed
-ALONE_AFTER = 2.2  # seconds without one
-SLOW_PARTNER = 5.0  # seconds within which a card on the other pile is still taken for the same spit
+from referee.rules.landings import UNKNOWN
+from referee.tracking.centre_pile import Arrival, CentrePile
+from referee.tracking.odds import Claim, Signs, sign_of_odds, sign_of_seconds
+from referee.tracking.table import Table
 
-
-def spat(context: Context, hypothesis: Hypothesis, laid: Laid, pile: Spot) -> Iterator[Hypothesis]:
-    """With this card turned from its player's stock."""
-    assert laid.player is not None
-    if not context.beam.admits(hypothesis):
-        return
-    costs, owed, beneath = context.costs, hypothesis.owed, hypothesis.landings[pile.number]
-    if owed and owed.player == laid.player and laid.t - owed.since < SLOW_PARTNER:
-        cost, owed = 0.0 if owed.pile == pile.number else costs.lone_spit, None
-    else:
-        cost, owed = _first_card_cost(context, hypothesis, laid), Owed(1 - laid.player, 1 - pile.number, laid.t)
-    if not context.centre_alone and len(hypothesis.position.sides[laid.player].stock) + context.stock_uncertainty == 0:
-        cost += costs.lone_spit
-    on = beneath[-1].laid.card if beneath else None
-    if on and UNKNOWN not in (on, laid.card) and fits(context.rules, laid.card, on):
-        cost += costs.spit_that_fits
-    spitters = [landing.laid.player for landing in beneath if landing.source is None]
-    if spitters[-1:] == [1 - laid.player] and hypothesis.position.sides[1 - laid.player].stock:
-        cost += costs.other_players_pile
-    move = Landed(laid.t, laid.player, laid.card, pile.number, Verdict.SPIT, on, inferred=laid.card == UNKNOWN)
-    turned = hypothesis.with_pile(pile.number, (*beneath, PileEntry(laid, None, move.inferred)))
-    yield turned.with_stock(laid.player, -1)._replace(owed=owed).making(move, cost)
+# Seconds between the two cards of a spit.
+TOGETHER = 0.8
+ALONE_AFTER = 2.2
+SLOW_PARTNER = 5.0
+OWN_SIDE = 1.2  # card widths from the middle of the table
 
 
-def _first_card_cost(context: Context, hypothesis: Hypothesis, laid: Laid) -> float:
-    if not any(hypothesis.landings):
+def partner_of(table: Table, pile: CentrePile, card: Arrival, within: float) -> Arrival | None:
+    """The other card of the spit, if this is one. Both may have gone on one pile."""
+    others = table.piles[1 - pile.number].cards[-3:] + [other for other in pile.cards[-3:] if other.spat]
+    may_be_spits = (other for other in others if other.spat is not False and not (other.source or other.found))
+    near = [other for other in may_be_spits if abs(other.t - card.t) < within and other is not card]
+    return min(near, key=lambda other: abs(other.t - card.t), default=None)
+
+
+def chance_of_a_spit(table: Table, pile: CentrePile, card: Arrival) -> float:
+    if card.source and card.source.place:
         return 0.0
-    hurried = along(context.costs.spit_without_lull, lull(hypothesis, laid.t))
-    return hurried + context.costs.spit_past_a_play * (not context.stuck(hypothesis))
+    if table.centre_alone and not pile.reported:
+        return 1.0
+    claim = Claim("spit_in_centre_alone" if table.centre_alone else "spit", card.card, pile.number, None, card.t)
+    return table.odds.of(claim, _signs(table, pile, card)).chance
 
 
-def lull(hypothesis: Hypothesis, t: float) -> float:
-    """Seconds since a card last landed; none while the centre is not known."""
-    tops = (landings[-1].laid for landings in hypothesis.landings if landings)
-    return t - max((top.t for top in tops if top.card != UNKNOWN), default=t)
+def _signs(table: Table, pile: CentrePile, card: Arrival) -> dict[str, Signs]:
+    assert card.track
+    track, partner = card.track, partner_of(table, pile, card, SLOW_PARTNER)
+    apart = abs(partner.t - card.t) if partner else math.inf
+    paired = partner if apart < TOGETHER else None
+    lull = _lull(table, card, paired)
+    earlier = track.earlier
+    shown_aside = earlier is not None and abs(earlier.middle.imag) > OWN_SIDE
+    other_pile = table.piles[1 - pile.number].spot
+    player = int(track.belief.player_1 > 0)
+    waited = sign_of_seconds(table.now - card.t)
+    return {
+        "it came from face down": {
+            "turned": sign_of_odds(track.belief.turned),
+            "partner_turned": sign_of_odds(paired.track.belief.turned) if paired and paired.track else 0,
+            "partner_spat": bool(paired and paired.spat),
+            "shown_aside": shown_aside,
+            "shown_aside_for": sign_of_seconds(earlier.last - earlier.first) if earlier and shown_aside else 0,
+            "lay_aside": max(sign_of_odds(earlier.surest), 0) if earlier else 0,
+            "bare_pile": not pile.reported,
+            "lull": sign_of_seconds(lull),
+            "paired": paired is not None,
+        },
+        "it was time to spit": {
+            "bare_pile": not pile.reported,
+            "lull": sign_of_seconds(lull),
+            "long_lull": min(lull, 3) / 1.5,
+            "paired": paired is not None,
+            "paired_closely": 1 - apart / TOGETHER if paired else 0,
+            "from_both_sides": _from_both_sides(card, paired) if paired else 0,
+            "partner_spat": bool(paired and paired.spat),
+            "answers_a_lone_spit": bool(partner and partner.spat and not paired and _was_alone(table, partner, card)),
+            "waited_alone": 0 if paired else waited,
+            "other_pile_hidden": 0 if paired else sign_of_seconds(table.now - max(other_pile.last_read, card.t)),
+            "other_stock_empty": table.stocks[1 - player] <= table.stock_uncertainty and not table.centre_alone,
+            "own_stock_empty": table.stocks[player] + table.stock_uncertainty <= 0 and not table.centre_alone,
+            "turned": sign_of_odds(track.belief.turned),
+        },
+    }
 
 
-def awaiting_partner(context: Context, hypothesis: Hypothesis) -> Hypothesis:
-    """Charges for this frame's wait for the other card of a spit, and ends the wait when it is over."""
-    owed, spots = hypothesis.owed, context.spots
-    if owed is None:
-        return hypothesis
-    waited = spots.t - owed.since
-    if waited > SLOW_PARTNER:
-        return hypothesis._replace(owed=None)
-    missed = min(waited, ALONE_AFTER) - max(waited - spots.step, TOGETHER)
-    if missed <= 0:
-        return hypothesis
-    hypothesis = hypothesis.paying(_lone_cost(context, hypothesis, owed) * missed / (ALONE_AFTER - TOGETHER))
-    if waited < ALONE_AFTER:
-        return hypothesis
-    if _plainly_alone(context, hypothesis, owed):
-        return _spat_alone(hypothesis, owed)
-    return hypothesis.with_stock(owed.player, -1) if context.rules.spit_to_tableau else hypothesis
+def _lull(table: Table, card: Arrival, partner: Arrival | None) -> float:
+    """Seconds for which no card had landed. Before the watch began, nobody knows."""
+    t = min(card.t, partner.t) if partner else card.t
+    others = [other for pile in table.piles for other in pile.cards[-4:] if other not in (card, partner)]
+    return t - max((other.t for other in others if other.t <= t and other.card != UNKNOWN), default=table.spots.began)
 
 
-def is_waiting(context: Context, hypothesis: Hypothesis, move: Landed) -> bool:
-    """Whether it is too soon to tell if this spit was made alone."""
-    owed = hypothesis.owed
-    if owed is None or move.verdict != Verdict.SPIT or owed.since != move.t:
-        return False
-    return context.spots.t - owed.since < ALONE_AFTER and (
-        context.centre_alone or _has_stock(context, hypothesis, owed)
-    )
+def _from_both_sides(card: Arrival, partner: Arrival) -> float:
+    if card.track is None or partner.track is None:
+        return 0.0
+    return -math.tanh(card.track.belief.player_1 / 2) * math.tanh(partner.track.belief.player_1 / 2)
 
 
-def _has_stock(context: Context, hypothesis: Hypothesis, owed: Owed) -> bool:
-    """A stock cannot be seen. One that is far from its end, by the count, is known not to be empty."""
-    return len(hypothesis.position.sides[owed.player].stock) > 1 + context.stock_uncertainty
+def _was_alone(table: Table, spit: Arrival, card: Arrival) -> bool:
+    """Whether nothing else has landed between just before a spit and this card."""
+    others = (other for pile in table.piles for other in pile.cards[-3:] if other not in (spit, card))
+    return not any(spit.t - TOGETHER < other.t < card.t for other in others)
 
 
-def _lone_cost(context: Context, hypothesis: Hypothesis, owed: Owed) -> float:
-    costs, other_pile = context.costs, hypothesis.position.centre[owed.pile]
-    if context.centre_alone:
-        cost = costs.lone_spit_in_centre_alone
-    elif _has_stock(context, hypothesis, owed):
-        cost = costs.lone_spit
-    else:
-        cost = costs.lone_spit_from_unknown_stock if hypothesis.position.sides[owed.player].stock else 0.0
-    in_view = other_pile and other_pile[-1] in context.spots.centre[owed.pile].in_view
-    return cost if in_view else min(cost, costs.unseen_partner)
-
-
-def _plainly_alone(context: Context, hypothesis: Hypothesis, owed: Owed) -> bool:
-    """The other player has a stock, and has not spat or tried to."""
-    spots, other_pile = context.spots, hypothesis.landings[owed.pile]
-    if context.centre_alone or not _has_stock(context, hypothesis, owed) or not other_pile:
-        return False
-    top = other_pile[-1].laid
-    unchanged = top.t < owed.since - TOGETHER and spots.centre[owed.pile].read_at.get(top.card, 0) > spots.t - TOGETHER
-    tried = spots.centre[owed.pile].reached[owed.player] > spots.t - TOGETHER
-    if context.rules.spit_to_tableau:  # their card may have gone on one of their own piles
-        tried |= any(place.reached[owed.player] > owed.since - TOGETHER for place in spots.places[owed.player])
-    seen_spitting = spots.centre[1 - owed.pile].reached[1 - owed.player] > owed.since - TOGETHER
-    return unchanged and seen_spitting and not tried
-
-
-def _spat_alone(hypothesis: Hypothesis, owed: Owed) -> Hypothesis:
-    def marked(step: Step) -> Step:
-        if not isinstance(step.move, Landed) or step.move.verdict != Verdict.SPIT or step.move.t != owed.since:
-            return step
-        move = replace(step.move, alone=True)
-        return Step(move, gist(move), step.cost)
-
-    pile = 1 - owed.pile
-    landings = (
-        landing._replace(laid=landing.laid._replace(fair=False)) if landing.laid.t == owed.since else landing
-        for landing in hypothesis.landings[pile]
-    )
-    return hypothesis.with_pile(pile, tuple(landings))._replace(steps=tuple(map(marked, hypothesis.steps)))
+def spitter(table: Table, pile: CentrePile, card: Arrival) -> int:
+    """The two cards of a spit are from different players, so crossed arms must mislead about both."""
+    odds = card.track.belief.player_1 if card.track else 0.0
+    if partner := partner_of(table, pile, card, TOGETHER):
+        if partner.player is not None and partner.spat:
+            return 1 - partner.player
+        odds -= partner.track.belief.player_1 if partner.track else 0.0
+    return int(odds > 0)

@@ -1,250 +1,199 @@
-"""Joins detections into tracks, and tells whether a tracked card is in a hand or has been let go."""
+"""Joins the readings of successive frames into tracks: one for each face, wherever it is read about one spot."""
 
 import math
-from collections.abc import Iterator
-from enum import StrEnum
+from collections import deque
+from typing import NamedTuple
 
 import numpy as np
 
-from referee.arrays import Array
 from referee.rules.cards import DECK, Card
 from referee.table import shapes
+from referee.table.plane import CARD_HEIGHT
 from referee.vision.sighting import SeenCard, SeenIndex, Sighting
 
-FACE_KEPT, BACK_KEPT = 2.0, 0.5  # seconds for which a track may go unread
-SAME_CARD_WITHIN = 0.7  # card widths from where a face was first read
-SAME_BACK_WITHIN = 0.4  # likewise for backs, which all look alike
-AT_REST_WITHIN = 0.07  # card widths
-NUDGE = 0.15  # card widths by which fingers may push a card that has been put down
-STILL_AFTER = 0.2  # seconds at rest
-LEAST_SCORE, FULL_SCORE = 0.3, 0.75  # of a detection: between these, it counts for more and more
-LEAST_CHANCE, FULL_CHANCE = 0.4, 0.9  # likewise of its likeliest card
-NEAR = 1.5  # card widths from a card, within which a hand may have brought it
-DRAWN_BACK = 0.3  # card widths from its nearest, by which a hand shows that it has let go
-OUT_OF_REACH = 1.0  # card widths from a card, beyond which no hand holds it
-FAR_OFF = 1.6  # card widths: an arm that was never seen on a card is not holding it from so far
-STEP_BACK = 0.15  # card widths by which a hand is further off than it has been, in a frame in which it withdraws
-WITHDRAWAL_STEPS = 2  # such frames; fingers that go unmarked seem to leave in one
-LONG_STEP = 0.1  # seconds between frames, in which a hand can withdraw all at once
-WITHDRAWN = 0.8  # card widths that it has to reach in them
-LET_GO_FOR_GOOD = 0.3  # seconds out of reach; the arm network seldom loses a hand for so long
-WITHIN_REACH = 0.2  # how much a second counts towards that while the hand is within reach: it loses fingers for longer
-UNMARKED_AT_MOST = 1.0  # seconds, counted in the same way
-CARD_BEYOND_INDEX = 0.9  # card widths: a hand so far from an index may be holding its card
+# Card widths.
+SAME_CARD_WITHIN = 0.8  # from where a track last rested
+SAME_POSE_WITHIN = 0.2  # likewise for a card that has long gone unread
+INDEX_WITHIN = 1.05  # from a card's middle to its own index
+AT_REST_WITHIN = 0.07
+# Seconds.
+RESTS_AFTER = 0.1
+BLINK, HIDDEN_AFTER, LONG_UNREAD = 0.08, 0.6, 2.0  # unread
+PASSER_BY_KEPT, RESTED_KEPT = 3.0, 120.0  # for which a track may go unread, if it never rested and if it did
+# Readings.
+LEAST_SCORE, FULL_SCORE = 0.2, 0.75  # of a detection: between these, it counts for more and more
+LEAST_CHANCE, FULL_CHANCE = 0.3, 0.9  # likewise of its likeliest card
+ALIKE = 0.05  # the chance that two readings name one card, above which they are taken to, if they are at one spot
 REAL_DOUBT = 0.05  # a chance below this is mostly what the readers spread over every card, however plain it is
 TINY = 1e-7
-INDEX_SIZE = 0.1  # half the width of an index, in card widths
+SPELLS_KEPT = 20
+SURE_ODDS = 2.2  # the log odds of nine to one, at which the landing model is taken at its word
 
 
-class Hold(StrEnum):
-    HELD = "held"
-    LET_GO = "let go"
-    HANDLESS = "no hand seen"
+class Belief(NamedTuple):
+    """What the landing model makes of a track. All but `age` are log odds."""
 
-
-class _Arm:
-    """What one arm has done since a card came to rest."""
-
-    def __init__(self, was_on: bool = False) -> None:
-        self.was_on = was_on  # it has touched the card, here or on the way
-        self.on = False  # it may be holding the card now
-        self.out_of_reach = False
-        self._nearest = self._furthest = math.inf  # card widths; the furthest is since it was last on the card
-        self._steps_back = 0
-        self._off_for = 0.0  # seconds
-
-    @property
-    def off_for_good(self) -> bool:
-        return self._off_for >= LET_GO_FOR_GOOD
-
-    @property
-    def withdrew(self) -> bool:
-        """Whether it was seen on its way back from the card."""
-        return self._nearest + DRAWN_BACK < WITHDRAWN <= self._furthest and self._steps_back >= WITHDRAWAL_STEPS
-
-    @property
-    def vanished(self) -> bool:
-        """Whether it was on the card and has not been seen to leave, so that it may only have gone unmarked."""
-        return self.was_on and self._steps_back < WITHDRAWAL_STEPS and self._off_for < UNMARKED_AT_MOST
-
-    @property
-    def gone(self) -> bool:
-        """Whether it is far off and did not just vanish, or has been off for longer than a hand goes unmarked."""
-        return (self._furthest >= FAR_OFF and not self.vanished) or self._off_for >= UNMARKED_AT_MOST
-
-    def follow(self, gap: float, step: float, watched: bool) -> None:
-        """`step` is the seconds since the frame before, and `watched` whether the card was read in that one too."""
-        self._nearest = min(self._nearest, gap)
-        self.was_on |= gap < DRAWN_BACK
-        drawn_back = gap >= min(self._nearest + DRAWN_BACK, OUT_OF_REACH)
-        self.on = not drawn_back and not self.off_for_good
-        if self.on or self._furthest == math.inf:
-            self._furthest, self._steps_back, self._off_for = gap, 0, 0.0
-        if gap >= self._furthest + STEP_BACK:
-            self._furthest = gap
-            self._steps_back += WITHDRAWAL_STEPS if step > LONG_STEP else 1
-        if drawn_back and watched:
-            self._off_for += step * (1 if gap >= OUT_OF_REACH else WITHIN_REACH)
-        self.out_of_reach = gap >= OUT_OF_REACH or self.off_for_good or (self.withdrew and gap >= WITHDRAWN)
+    lying: float = -4.0  # its card has been let go here and has not left, whether or not it can be seen
+    covered: float = 0.0  # another card lies on it
+    old: float = 0.0  # it lay here before it was first read: it has been uncovered, or the watch has just begun
+    player_1: float = 0.0  # laid it, and not player 0
+    turned: float = 0.0  # it was face down just before it landed
+    age: float = 0.0  # seconds since it landed, up to a few
 
 
 class Track:
-    """One face, back or corner index, for as long as it is read about the same spot."""
-
-    def __init__(self, t: float, seen: SeenCard | SeenIndex) -> None:
-        self.first = self.last = self.rested = t  # `rested` is since when it has lain where it is
-        self.seen = seen
-        self.is_index = isinstance(seen, SeenIndex)
+    def __init__(self, t: float, seen: SeenCard | SeenIndex, earlier: "Track | None") -> None:
         self.card = likeliest(seen)
         self.chances = np.zeros(len(DECK))  # of each card in DECK, over all its looks
         self.looks = 0.0  # how many, each counted by its clarity
-        self.clarity = 0.0  # of the latest look, from 0 to 1
-        self.in_view_for = 0.0  # seconds without a break; 0 on the first look after one
-        # That it is out of a hand, from the weakest sign to the strongest:
-        self.hold = Hold.HANDLESS  # LET_GO if no hand seems to be on it in this frame
-        self.hands_gone = False  # in this frame they are plainly away, and not merely unmarked
-        self.was_left = False  # they have stayed plainly away, now or earlier
-        self.gaps = (math.inf,) * 3  # card widths to each player's arm, and to anyone else's
-        self.first_gaps = self.gaps
-        self.held_until = t
-        self.put_down = t  # when it came to rest where it was first let go
-        self.began_at = self._resting_at = self._put_down_at = seen.middle
-        self._let_go_for = 0.0  # seconds in all
-        self._arms = [_Arm() for _ in self.gaps]  # in the order of `gaps`
-        self._hand_seen = self._left_for_good = False
+        self.earlier = earlier  # where its card was last read before
+
+        self.first = self.last = t  # when it was read, whole or by an index
+        self.last_whole = -math.inf
+        self.whole: SeenCard | None = None  # the latest reading of each kind
+        self.index: SeenIndex | None = None
+        self.middle = self.began_at = seen.middle  # of its index, until it has been read whole
+        self.outline = shapes.upright(seen.middle, 0.5, CARD_HEIGHT / 2)
+        self.rested = t  # since when it has been where it is
+        self.has_rested = False  # anywhere
+
+        self.belief = Belief()
+        self.landed_at = t  # by the model, as it came to believe that the card lay here
+        self.surest = self.belief.lying  # the highest that belief has been since then
+        self.lain_for = 0.0  # and the seconds for which it has lasted
+        self._believed_at = t
+        self._spells: deque[tuple[float, float]] = deque(maxlen=SPELLS_KEPT)  # in which it was read whole
+        self._resting_at = self._last_rest = seen.middle
         self._log_chances = np.zeros(len(DECK))
-        self._breaks: list[tuple[float, float]] = []  # from when and until when it went unread
 
     @property
-    def middle(self) -> complex:
-        return self.seen.middle
+    def still_for(self) -> float:
+        return self.last - self.rested
 
     @property
-    def still(self) -> bool:
-        return self.last - self.rested > STILL_AFTER
+    def has_left(self) -> bool:
+        return self.belief.lying < -SURE_ODDS
 
     @property
-    def was_let_go(self) -> bool:
-        """Whether it has been LET_GO for long enough, in all, to fix the time at which it was put down."""
-        return self._let_go_for >= LET_GO_FOR_GOOD
+    def is_uppermost(self) -> bool:
+        return self.belief.lying > SURE_ODDS and self.belief.covered < -SURE_ODDS
 
-    @property
-    def may_be_held(self) -> bool:
-        """Whether a hand is on it, or was and has not plainly left."""
-        return self.hold == Hold.HELD or (self.hold == Hold.LET_GO and not self.hands_gone)
+    def believe(self, t: float, belief: Belief) -> None:
+        if self.belief.lying <= 0 < belief.lying:
+            self.landed_at = t - max(belief.age, 0)
+        if self.belief.lying > 0:
+            self.lain_for += t - self._believed_at
+        elif belief.lying > 0:
+            self.lain_for, self.surest = 0.0, belief.lying
+        self.belief, self.surest, self._believed_at = belief, max(self.surest, belief.lying), t
 
-    def last_before(self, t: float) -> float:
-        return next((start for start, end in reversed(self._breaks) if start < t <= end), min(self.last, t))
+    def is_down(self, t: float) -> bool:
+        """Whether a card that has lately been read counts as having landed. One that is now hidden gets no surer."""
+        unread = t - self.last
+        return unread < LONG_UNREAD and self.belief.lying > (SURE_ODDS if unread < HIDDEN_AFTER else 0)
 
-    def first_after(self, t: float) -> float:
-        return next((end for _, end in self._breaks if end > t), t) if t > self.first else self.first
+    def read_before(self, t: float) -> float:
+        """When it was last read whole before `t`."""
+        return next((min(end, t) for start, end in reversed(self._spells) if start <= t), -math.inf)
 
-    def could_be(self, seen: SeenCard | SeenIndex) -> bool:
-        alike = self.is_index == isinstance(seen, SeenIndex) and self.card == likeliest(seen)
-        return alike and abs(seen.middle - self.began_at) < (SAME_CARD_WITHIN if self.card else SAME_BACK_WITHIN)
+    def distance_to(self, seen: SeenCard | SeenIndex, t: float) -> float:
+        """As a share of the furthest that a reading of this card could be."""
+        if isinstance(seen, SeenIndex) or self.whole is None:
+            across_a_card = 2 if self.whole is None and isinstance(seen, SeenIndex) else 1
+            return abs(seen.middle - self.middle) / (across_a_card * INDEX_WITHIN)
+        if t - self.last > LONG_UNREAD:
+            return abs(seen.middle - self.middle) / SAME_POSE_WITHIN
+        return abs(seen.middle - self._last_rest) / SAME_CARD_WITHIN
 
-    def follow(self, sighting: Sighting, seen: SeenCard | SeenIndex, previous_t: float) -> None:
-        step = sighting.t - previous_t
-        self.in_view_for = self.in_view_for + step if self.looks and self.last == previous_t else 0.0
-        if self.looks and not self.in_view_for:
-            self._breaks.append((self.last, sighting.t))
-        if seen is not self.seen or not self.looks:
+    def may_be_misread_as(self, seen: SeenCard | SeenIndex, t: float) -> bool:
+        assert seen.chances is not None
+        if t - self.last > LONG_UNREAD and not (isinstance(seen, SeenIndex) and self.has_rested):
+            return False
+        return self.distance_to(seen, t) < 1 and float(self.chances @ seen.chances) > ALIKE
+
+    def follow_whole(self, t: float, seen: SeenCard) -> None:
+        if seen is not self.whole:
             self._read(seen)
-        self.seen, self.last = seen, sighting.t
-        if abs(seen.middle - self._resting_at) > AT_REST_WITHIN:
-            self.rested, self._resting_at = sighting.t, seen.middle
-            self._arms, self._left_for_good = [_Arm(arm.was_on) for arm in self._arms], False
-        if not self._left_for_good:
-            self._watch_hands(sighting, step)
-        if sighting.t == self.first:
-            self.first_gaps = self.gaps
-        if not self.was_let_go:
-            if abs(seen.middle - self._put_down_at) > NUDGE and (self.still or self.hold == Hold.LET_GO):
-                self.put_down, self._put_down_at = self.rested, seen.middle
-            self.held_until = self.held_until if self.hold == Hold.LET_GO else sighting.t
-            self._let_go_for += step if self.hold == Hold.LET_GO else 0.0
+        if self.whole is None:
+            self.began_at = self._last_rest = seen.middle
+        self._spells.append((self._spells.pop()[0] if t - self.last_whole < BLINK else t, t))
+        self.whole, self.outline, self.last_whole = seen, seen.corners, t
+        self._move_to(t, seen.middle)
+
+    def follow_index(self, t: float, seen: SeenIndex) -> None:
+        if seen is not self.index:
+            self._read(seen)
+        self.index, self.last = seen, t
+        if self.whole is None:
+            self.outline = shapes.upright(seen.middle, 0.5, CARD_HEIGHT / 2)
+            self._move_to(t, seen.middle)
+
+    def _move_to(self, t: float, middle: complex) -> None:
+        self.middle, self.last = middle, t
+        if abs(middle - self._resting_at) > AT_REST_WITHIN:
+            self.rested, self._resting_at = t, middle
+        elif self.still_for >= RESTS_AFTER:
+            self.has_rested, self._last_rest = True, middle
 
     def _read(self, seen: SeenCard | SeenIndex) -> None:
-        self.clarity = clarity(seen)
-        self.looks += self.clarity
-        if seen.chances is not None:
-            self._log_chances += np.log(_sharpened(seen.chances)) * self.clarity
-            likelihoods = np.exp(self._log_chances / self.looks)
-            self.chances = likelihoods / likelihoods.sum()
-
-    def _watch_hands(self, sighting: Sighting, step: float) -> None:
-        if isinstance(self.seen, SeenCard):
-            self.gaps = sighting.gaps(self.seen.corners)
-        else:
-            near, far, other = sighting.gaps(shapes.upright(self.middle, INDEX_SIZE, INDEX_SIZE))
-            self.gaps = (near - CARD_BEYOND_INDEX, far - CARD_BEYOND_INDEX, other - CARD_BEYOND_INDEX)
-        self._hand_seen |= min(self.gaps) < NEAR
-        for arm, gap in zip(self._arms, self.gaps, strict=True):
-            arm.follow(max(gap, 0), step, watched=self.in_view_for > 0)
-        # Once the hand that brought it has left, another holds it only by touching it.
-        bringer_left = any(arm.was_on and arm.withdrew for arm in self._arms)
-        reach = DRAWN_BACK if bringer_left else math.inf
-        held = any(arm.on and gap < reach for arm, gap in zip(self._arms, self.gaps, strict=True))
-        clear = all(arm.out_of_reach and not arm.vanished for arm in self._arms)
-        withdrawn = clear and any(arm.withdrew for arm in self._arms)
-        # A card that has stayed behind is not in a hand again merely because one comes near.
-        stayed_behind = withdrawn and self.hands_gone
-        self.hands_gone = withdrawn or all(arm.gone for arm in self._arms)
-        long_gone = self._hand_seen and self.hands_gone and all(arm.off_for_good for arm in self._arms)
-        self._left_for_good = stayed_behind or long_gone
-        self.was_left |= self._left_for_good
-        self.hold = Hold.HELD if held else Hold.LET_GO if self._hand_seen else Hold.HANDLESS
+        assert seen.chances is not None
+        weight = clarity(seen)
+        self.looks += weight
+        self._log_chances += weight * np.log(seen.chances * np.minimum(seen.chances / REAL_DOUBT, 1) + TINY)
+        likelihoods = np.exp(self._log_chances / self.looks)
+        self.chances = likelihoods / likelihoods.sum()
+        self.card = DECK[int(self.chances.argmax())]
 
 
-def _sharpened(chances: Array) -> Array:
-    return np.asarray(chances * np.minimum(chances / REAL_DOUBT, 1) + TINY)
-
-
-def likeliest(seen: SeenCard | SeenIndex) -> Card | None:
-    """None for a back."""
-    return None if seen.chances is None else DECK[int(seen.chances.argmax())]
+def likeliest(seen: SeenCard | SeenIndex) -> Card:
+    assert seen.chances is not None
+    return DECK[int(seen.chances.argmax())]
 
 
 def clarity(seen: SeenCard | SeenIndex) -> float:
+    """From 0 to 1."""
     found = (seen.score - LEAST_SCORE) / (FULL_SCORE - LEAST_SCORE)
     read = 1.0 if seen.chances is None else (float(seen.chances.max()) - LEAST_CHANCE) / (FULL_CHANCE - LEAST_CHANCE)
     return min(max(found, 0.0), 1.0) * min(max(read, 0.0), 1.0)
 
 
 class Tracks:
-    def __init__(self, began: float) -> None:
-        self._tracks: list[Track] = []
-        self._t = began
+    def __init__(self) -> None:
+        self.all: list[Track] = []  # in the order that they began
+        self._track_of: dict[SeenCard | SeenIndex, Track | None] = {}  # for the readings of the latest frame
 
-    def update(self, sighting: Sighting) -> list[Track]:
-        """Those that are in view."""
-        self._tracks = [
-            track for track in self._tracks if self._t - track.last < (FACE_KEPT if track.card else BACK_KEPT)
-        ]
-        in_view = []
-        for track, seen in self._matched(sighting):
-            track.follow(sighting, seen, self._t)
-            in_view.append(track)
-        self._t = sighting.t
-        return in_view
-
-    def _matched(self, sighting: Sighting) -> Iterator[tuple[Track, SeenCard | SeenIndex]]:
+    def update(self, sighting: Sighting) -> None:
+        t = sighting.t
         # Vision hands over the same object for as long as nothing has changed.
-        free = {id(track.seen): track for track in self._tracks}
-        fresh: list[SeenCard | SeenIndex] = []
-        detections: list[SeenCard | SeenIndex] = [*sighting.cards, *sighting.indices]
-        for seen in detections:
-            if id(seen) in free:
-                yield free.pop(id(seen)), seen
-            elif clarity(seen):
-                fresh.append(seen)
-        for seen in fresh:
-            alike = (track for track in free.values() if track.could_be(seen))
-            if track := min(alike, key=lambda track: abs(track.middle - seen.middle), default=None):
-                del free[id(track.seen)]
-            else:
-                track = Track(sighting.t, seen)
-                # A card that is read somewhere new has left wherever it was.
-                left = [old for old in free.values() if old.card and old.card == track.card and not track.is_index]
-                self._tracks = [*(old for old in self._tracks if old not in left or old.is_index), track]
-            yield track, seen
+        known, self._track_of = self._track_of, {}
+        faces = [card for card in sighting.cards if card.chances is not None]
+        for card in sorted(faces, key=lambda card: card not in known):
+            track = self._track_of[card] = known[card] if card in known else self._track_for(t, card)
+            if track:
+                track.follow_whole(t, card)
+        indices: dict[Track, list[SeenIndex]] = {}
+        for index in sighting.indices:
+            track = self._track_of[index] = known[index] if index in known else self._track_for(t, index)
+            if track:
+                indices.setdefault(track, []).append(index)
+        for track, own in indices.items():  # a card has up to four, and only one is followed
+            followed = track.index.middle if track.index else track.middle
+            track.follow_index(t, min(own, key=lambda index: abs(index.middle - followed)))
+        self.all = [each for each in self.all if t - each.last < (RESTED_KEPT if each.has_rested else PASSER_BY_KEPT)]
+
+    def _track_for(self, t: float, seen: SeenCard | SeenIndex) -> Track | None:
+        """None for a reading that is too poor to follow."""
+        if not clarity(seen):
+            return None
+        card = likeliest(seen)
+        free = self.all if isinstance(seen, SeenIndex) else [track for track in self.all if track.last_whole < t]
+        namesakes = [track for track in free if track.card == card]
+        if near := [track for track in namesakes if track.distance_to(seen, t) < 1]:
+            return max(near, key=lambda track: (track.last, -track.distance_to(seen, t)))
+        if alike := [track for track in free if track.may_be_misread_as(seen, t)]:
+            return max(alike, key=lambda track: track.last)
+        earlier = max((track for track in self.all if track.card == card), key=lambda track: track.last, default=None)
+        if earlier:
+            earlier.earlier = None  # or every track of a match would be kept
+        self.all.append(Track(t, seen, earlier))
+        return self.all[-1]

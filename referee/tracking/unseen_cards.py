@@ -1,99 +1,142 @@
-"""Cards that may have been laid and covered while a centre pile went unread."""
+"""Cards that may have landed where a centre pile really went unread. Only one that was seen somewhere is ever added."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from referee.rules.cards import RANKS, Card
+from referee.rules.cards import Card
 from referee.rules.fitting import fits
-from referee.rules.landings import UNKNOWN, UNSEEN_SUIT, Laid, targets
-from referee.tracking.context import AT_ONCE, Context, movable
-from referee.tracking.costs import along
-from referee.tracking.hypothesis import Hypothesis, Lifted
-from referee.tracking.laying import HIDDEN_BY_ITS_HAND, RECENT, laying
-from referee.tracking.spits import spat
-from referee.tracking.spots import Spot
+from referee.rules.landings import UNKNOWN, targets
+from referee.tracking.centre_pile import JUST_BEFORE, Arrival, CentrePile
+from referee.tracking.known_cards import Lifted, TableCard
+from referee.tracking.odds import Claim, Signs, sign_of_odds, sign_of_seconds
+from referee.tracking.table import Table
+from referee.tracking.tableaus import USUAL_TRIP
 from referee.tracking.tracks import Track
 
-MOST_UNSEEN = 2  # cards in a row that are inferred beneath one that is read
-GLIMPSED_WITHIN = 3.0  # seconds
+# Seconds.
+TRIP_TO_THE_CENTRE = 0.5
+SAME_MOMENT = 0.2
+FAINTEST_GLIMPSE = -5.0  # the log odds that a card lies there
 
 
-class UnseenCards:
-    """What may lie beneath a track's card, which came to a pile at `t`."""
+class Unseen(NamedTuple):
+    card: Card
+    player: int
+    t: float
+    glimpse: Track | None
+    chance: float
 
-    def __init__(self, context: Context, pile: Spot, track: Track, t: float) -> None:
-        self._context, self._costs, self._pile, self._track, self._t = context, context.costs, pile, track, t
 
-    def beneath(
-        self, hypothesis: Hypothesis, above: Lifted, unread: float, most: int = MOST_UNSEEN
-    ) -> Iterator[Hypothesis]:
-        """With up to so many cards laid while the pile went unread, which would change the call on the one above."""
-        context, pile, rules = self._context, self._pile, self._context.rules
-        beneath = targets([landing.laid for landing in hypothesis.landings[pile.number][-RECENT:]])
-        if not beneath:
-            yield from self._unseen_spit(hypothesis)
-            return
-        unseen = hypothesis.paying(along(self._costs.unseen_landing, unread))
-        # While a card is held over the pile, another can be laid beneath it.
-        held_for = max(self._track.held_until - self._track.put_down, 0)
-        slipping_under = along(self._costs.unseen_landing, unread + held_for)
-        # A player who carries two cards lays the lower with the upper already over it.
-        carrying_both = min(slipping_under, self._costs.carried_beneath)
-        if not context.beam.admits(hypothesis.paying(carrying_both)):
-            return
-        misfit = not any(top == UNKNOWN or fits(rules, above.card, top) for top in beneath)
-        t = self._t - min(unread / 2, HIDDEN_BY_ITS_HAND)
-        in_the_air = {lifted.card for lifted in hypothesis.air}
-        for card in movable(hypothesis):
-            seen_elsewhere = context.spots.seen_at(card) > self._t - AT_ONCE and card not in pile.read_at
-            fair, leads_on = any(fits(rules, card, top) for top in beneath), fits(rules, above.card, card)
-            excuses = misfit and fair and (leads_on or most > 1)
-            accounts_for_itself = card in in_the_air and (fair or leads_on)
-            if card == above.on or seen_elsewhere or not (excuses or accounts_for_itself):
-                continue
-            for holding, lifted in context.pick_ups(hypothesis, card, pile):
-                as_a_pair = lifted.owner == above.owner and leads_on
-                holding = holding.paying(carrying_both if as_a_pair else slipping_under)
-                holding = holding.paying(self._costs.second_hand_at_pile * self._came_too(lifted, above, t))
-                laid = laying(context, holding, lifted, pile, t, min(unread / 2, HIDDEN_BY_ITS_HAND), inferred=True)
-                if leads_on or card in in_the_air:
-                    yield laid
-                if most > 1 and not leads_on and misfit:
-                    yield from self.beneath(laid, above, unread / 2, most - 1)
-        if misfit:
-            yield from self._glimpses(hypothesis.paying(slipping_under), above, beneath, t)
-            yield from self._guesses(unseen, above, beneath, t)
-            yield from self._unseen_spit(unseen)
+class _Suspect(NamedTuple):
+    card: Card
+    player: int
+    glimpse: Track | None  # of it at the pile
+    known: TableCard | None  # on a tableau, or in a hand
 
-    def _came_too(self, lifted: Lifted, above: Lifted, t: float) -> bool:
-        """Whether the other player's hand was at the pile at the time, as it is in a race."""
-        trips = self._context.visits.at(self._pile.number, lifted.owner)
-        return lifted.owner != above.owner and any(trip.began < self._t + AT_ONCE and t < trip.ended for trip in trips)
 
-    def _glimpses(self, hypothesis: Hypothesis, above: Lifted, beneath: list[Card], t: float) -> Iterator[Hypothesis]:
-        """With a card that joins the two, and that the explanation had passed over as a misreading."""
-        context = self._context
-        for card, (seen, side) in context.spots.seen_aside.items():
-            joins = fits(context.rules, above.card, card) and any(fits(context.rules, card, top) for top in beneath)
-            if joins and 0 < self._t - seen < GLIMPSED_WITHIN and not hypothesis.knows(card):
-                lifted, glimpsed = Lifted(card, int(side < 0)), hypothesis.paying(self._costs.glimpsed_card)
-                yield laying(context, glimpsed, lifted, self._pile, t, HIDDEN_BY_ITS_HAND, inferred=True)
+def unread_before(pile: CentrePile, card: Arrival) -> float:
+    """Since when the pile had gone unread as a card landed on it."""
+    top = pile.reported[-1]
+    read = top.track.read_before(card.t) if top.track else top.t
+    return min(max(read, top.t, pile.last_gone.t if pile.last_gone else read), card.t)
 
-    def _guesses(self, hypothesis: Hypothesis, above: Lifted, beneath: list[Card], t: float) -> Iterator[Hypothesis]:
-        """With a card that was never read at all, of a rank that joins the two."""
-        context = self._context
-        for card in (Card(rank, UNSEEN_SUIT) for rank in range(1, len(RANKS) + 1)):
-            if not fits(context.rules, above.card, card) or not any(fits(context.rules, card, c) for c in beneath):
-                continue
-            for player in (0, 1):
-                guessing = hypothesis.paying(self._costs.guessed_rank)
-                held = (guessing, Lifted(card, player)) if context.centre_alone else None
-                if held := held or context.unseen_turn_up(guessing, player, t):
-                    lifted = held[1]._replace(card=card)
-                    yield laying(context, held[0], lifted, self._pile, t, HIDDEN_BY_ITS_HAND, inferred=True)
 
-    def _unseen_spit(self, hypothesis: Hypothesis) -> Iterator[Hypothesis]:
-        """With the card that a spit still owes this pile laid beneath, unread."""
-        owed = hypothesis.owed
-        if owed and owed.pile == self._pile.number and hypothesis.position.sides[owed.player].stock:
-            unseen = hypothesis.paying(self._costs.unseen_partner)
-            yield from spat(self._context, unseen, Laid(UNKNOWN, owed.player, owed.since), self._pile)
+def beneath(table: Table, pile: CentrePile, above: Arrival) -> Unseen | None:
+    """The likeliest card to have landed just before this one."""
+    tops = _targets(pile)
+    if not tops or above.under:
+        return None
+    since, misfit = unread_before(pile, above), not any(fits(table.rules, above.card, top) for top in tops)
+    found = []
+    for suspect in _suspects(table, pile, above):
+        fair = any(fits(table.rules, suspect.card, top) for top in tops)
+        joins = misfit and fits(table.rules, above.card, suspect.card)
+        if not (suspect.glimpse or (fair and (joins or isinstance(suspect.known, Lifted)))):
+            continue
+        t = min(suspect.glimpse.rested if suspect.glimpse else (since + above.t) / 2, above.t - JUST_BEFORE)
+        signs = _signs(table, pile, suspect, since, above.t) | {
+            "fair": fair,
+            "joins": joins and fair,
+            "leads_on": joins,
+            "would_beat_it": fair and not misfit,
+            "same_player": suspect.player == above.player,
+            "same_player_joins": suspect.player == above.player and joins,
+            "waited": sign_of_seconds(table.now - above.t),
+        }
+        claim = Claim("unseen_beneath", suspect.card, pile.number, suspect.player, above.t, above.card)
+        chance = table.odds.of(claim, {"it landed first": signs}).chance
+        found.append(Unseen(suspect.card, suspect.player, t, suspect.glimpse, chance))
+    return max(found, key=lambda unseen: unseen.chance, default=None)
+
+
+def on_top(table: Table, pile: CentrePile) -> Unseen | None:
+    """The likeliest of the missing cards to lie on a pile that has been hidden since it went missing."""
+    tops, found = _targets(pile), []
+    for lifted in table.tableaus.in_hand if tops and not pile.unreported else ():
+        left = table.tableaus.last_seen(lifted)
+        if lifted.lost or lifted.returning or table.now - left < USUAL_TRIP:
+            continue
+        since = max(pile.spot.last_read, pile.reported[-1].t)
+        if since > left + 2 * TRIP_TO_THE_CENTRE or not any(fits(table.rules, lifted.card, top) for top in tops):
+            continue
+        glimpse = next((track for track in _glimpses(table, pile) if track.card == lifted.card), None)
+        trips = (trip.arrived for trip in table.visits.at(pile.number, lifted.owner) if trip.ended > left)
+        t = min(max(glimpse.rested if glimpse else next(trips, left + TRIP_TO_THE_CENTRE), since), table.now)
+        signs = _signs(table, pile, _Suspect(lifted.card, lifted.owner, glimpse, lifted), since, table.now)
+        claim = Claim("unseen_on_top", lifted.card, pile.number, lifted.owner, table.now)
+        found.append(Unseen(lifted.card, lifted.owner, t, glimpse, table.odds.of(claim, {"it landed": signs}).chance))
+    return max(found, key=lambda unseen: unseen.chance, default=None)
+
+
+def _targets(pile: CentrePile) -> list[Card]:
+    return [card for card in targets([card.laid for card in pile.reported]) if card != UNKNOWN]
+
+
+def _glimpses(table: Table, pile: CentrePile) -> list[Track]:
+    """Of cards that are not known to be in the centre, and have not been read anywhere else since."""
+    known = [card for each in table.piles for card in each.cards]
+    new = (track for track in pile.spot.tracks if not any(card.is_read_as(track.card) for card in known))
+    latest = (track for track in new if table.tableaus.last_seen(TableCard(track.card, None)) <= track.last)
+    return [track for track in latest if track.belief.lying > FAINTEST_GLIMPSE]
+
+
+def _suspects(table: Table, pile: CentrePile, above: Arrival) -> Iterator[_Suspect]:
+    assert above.track
+    tableaus = table.tableaus
+    known: dict[Card, tuple[TableCard, int]] = {
+        lifted.card: (lifted, lifted.owner) for lifted in tableaus.in_hand if not lifted.lost
+    }
+    for place in tableaus.places:
+        if place.player is not None and (cards := tableaus.cards[place]):
+            known[cards[-1].card] = (cards[-1], place.player)
+    for track in _glimpses(table, pile):
+        card, player = known.pop(track.card, (None, int(track.belief.player_1 > 0)))
+        if track.last_whole <= max(above.track.last_whole, above.t) and track.last > pile.reported[-1].t:
+            yield _Suspect(track.card, player, track, card)
+    for card, player in known.values():
+        if tableaus.last_seen(card) < above.t:
+            yield _Suspect(card.card, player, None, card)
+
+
+def _signs(table: Table, pile: CentrePile, suspect: _Suspect, since: float, until: float) -> Signs:
+    glimpse, known = suspect.glimpse, suspect.known
+    seen = table.tableaus.last_seen(known) if known else until
+    trips = table.visits.at(pile.number, suspect.player)
+    return {
+        "glimpsed": glimpse is not None,
+        "glimpse_lying": sign_of_odds(glimpse.belief.lying) if glimpse else 0,
+        "glimpse_covered": sign_of_odds(glimpse.belief.covered) if glimpse else 0,
+        "glimpse_old": sign_of_odds(glimpse.belief.old) if glimpse else 0,
+        "glimpse_later": min(max(glimpse.first - until, -1), 1) if glimpse else 0,
+        "lifted": isinstance(known, Lifted),
+        "returning": isinstance(known, Lifted) and known.returning,
+        "on_its_place": known is not None and not isinstance(known, Lifted),
+        "lying_on_its_place": sign_of_odds(known.lying) if known and not isinstance(known, Lifted) else 0,
+        "missing_for": sign_of_seconds(table.now - seen) if known and not glimpse else 0,
+        "missing_before": sign_of_seconds(until - seen) if known and not glimpse else 0,
+        "pile_unread": sign_of_seconds(until - since),
+        "frames_lost": sign_of_seconds(table.spots.seconds_lost(since, until)),
+        "hand_came": any(
+            trip.began < until and trip.ended > max(since, min(seen, until) - SAME_MOMENT) for trip in trips
+        ),
+    }

@@ -8,14 +8,12 @@ import numpy as np
 
 from referee.arrays import Array, Picture
 from referee.errors import InputError
+from referee.folders import SHIPPED
 from referee.table import shapes
 from referee.vision.formats import CROPS, FIT_CROP, FIT_GAIN, Kind
 from referee.vision.runtime import Network
 
 NAMES = ("card-finder", "card-fitter", "card-reader", "index-finder", "index-reader", "arm-finder")
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries the weights inside the package; a checkout keeps them beside it.
-SHIPPED = _PACKAGE / "weights" if (_PACKAGE / "weights").is_dir() else _PACKAGE.parent / "models" / "weights"
 BATCH = 16  # crops read at once
 MOST_RAW_BOXES = 1500  # of a finder's, before they are merged
 SAME_OBJECT, AGREEING = 0.55, 0.2  # how near two boxes are, in half-heights, to be merged and to be averaged

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from referee.rules.cards import NUMBERS
 from referee.table import shapes
 from referee.table.plane import CARD_HEIGHT
 from referee.vision.photos import FoundCard
 
 MEMORY = 2.5  # seconds for which a pile that is not seen again is taken to lie there still
+TOGETHER = 1.0  # seconds between two piles first being seen
 SAME_PILE = 0.55  # card widths between middles
 FEWEST_NEW = 4  # cards in new places, and twice those in old ones, that mean the camera has moved
 
@@ -17,7 +19,9 @@ FEWEST_NEW = 4  # cards in new places, and twice those in old ones, that mean th
 class _Pile:
     top: FoundCard  # as last seen
     seen_at: float
+    since: float
     looks: int = 1
+    played_on: bool = False  # its top card has changed
 
 
 class PileMemory:
@@ -41,8 +45,21 @@ class PileMemory:
             same = [pile for pile in piles if _apart(card, pile.top) < SAME_PILE]
             looks = max((pile.looks + (pile.seen_at < t) for pile in same), default=1)
             piles = [pile for pile in piles if pile not in same]
-            piles.append(_Pile(card, t, looks))
+            since = min((pile.since for pile in same), default=t)
+            played_on = any(pile.played_on or _are_two_faces(pile.top, card) for pile in same)
+            piles.append(_Pile(card, t, since, looks, played_on))
         self._piles = piles
+
+    def are_a_centre(self, first: FoundCard, second: FoundCard) -> bool:
+        """Whether two cards of the latest look lie still, and either came together as spits do or top growing piles."""
+        piles = [pile for pile in self._piles if pile.top is first or pile.top is second]
+        if len(piles) < 2 or any(pile.looks < 2 for pile in piles):
+            return False
+        return abs(piles[0].since - piles[1].since) < TOGETHER or any(pile.played_on for pile in piles)
+
+
+def _are_two_faces(card: FoundCard, other: FoundCard) -> bool:
+    return card.card != other.card and card.card in NUMBERS and other.card in NUMBERS
 
 
 def _apart(card: FoundCard, other: FoundCard) -> float:

@@ -6,9 +6,10 @@ import numpy as np
 
 from referee.arrays import Array, Picture
 from referee.errors import InputError
+from referee.folders import SHIPPED
 from referee.vision.foreign import Detector
 from referee.vision.learned import Likeness, load_deck
-from referee.vision.networks import NAMES, SHIPPED, Networks, Readings
+from referee.vision.networks import NAMES, Networks, Readings
 from referee.vision.photos import FoundCard, all_cards
 
 FEWEST_LEARNED_CARDS = 8  # cards that a learned deck needs before comparing them means anything

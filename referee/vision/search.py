@@ -5,8 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from referee.arrays import Array, Picture
-from referee.rules.cards import NUMBERS, Card
-from referee.rules.fitting import fits
 from referee.rules.house import Rules
 from referee.rules.position import PLACES
 from referee.sources.frame import Frame
@@ -24,10 +22,9 @@ from referee.vision.photos import FoundCard
 from referee.vision.pile_memory import PileMemory
 from referee.vision.watcher import Watcher
 
-FAIR_PLAYS = 2  # in a row, on two piles with no tableaus in view, before the game is taken to be ours
-EVERY = 0.4  # seconds between looks, and twice that while few cards are face up
+EVERY = 0.4  # seconds between looks, and twice that while no card is face up
 AFRESH = 4.0  # likewise between those that do not start from the last look's plane
-FEW_FACES = 3
+FEW_FACES = 3  # cards, which give too rough a plane to start the next look from
 FACES_IN_SPEED = 2  # each player's fan shows one whole card, which could pass for a tableau
 PATIENCE = 1.5  # seconds for which fewer than ten face-up piles must stay the same to count as a finished deal
 MOSTLY_SEEN = 7  # piles, of ten. With so many, a table is taken without waiting to see more.
@@ -110,8 +107,6 @@ class TableSearch:
         self._census: Census | None = None
         self._steady_since = 0.0  # when that last changed
         self._saw_dealing = False  # two rows and a bare centre, since a table was last found
-        self._tops: list[Card] = []  # of two centre piles with no tableaus beside them, when last read
-        self._fair_plays = 0  # seen on those, one after another
 
     def look(self, frame: Frame, rules: Rules, fresh_deal: bool) -> Layout | None:
         """The table, once it is ready to be followed. With `fresh_deal`, the last round's piles are passed over."""
@@ -131,9 +126,9 @@ class TableSearch:
             self._looked_afresh, self._flat = frame.t, None
         self.cards, flat = spread_in(self._networks, frame.picture, self._flat)
         self._piles.add(frame.t, self.cards)
-        few = outlines_of(self.cards)[1].sum() < FEW_FACES
-        self._flat = None if few else flat
-        self._next_look = frame.t + EVERY * (2 if few else 1)
+        faces = outlines_of(self.cards)[1].sum()
+        self._flat = None if faces < FEW_FACES else flat
+        self._next_look = frame.t + EVERY * (1 if faces else 2)
 
     def _tableaus(self, frame: Frame, fresh_deal: bool) -> Layout | None:
         """A whole deal is known at sight. Anything less is judged from the piles that have lain there for a while."""
@@ -177,25 +172,13 @@ class TableSearch:
         return between_rows(layout.to_table, *(shapes.moved(row, layout.to_picture) for row in layout.places))
 
     def _centre_alone(self, frame: Frame, rules: Rules, fresh_deal: bool) -> Layout | None:
-        """Speed's row of four is known at sight. Two piles alone could be any game's, until they are played on."""
+        """Speed's row of four is known at sight. Two piles alone must first have lain there for a moment."""
         row = centre_row_in(self.cards, frame.size, self.calibration)
         if row is None:
             return None
-        names = [self.cards[pile].card for pile in row.piles]
-        self.in_play = "back" not in names
+        first, second = (self.cards[pile] for pile in row.piles)
+        self.in_play = "back" not in (first.card, second.card)
         if self.in_play and fresh_deal:
             return None
-        self._count_fair_plays(rules, [Card.parse(name) for name in names if name in NUMBERS])
-        if (row.flanked and rules.game == "speed") or self._fair_plays >= FAIR_PLAYS:
-            self._tops, self._fair_plays = [], 0
-            return row.layout
-        return None
-
-    def _count_fair_plays(self, rules: Rules, tops: list[Card]) -> None:
-        if len(tops) < 2:
-            return
-        laid, covered = set(tops) - set(self._tops), set(self._tops) - set(tops)
-        if laid:
-            fair = all(any(fits(rules, card, top) for top in covered) for card in laid)
-            self._fair_plays = self._fair_plays + len(laid) if fair else 0
-        self._tops = tops
+        is_speed = row.flanked and rules.game == "speed"
+        return row.layout if is_speed or (self.in_play and self._piles.are_a_centre(first, second)) else None

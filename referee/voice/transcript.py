@@ -9,6 +9,7 @@ from referee.judge.events import (
     EarlySlap,
     Event,
     FalseStart,
+    Landing,
     Note,
     RoundEnd,
     Slap,
@@ -64,6 +65,8 @@ def said(event: Event, players: tuple[str, str]) -> str | None:
     """What the referee said, with its doubts and, once a round is over, the counts."""
     if line := line_for(event):
         text = line.text(players)
+    elif isinstance(event, Doubt) and event.card and event.player is not None:
+        text = doubt_about_a_card(event, players)
     elif isinstance(event, Doubt | Note):
         text = REMARKS[event.reason].format(player=players[event.player or 0])
     else:
@@ -73,6 +76,19 @@ def said(event: Event, players: tuple[str, str]) -> str | None:
         text += "" if event.player is None else f" {players[event.player]} went out."
         text += f" Cards: {players[0]} {held[0]}, {players[1]} {held[1]}."
     return text
+
+
+def doubt_about_a_card(subject: Doubt | Landing, players: tuple[str, str]) -> str:
+    """Names the card, its player and its pile, as far as they are known. A landing stands for the doubt about it."""
+    reason = subject.reason if isinstance(subject, Doubt) else "may_not_fit"
+    whose = "" if subject.player is None else f"{players[subject.player]}'s "
+    card = f"{whose}{shown(subject.card)}" if subject.card else f"{whose or 'a '}card"
+    pile = "" if subject.pile is None else f" at the pile on {players[0]}'s {('left', 'right')[subject.pile]}"
+    if reason == "lost_card":
+        return f"I lost sight of {card}{pile}."
+    trouble = "fitted" if reason == "may_not_fit" else "been allowed"
+    where = f" on {shown(subject.on)}" if subject.on else ""
+    return f"I couldn't see well enough to call it, but {card} may not have {trouble}{where}{pile}."
 
 
 def described(event: Event, players: tuple[str, str]) -> str | None:

@@ -1,0 +1,1 @@
+"""Trains the landing model: `python -m models.training.landings --help`."""

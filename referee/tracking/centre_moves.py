@@ -1,0 +1,156 @@
+"""What the rules make of the cards that come to the centre. They give each its meaning, and never say whether it came."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from referee.rules.landings import UNKNOWN, Verdict, verdict
+from referee.tracking import spits, unseen_cards
+from referee.tracking.centre_pile import Arrival, CentrePile, Departure
+from referee.tracking.foul_confidence import WEIGHED_FOR, FoulConfidence
+from referee.tracking.known_cards import Lifted
+from referee.tracking.moves import Found, Landed, Move, TakenBack
+from referee.tracking.odds import as_chance
+from referee.tracking.our_game import OurGame
+from referee.tracking.table import Table
+from referee.tracking.tableaus import LOST_AFTER
+from referee.tracking.unseen_cards import Unseen
+
+# Chances between which a claim that accuses nobody is still open. In the end the likelier answer is taken.
+UNLIKELY, EVEN, LIKELY = 0.1, 0.5, 0.9
+# Seconds.
+TIMING_ERROR = 0.2  # by which the times of two landings may be out, which a player in a race gets the benefit of
+SPIT_WEIGHED_FOR = 1.2
+UNSEEN_WEIGHED_FOR = 0.8  # under a card that fits without it
+TAKE_BACK_SETTLES = 0.15
+RECENT = 6  # cards of a pile, below which none bears on a call
+
+
+class CentreMoves:
+    def __init__(self, table: Table, confidence: FoulConfidence, our_game: OurGame) -> None:
+        self._table, self._confidence, self._our_game = table, confidence, our_game
+
+    def due(self, finishing: bool) -> Iterator[Move]:
+        """The moves to report now. A report is never taken back."""
+        for pile in self._table.piles:
+            for card in pile.unreported:
+                if isinstance(card, Arrival) and card.source is None and not card.found:
+                    card.source = self._table.tableaus.take(card.card, card.track, card.t)
+        for pile in self._table.piles:
+            self._add_a_card_on_top(pile, finishing)
+            while pile.unreported and (move := self._next(pile, finishing)):
+                pile.report_next()
+                yield move
+
+    def _next(self, pile: CentrePile, finishing: bool) -> Move | None:
+        change = pile.unreported[0]
+        if isinstance(change, Departure):
+            settled = finishing or self._table.now - change.noticed >= TAKE_BACK_SETTLES
+            return self._taken_back(pile, change) if settled else None
+        if change.found:
+            return Found(change.t, change.card, pile.number)
+        waited = float("inf") if finishing else self._table.now - change.noticed
+        if change.spat is None and not self._tell_whether_spat(pile, change, waited):
+            return None
+        return self._spit(pile, change, finishing) if change.spat else self._from_a_hand(pile, change, waited)
+
+    def _taken_back(self, pile: CentrePile, departure: Departure) -> TakenBack:
+        card, source = departure.arrival, departure.arrival.source
+        if card.spat and card.player is not None:
+            self._table.stocks[card.player] += 1
+        elif card.player is not None:
+            owner, place, on = (source.owner, source.place, source.on) if source else (card.player, None, ())
+            name = card.track.card if card.track else card.card
+            self._table.tableaus.in_hand.append(Lifted(name, card.track, owner, place, on, departure.t, returning=True))
+        under = len(pile.reported) - 1 - pile.reported.index(card) if card in pile.reported else 0
+        return TakenBack(departure.t, card.player, card.card, pile.number, under)
+
+    def _tell_whether_spat(self, pile: CentrePile, card: Arrival, waited: float) -> bool:
+        """Returns False while it is too soon to say."""
+        card.spit_chance = spits.chance_of_a_spit(self._table, pile, card)
+        if not UNLIKELY < card.spit_chance < LIKELY or waited > SPIT_WEIGHED_FOR:
+            card.spat = card.spit_chance > EVEN
+        return card.spat is not None
+
+    def _spit(self, pile: CentrePile, card: Arrival, finishing: bool) -> Landed | None:
+        table = self._table
+        player = spits.spitter(table, pile, card)
+        move = replace(_landed(pile, card, Verdict.SPIT), player=player, confidence=as_chance(card.lying))
+        partner = spits.partner_of(table, pile, card, spits.SLOW_PARTNER)
+        is_owed_one = table.surely_has_a_stock(1 - player) and table.piles[1 - pile.number].cards
+        if partner is None and (is_owed_one or table.now - card.t < spits.TOGETHER / 2) and not finishing:
+            if table.now - card.t < spits.ALONE_AFTER and len(pile.unreported) == 1:
+                return None
+            card.player = player
+            if is_owed_one and not self._may_have_spat_to_a_tableau(1 - player, card.t):
+                confidence = self._confidence.of_a_lone_spit(pile, card)
+                move = (
+                    self._called(card, replace(move, alone=True, confidence=confidence)) if confidence > EVEN else move
+                )
+        card.player = player
+        table.stocks[player] = max(table.stocks[player] - 1, 0)
+        return move
+
+    def _may_have_spat_to_a_tableau(self, player: int, t: float) -> bool:
+        places = self._table.spots.places[player]
+        return self._table.rules.spit_to_tableau and any(place.reached[player] > t - spits.TOGETHER for place in places)
+
+    def _from_a_hand(self, pile: CentrePile, card: Arrival, waited: float) -> Move | None:
+        table = self._table
+        if card.source or card.track:
+            card.player = (
+                card.source.owner if card.source else int(card.track is not None and card.track.belief.player_1 > 0)
+            )
+        call = self._verdict(pile, card)
+        deadline = WEIGHED_FOR if call == Verdict.FOUL else UNSEEN_WEIGHED_FOR
+        unseen = None if card.inferred else unseen_cards.beneath(table, pile, card)
+        if unseen and unseen.chance > (EVEN if waited > deadline else LIKELY):
+            pile.unreported.insert(0, self._arrival_of(unseen))
+            return self._next(pile, finishing=True)
+        move = _landed(pile, card, call)
+        stolen = 0.0 if card.inferred else self._confidence.of_an_opponents_card(pile, card)
+        if stolen > EVEN and card.source:
+            move = replace(move, player=1 - card.source.owner, owner=card.source.owner, confidence=stolen)
+        elif call == Verdict.FOUL:
+            move = replace(move, confidence=0.0 if card.inferred else self._confidence.of_a_misfit(pile, card))
+        else:
+            move = replace(move, confidence=as_chance(card.lying))
+        is_open = move.confidence < table.sure if move.reason else bool(unseen and unseen.chance > UNLIKELY)
+        if is_open and waited <= (WEIGHED_FOR if move.reason else deadline):
+            return None
+        card.player, card.fair = move.player, call == Verdict.PLAY and not move.reason
+        if not card.inferred and move.on is not None and call != Verdict.LATE:
+            self._our_game.learn(fitted=call == Verdict.PLAY)
+        return self._called(card, move) if move.reason else move
+
+    def _called(self, card: Arrival, move: Landed) -> Landed:
+        card.fair, card.doubted = False, move.confidence < self._table.sure
+        if not card.doubted:
+            self._confidence.call(move.card, move.t)
+        return move
+
+    def _verdict(self, pile: CentrePile, card: Arrival) -> Verdict:
+        beneath = [each.laid for each in pile.reported[: len(pile.reported) - card.under][-RECENT:]]
+        gone = pile.last_gone.arrival.laid._replace(t=pile.last_gone.t) if pile.last_gone else None
+        return verdict(self._table.rules, beneath, card.laid, gone, TIMING_ERROR)
+
+    def _add_a_card_on_top(self, pile: CentrePile, finishing: bool) -> None:
+        if unseen := unseen_cards.on_top(self._table, pile):
+            last_chance = finishing or self._table.now - unseen.t > LOST_AFTER / 2
+            if unseen.chance > (EVEN if last_chance else LIKELY):
+                pile.unreported.append(self._arrival_of(unseen))
+
+    def _arrival_of(self, unseen: Unseen) -> Arrival:
+        source = self._table.tableaus.take(unseen.card, None, self._table.now)
+        return Arrival(
+            unseen.card, unseen.glimpse, unseen.t, self._table.now, unseen.player, source, spat=False, added=True
+        )
+
+
+def _landed(pile: CentrePile, card: Arrival, call: Verdict) -> Landed:
+    beneath = pile.reported[: len(pile.reported) - card.under]
+    top = beneath[-1] if beneath else None
+    before = top.track.read_before(card.t) if top and top.track else -float("inf")
+    shown = max(card.track.last_whole if card.track.whole else card.track.last, card.t) if card.track else None
+    frames = () if shown is None else (before, shown) if before >= 0 else (shown,)
+    on = top.card if top and top.card != UNKNOWN else None
+    return Landed(card.t, card.player, card.card, pile.number, call, on, card.inferred, card.under, frames=frames)

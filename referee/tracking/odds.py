@@ -1,0 +1,82 @@
+"""The one place where evidence becomes a probability. `python -m models.training.landings` fits its weights.
+
+A claim, such as "that was a foul", holds only if each of its conditions does: the card was let go, it was read rightly,
+and so on. Each condition is a logistic regression on a few named signs, and the claim's chance is their product.
+"""
+
+import json
+import math
+from functools import cache
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from referee.folders import SHIPPED
+from referee.rules.cards import Card
+from referee.tracking.moves import CentreFault, TableauFault
+
+WEIGHTS = "odds.json"
+MOST_ODDS = 8.0  # log odds, beyond which the landing model is no surer than this
+LONGEST = 4.0  # seconds, beyond which no longer time is told apart
+
+Question = Literal["spit", "spit_in_centre_alone", "unseen_beneath", "unseen_on_top"] | CentreFault | TableauFault
+Signs = dict[str, float]
+Conditions = dict[str, Signs]
+
+
+class Claim(NamedTuple):
+    question: Question
+    card: Card
+    pile: int | None
+    player: int | None
+    t: float
+    beneath: Card | None = None  # the card that an unseen one is claimed to lie under
+
+
+class Answer(NamedTuple):
+    conditions: dict[str, float]  # the chance of each
+
+    @property
+    def chance(self) -> float:
+        return math.prod(self.conditions.values())
+
+
+@cache
+def _weights(path: Path) -> dict[str, Conditions]:
+    return dict(json.loads(path.read_text("utf-8")))
+
+
+class Odds:
+    def __init__(self, folder: Path = SHIPPED) -> None:
+        self._weights = _weights(folder / WEIGHTS)
+        self.asked: list[tuple[Claim, Conditions, Answer]] = []  # in the latest frame
+
+    def of(self, claim: Claim, conditions: Conditions, given: dict[str, float] | None = None) -> Answer:
+        """`given` has any further conditions, whose chances are known already."""
+        weights = self._weights.get(claim.question, {})
+        chances = {name: _chance(signs, weights.get(name, {})) for name, signs in conditions.items()}
+        answer = Answer(chances | (given or {}))
+        self.asked.append((claim, conditions, answer))
+        return answer
+
+
+def _chance(signs: Signs, weights: Signs) -> float:
+    return as_chance(weights.get("bias", 0) + sum(weights.get(name, 0) * value for name, value in signs.items()))
+
+
+def as_chance(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
+
+
+def sign_of_odds(log_odds: float) -> float:
+    """From -2 to 2."""
+    return 2 * min(max(log_odds / MOST_ODDS, -1), 1)
+
+
+def sign_of_chance(chance: float) -> float:
+    least = math.exp(-MOST_ODDS)
+    return sign_of_odds(math.log((chance + least) / (1 - chance + least)))
+
+
+def sign_of_seconds(seconds: float) -> float:
+    """From 0 to about 2, with short times told apart best."""
+    return math.log1p(5 * min(max(seconds, 0), LONGEST)) / 1.5
