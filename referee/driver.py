@@ -21,7 +21,6 @@ from referee.rules.endings import Pair
 from referee.rules.house import Rules
 from referee.table.layout import Layout
 from referee.table_view import FoundTable, TableView
-from referee.tracking.foul_confidence import SURE
 from referee.tracking.log_sync import Logged
 from referee.tracking.moves import Found
 from referee.tracking.tracker import Tracker
@@ -52,15 +51,14 @@ class Referee:
         rules: Rules,
         players: tuple[str, str],
         history: Sequence[Event] = (),
-        sure: float = SURE,
         when: datetime | None = None,
         first_deal: FirstDeal = ASSUMED_FIRST,
     ) -> None:
         """Given the `history` of a match, it takes that match up again, with the rules and players it had.
 
-        `sure` is the confidence at which a foul is called, and `when` the date and time of a restart.
+        `when` is the date and time of a restart.
         """
-        self.judge, self._sure = Judge(history, sure, self._outline), sure
+        self.judge = Judge(history, self._outline)
         if history:
             self.judge.restart(when)
         else:
@@ -209,7 +207,7 @@ class Referee:
     def _start_tracker(self, layout: Layout, in_play: bool) -> None:
         state, now = self.state, self.judge.now
         uncertainty = state.count_uncertainty + (UNKNOWN_DEPTH if in_play and not any(state.landings) else 0)
-        self.tracker = Tracker(state.rules, layout, now, in_play, state.counts().stocks, uncertainty, self._sure)
+        self.tracker = Tracker(state.rules, layout, now, in_play, state.counts().stocks, uncertainty)
         self.tracker.know_misreadings(state.misreadings)
         self._legibility, self._card_seen_at = Legibility(), now
 

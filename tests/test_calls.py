@@ -9,14 +9,10 @@ from scene import JAM, TIDY, Scene, calls, nearly_out
 from spoiling import misread, without
 from written import Written
 
-from referee.judge.calls import call_move
 from referee.judge.rounds import close_round
-from referee.rules.cards import Card
 from referee.rules.house import PRESETS
-from referee.rules.landings import Verdict
 from referee.simulation.refereeing import refereed
 from referee.simulation.viewpoint import Viewpoint
-from referee.tracking import moves
 from referee.vision.sighting import FREE
 
 
@@ -79,7 +75,7 @@ def test_a_card_that_the_camera_missed_does_not_make_the_next_one_a_foul(scene):
 
 def test_a_misfit_is_a_doubt_if_its_second_best_reading_would_fit(scene):
     log = scene.run(scene.blue.play(0, 0)).log(spoil=misread("8H", "9H", 0.94))
-    assert calls(log, "foul", "doubt") == ["doubt may_not_fit"]
+    assert calls(log, "foul", "doubt") == ["doubt 0 9H may_not_fit"]
 
 
 def test_a_misfit_is_a_foul_if_no_likely_reading_would_fit(scene):
@@ -118,11 +114,6 @@ def test_a_sixth_pile():
 
 def test_the_opponents_card(scene):
     assert calls(scene.run(scene.blue.play(1, 0, owner=1)).log()) == ["foul 0 8C opponents_card"]
-
-
-def test_several_cards_at_once(scene):
-    log = scene.run(scene.blue.shift(0, 1)).wait(1).run(scene.blue.play(1, 0, count=2)).log(wait=4)
-    assert calls(log, "foul") == ["foul 0 8H several_cards"]
 
 
 def test_one_alone_may_not_spit(scene):
@@ -284,12 +275,3 @@ def test_a_foul_that_is_still_there_when_the_round_ends_stands():
     foul = written.log.state.outstanding[0]
     close_round(written.log)
     assert [line.target for line in written.log.lines if line.type == "stands"] == [foul.id]
-
-
-def test_a_foul_that_is_laid_again_to_mend_the_order_of_its_pile_is_called_once():
-    log, nine, seven = Written().log, Card.parse("9S"), Card.parse("7C")
-    foul = moves.Landed(log.now, 0, nine, 0, Verdict.FOUL, seven, confidence=0.95)
-    for move in (foul, moves.TakenBack(log.now + 0.5, 0, nine, 0), foul, replace(foul, t=log.now + 2)):
-        log.now += 1
-        call_move(log, move, sure=0.9)
-    assert [event.type for event in log.lines if event.type in ("foul", "found")] == ["foul", "found", "foul"]

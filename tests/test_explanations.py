@@ -51,14 +51,6 @@ def test_a_card_misread_as_one_that_lies_covered_in_the_centre_is_no_take_back()
     assert list(map(str, state_of(log).position.centre[0])) == ["7C", "8H", "9S", "10H"]
 
 
-def test_two_cards_that_were_laid_together_are_both_taken_back():
-    scene = Scene()
-    scene.run(scene.blue.shift(0, 1)).wait(1).run(scene.blue.play(1, 0, count=2)).wait(1.5)
-    log = scene.run(scene.blue.take_back(1, 0, count=2)).log(wait=4)
-    assert calls(log, "take_back") == ["take_back 0 8H", "take_back 0 9S"]
-    assert state_of(log).counts().centre == (1, 1)
-
-
 def test_one_card_can_make_a_second_tableau_foul_straight_away():
     scene = Scene()
     scene.run(scene.blue.shift(0, 2)).wait(1.5).run(scene.blue.undo_shift(0, 2)).wait(1)

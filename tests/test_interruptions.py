@@ -17,7 +17,6 @@ from referee.rules.house import PRESETS
 from referee.simulation.game import play_game
 from referee.simulation.habits import Habits
 from referee.simulation.sightings import sightings
-from referee.tracking.foul_confidence import SURE
 
 RESTARTED_RUNS, RESTARTS = 2, 5
 UNREPORTED = 2.0  # seconds for which a move is weighed before it reaches the log
@@ -63,7 +62,7 @@ def test_the_next_card_is_judged_against_a_card_that_the_players_added():
     game.correct(game.id_of("spit", "7C"), add="play", player=1, card="6H", pile=0)
     game.until()
     assert list(map(str, game.state.position.centre[0])) == ["7C", "6H", "8H", "9S"]
-    assert list(map(str, game.referee.tracker.beam.best.position.centre[0])) == ["7C", "6H", "8H", "9S"]
+    assert [str(each.card) for each in game.referee.tracker.table.piles[0].cards] == ["7C", "6H", "8H", "9S"]
 
 
 def test_a_foul_does_not_run_out_during_a_pause():
@@ -174,7 +173,7 @@ def test_a_judge_made_from_the_log_alone_rules_exactly_as_one_that_never_stopped
     before_the_last_line = [frame for frame, (written, _) in enumerate(told) if written < len(lines)]
     for first in random.Random(seed).sample(before_the_last_line, 25):
         written = told[first][0]
-        judge = Judge(list(map(from_plain, lines[:written])), SURE)
+        judge = Judge(list(map(from_plain, lines[:written])))
         for _, update in told[first:]:
             judge.advance(update.t)
             judge.see(update)

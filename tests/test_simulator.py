@@ -57,7 +57,7 @@ def test_a_legal_game_replays_through_the_rules_to_the_same_end(preset, seed):
 
 def test_players_lay_stock_cards_where_the_rules_allow_it():
     rules = replace(PRESETS["family"], play_from_stock=True)
-    game = play_game(1, rules, QUICK)
+    game = play_game(3, rules, QUICK)
     replay, spits = Replay(rules, game.deals[0]), [event for event in game.events if event["type"] == "spit"]
     for event in game.events:
         if "card" in event:
@@ -108,7 +108,7 @@ def test_the_same_seed_gives_the_same_game(plain_game):
 def test_every_kind_of_foul_is_made():
     games = [quick_game(seed, wrong_rank=0.1, rare_fouls=0.4) for seed in (0, 1, 2)]
     reasons = {event["reason"] for game in games for event in game.events if event["type"] == "foul"}
-    assert reasons == {"rank", "tableau", "sixth_pile", "opponents_card", "several_cards", "lone_spit"}
+    assert reasons == {"rank", "tableau", "sixth_pile", "opponents_card", "lone_spit"}
 
 
 @pytest.mark.parametrize("stops", [True, False])
@@ -143,6 +143,10 @@ def hanging_card(moment):
     return any(pose.height > 0.2 and math.hypot(*pose.moved) < 0.005 for pose in held_in_centre(moment))
 
 
+def poised_card(moment):
+    return any(0.05 < pose.height < 0.5 and math.hypot(*pose.moved) < 0.005 for pose in held_in_centre(moment))
+
+
 def hanging_hand(moment):
     empty = [hand for hand in moment.hands if hand.grip == Grip.RELAXED and abs(hand.fingers[1]) < 1.5]
     return any(hand.fingers[2] > 0.5 and math.hypot(*hand.moved) < 0.005 for hand in empty)
@@ -150,6 +154,9 @@ def hanging_hand(moment):
 
 HABITS = {
     "by_side": ({"by_side": 1}, lambda m: any(hand.grip == Grip.SIDE for hand in m.hands)),
+    "by_corner": ({"by_corner": 1}, lambda m: any(hand.grip == Grip.CORNER for hand in m.hands)),
+    "poises": ({"dithers": 1, "poises": 1}, poised_card),
+    "pats": ({"pats": 1}, lambda m: any(hand.grip == Grip.PRESS and abs(hand.fingers[1]) < 0.6 for hand in m.hands)),
     "tosses": ({"tosses": 1}, lambda m: any(not p.height and any(p.moved) for p in m.cards)),
     "slides": ({"slides": 1}, lambda m: any(0 < p.height < 0.01 and math.hypot(*p.moved) > 0.4 for p in m.cards)),
     "dithers": ({"dithers": 1}, hanging_card),
@@ -201,11 +208,22 @@ def test_whoever_covers_a_foul_may_fit_it_or_the_card_beneath(place, call):
     assert told(scene.run(scene.blue.play(1, 0)).wait(1).run(scene.red.play(place, 0))) == ["foul 0 9S rank", call]
 
 
-def test_two_cards_carried_together_are_two_plays_and_laid_together_a_foul():
-    carried, laid = Scene(), Scene("9S,8H 5S 4D QC 6S", spits=("10C", "2D"))
+def test_two_cards_carried_together_are_two_plays():
+    carried = Scene()
     assert told(carried.run(carried.blue.play_two(0, 1, 0))) == ["play 0 8H", "play 0 9S"]
-    laid.run(laid.blue.play(0, 0, count=2)).run(laid.blue.take_back(0, 0, count=2))
-    assert told(laid) == ["play 0 9S", "foul 0 8H several_cards", "take_back 0 8H", "take_back 0 9S"]
+
+
+def test_a_card_that_touches_the_pile_and_is_pulled_away_was_never_played():
+    scene = Scene()
+    scene.run(scene.blue.touch(1, 0))
+    assert min(pose.height for moment in scene.moments if in_centre(pose := pose_in(moment, "9S"))) < 0.01
+    assert told(scene) == []
+
+
+def test_sprinters_lay_eight_cards_in_two_seconds():
+    events = play_game(4, PRESETS["speed"], Habits().legal().sprinting()).events
+    times = [event["t"] for event in events if event["type"] in LANDINGS]
+    assert min(last - first for first, last in zip(times, times[7:], strict=False)) < 2
 
 
 def test_scripts_return_a_spit_to_the_stock_and_undo_a_shift():

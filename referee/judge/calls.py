@@ -34,20 +34,20 @@ LATE_STAYS = 2.5  # seconds: the rule's two, and time for a card on its way back
 FOUL_STANDS = 5.0  # seconds from its landing, after which a card that has not gone back stands
 
 
-def call_move(log: Log, move: moves.Move, sure: float) -> bool:
-    """Logs a move. `sure` is the confidence that a foul needs.
+def call_move(log: Log, move: moves.Move) -> bool:
+    """Logs a move.
 
     Returns True if it was logged otherwise than reported, so that the tracker's pile must be reset from the log.
     """
     match move:
         case moves.Landed():
-            return _call_landing(log, move, sure)
+            return _call_landing(log, move)
         case moves.Found():
             return _call_found(log, move)
         case moves.TakenBack():
             _call_take_back(log, move)
         case moves.Shifted():
-            _call_shift(log, move, sure)
+            _call_shift(log, move)
         case moves.Lost():
             log.write(Doubt(t=move.t, reason="lost_card", player=move.player, card=move.card, pile=move.pile))
         case moves.Reweighed():
@@ -80,7 +80,7 @@ def let_stand(log: Log, cards: Iterable[Misplaced]) -> None:
             log.write(Stands(target=card.id, last_card=False))
 
 
-def _call_landing(log: Log, move: moves.Landed, sure: float) -> bool:
+def _call_landing(log: Log, move: moves.Landed) -> bool:
     seen = Landing(t=move.t, player=move.player, card=move.card, pile=move.pile, on=move.on)
     seen = seen.changed(inferred=move.inferred, under=move.under)
     if move.verdict == Verdict.FOUL and (lesson := lesson_of(log.state, seen)):
@@ -91,7 +91,7 @@ def _call_landing(log: Log, move: moves.Landed, sure: float) -> bool:
     if reason == "lone_spit" and state.certainty != "known":
         reason = None  # it may be the guess at the deal that is wrong, and the other stock empty
     frames = move.frames or (move.t,)
-    if reason and _may_accuse(state, move, sure) and not _may_fit_a_renamed_top(state, landing):
+    if reason and _may_accuse(state, move) and not _may_fit_a_renamed_top(state, landing):
         log.write(rulings.as_foul(state.rules, landing, reason, move.confidence, frames))
     elif reason:
         as_innocent = rulings.as_spit if verdict == Verdict.SPIT else rulings.as_play
@@ -166,11 +166,11 @@ def _note_confidence(log: Log, move: moves.Reweighed) -> None:
         log.write(Reweighed(target=foul.id, confidence=round(move.confidence, 3)))
 
 
-def _call_shift(log: Log, move: moves.Shifted, sure: float) -> None:
+def _call_shift(log: Log, move: moves.Shifted) -> None:
     shift = TableauMove(t=move.t, player=move.player, card=move.card, on=move.onto)
     if move.reason is None or (move.reason == "tableau" and _builds_by_other_names(log.state, shift)):
         log.write(shift)
-    elif _may_accuse(log.state, move, sure):
+    elif _may_accuse(log.state, move):
         log.write(rulings.as_tableau_foul(shift, move.reason, move.confidence, move.frames or (move.t,)))
     else:
         log.write(Doubt(t=move.t, reason="may_not_build", player=move.player, card=move.card, on=shift.on))
@@ -183,10 +183,10 @@ def _builds_by_other_names(state: State, shift: TableauMove) -> bool:
     return any(builds(state.rules, card, top) for card in cards for top in tops)
 
 
-def _may_accuse(state: State, move: moves.Landed | moves.Shifted, sure: float) -> bool:
+def _may_accuse(state: State, move: moves.Landed | moves.Shifted) -> bool:
     """Before the first spit the players may still be dealing, and during a check the deck itself is in doubt."""
     able = state.phase != "dealt" and not state.checking and not state.reads_poorly
-    return able and move.confidence >= sure and move.player is not None
+    return able and move.sure and move.player is not None
 
 
 def _is_put_right(foul: TableauFoul, tableau: tuple[Pile, ...]) -> bool:

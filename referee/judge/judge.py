@@ -3,7 +3,6 @@
 It alone writes the log, and knows only what is in it.
 """
 
-import math
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
@@ -30,15 +29,10 @@ TABLEAU_SETTLES = 0.3  # seconds in which no card has moved, before the tableaus
 
 
 class Judge:
-    def __init__(
-        self, history: Sequence[Event] = (), sure: float = math.inf, outline_of: OutlineOf | None = None
-    ) -> None:
-        """Given the `history` of a match, it knows all that it knew then.
-
-        `sure` is the confidence that a foul needs. By default none is called, as suits a log that is only corrected.
-        """
+    def __init__(self, history: Sequence[Event] = (), outline_of: OutlineOf | None = None) -> None:
+        """Given the `history` of a match, it knows all that it knew then."""
         self.audience = Audience()
-        self._log, self._sure = Log(history, outline_of), sure
+        self._log = Log(history, outline_of)
         self._checks = Checks(self._log)
 
     @property
@@ -192,7 +186,7 @@ class Judge:
         log, piles_to_reset = self._log, set()
         for move in update.moves:
             before = log.state
-            if calls.call_move(log, move, self._sure) and (pile := pile_of(move)) is not None:
+            if calls.call_move(log, move) and (pile := pile_of(move)) is not None:
                 piles_to_reset.add(pile)
             calls.let_stand(log, _covered(before, log.state))
             countdown.hold_to_the_word(log, before, move, update, self.audience)

@@ -9,7 +9,6 @@ from referee.judge.events import CentreCard, Correction, Doubt, Event, Foul, Lan
 from referee.record.logged_match import LoggedMatch
 from referee.record.trace import read_trace
 from referee.tracking.centre_moves import LIKELY, UNLIKELY
-from referee.tracking.foul_confidence import SURE
 from referee.tracking.weighing import Reading, Weighing
 from referee.voice.transcript import reason_for, shown, with_suits
 
@@ -17,6 +16,7 @@ BEFORE = 1.5  # seconds before an event, from which what was seen is told
 ROUNDING = 0.002  # seconds
 SAME_STRETCH = 0.25  # seconds between two lines of the trace in which something was read without a break
 _CLAIMS = {
+    "landed": "It landed on the pile.",
     "spit": "It was a spit.",
     "spit_in_centre_alone": "It was a spit.",
     "unseen_beneath": "It landed unseen, just before another card.",
@@ -89,7 +89,7 @@ def _explanation(event: Event, trace: list[Weighing]) -> Iterator[str]:
     claims = {claim["question"]: claim for weighing in trace for claim in weighing["claims"] if claim["card"] == card}
     yield from ["", f"What I weighed about {shown(card)}"]
     for question, claim in claims.items():
-        yield f"  {math.prod(claim['conditions'].values()):6.1%}  {_CLAIMS[question]}"
+        yield f"  {claim['chance']:6.1%}  {_CLAIMS[question]}"
         if len(claim["conditions"]) > 1:
             yield from (
                 f"            {chance:6.1%}  that {condition}" for condition, chance in claim["conditions"].items()
@@ -97,7 +97,7 @@ def _explanation(event: Event, trace: list[Weighing]) -> Iterator[str]:
     if not claims:
         yield "  Nothing: the move was plainly seen, and the rules allow it."
     if event.type in ("foul", "doubt") or (isinstance(event, Landing) and event.doubted):
-        yield from ["", f"A claim's chance is the product of those beneath it. A foul is called at {SURE:.0%}."]
+        yield from ["", "A claim needs all that is listed beneath it."]
 
 
 def _card_of(event: Event) -> str | None:

@@ -14,6 +14,7 @@ from referee.simulation.transfers import onto_centre, onto_place, onto_stock
 FOLLOWING_HEIGHT = 0.4  # card widths, of a card that waits for the one before it to land
 FOLLOWER_WAITS = 0.6  # seconds at most
 POISED_HEIGHT = (0.08, 0.45)  # card widths, at least and at most
+SPLAYED = (-0.6, -0.2)  # likewise, by which one card lies beside another that is carried with it
 PAT_REACH = (-0.1, 0.5)  # likewise, of the fingertips past the middle of a card that they press down
 
 
@@ -64,6 +65,8 @@ class Actions(OwnCardActions):
         (lower,), (upper,) = self._top(self._player, first), self._top(self._player, second)
         yield from self.handling.take((upper,))
         yield from self.handling.take((lower,))
+        if self._stage.seating.speed:  # they come out of a fan side by side, not squared up
+            self.handling.splay(self._stage.rng.uniform(*SPLAYED))
         places = {lower: first, upper: second}
         for card in (lower, upper):
             yield from self.handling.carry(stowing.on_centre(self._stage, self._player, pile))

@@ -58,6 +58,10 @@ class Handling:
             self._stage.remove(card)
             self._hand.grasp(pose, layer)
 
+    def splay(self, by: float) -> None:
+        """Slides the uppermost card in the hand so many card widths to one side."""
+        self._hand.holds[-1].grip += by
+
     def carry(
         self, lie: Lie, height: float = 0.0, *, roll: float | None = None, low: bool = False, hurry: float = 1.0
     ) -> Script:

@@ -14,7 +14,6 @@ from referee.rules.house import Rules
 from referee.table import shapes
 from referee.table.layout import Layout, find_layout
 from referee.table_view import FoundTable
-from referee.tracking.foul_confidence import SURE
 from referee.vision.sighting import Sighting
 
 IN_THE_CENTRE = 1.0  # card widths from the line between the players
@@ -37,9 +36,9 @@ class SimulatedLook:
         return self.seen
 
 
-def refereed(seen: Iterable[Sighting], rules: Rules, heard: bool = False, sure: float = SURE) -> list[PlainEvent]:
+def refereed(seen: Iterable[Sighting], rules: Rules, heard: bool = False) -> list[PlainEvent]:
     """The log of a referee that is shown these sightings. With `heard`, the players can hear its count."""
-    referee = Referee(rules, SEATS, sure=sure, first_deal=KNOWN_FIRST)
+    referee = Referee(rules, SEATS, first_deal=KNOWN_FIRST)
     referee.judge.audience = Audience(hears_count=heard)
     return all_as_plain(referee.run(map(SimulatedLook, seen)))
 

@@ -1,4 +1,4 @@
-"""What the rules make of the cards that come to the centre. They give each its meaning, and never say whether it came."""
+"""What the rules make of the cards that come to the centre. They never say whether one came."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,7 +12,7 @@ from referee.tracking.moves import Found, Landed, Move, TakenBack
 from referee.tracking.odds import as_chance
 from referee.tracking.our_game import OurGame
 from referee.tracking.table import Table
-from referee.tracking.tableaus import LOST_AFTER
+from referee.tracking.tableaus import LOST_AFTER, USUAL_TRIP
 from referee.tracking.unseen_cards import Unseen
 
 # Chances between which a claim that accuses nobody is still open. In the end the likelier answer is taken.
@@ -36,7 +36,7 @@ class CentreMoves:
                 if isinstance(card, Arrival) and card.source is None and not card.found:
                     card.source = self._table.tableaus.take(card.card, card.track, card.t)
         for pile in self._table.piles:
-            self._add_a_card_on_top(pile, finishing)
+            self._add_a_missing_card(pile, finishing)
             while pile.unreported and (move := self._next(pile, finishing)):
                 pile.report_next()
                 yield move
@@ -60,7 +60,8 @@ class CentreMoves:
         elif card.player is not None:
             owner, place, on = (source.owner, source.place, source.on) if source else (card.player, None, ())
             name = card.track.card if card.track else card.card
-            self._table.tableaus.in_hand.append(Lifted(name, card.track, owner, place, on, departure.t, returning=True))
+            lifted = Lifted(name, card.track, owner, place, on, departure.t, returning=True)
+            self._table.tableaus.in_hand[name] = lifted
         under = len(pile.reported) - 1 - pile.reported.index(card) if card in pile.reported else 0
         return TakenBack(departure.t, card.player, card.card, pile.number, under)
 
@@ -102,7 +103,7 @@ class CentreMoves:
             )
         call = self._verdict(pile, card)
         deadline = WEIGHED_FOR if call == Verdict.FOUL else UNSEEN_WEIGHED_FOR
-        unseen = None if card.inferred else unseen_cards.beneath(table, pile, card)
+        unseen = None if card.inferred else unseen_cards.beneath(table, pile, card, pile.reported)
         if unseen and unseen.chance > (EVEN if waited > deadline else LIKELY):
             pile.unreported.insert(0, self._arrival_of(unseen))
             return self._next(pile, finishing=True)
@@ -111,10 +112,11 @@ class CentreMoves:
         if stolen > EVEN and card.source:
             move = replace(move, player=1 - card.source.owner, owner=card.source.owner, confidence=stolen)
         elif call == Verdict.FOUL:
-            move = replace(move, confidence=0.0 if card.inferred else self._confidence.of_a_misfit(pile, card))
+            move = replace(move, confidence=self._confidence_in_a_misfit(pile, card, unseen))
         else:
             move = replace(move, confidence=as_chance(card.lying))
-        is_open = move.confidence < table.sure if move.reason else bool(unseen and unseen.chance > UNLIKELY)
+        is_sure = self._confidence.is_enough(move.confidence, card.track)
+        is_open = not is_sure if move.reason else bool(unseen and unseen.chance > UNLIKELY)
         if is_open and waited <= (WEIGHED_FOR if move.reason else deadline):
             return None
         card.player, card.fair = move.player, call == Verdict.PLAY and not move.reason
@@ -122,22 +124,36 @@ class CentreMoves:
             self._our_game.learn(fitted=call == Verdict.PLAY)
         return self._called(card, move) if move.reason else move
 
+    def _confidence_in_a_misfit(self, pile: CentrePile, card: Arrival, unseen: Unseen | None) -> float:
+        if card.added:
+            return 0.0
+        card.spit_chance = spits.chance_of_a_spit(self._table, pile, card)
+        return self._confidence.of_a_misfit(pile, card, unseen.chance if unseen else 0.0)
+
     def _called(self, card: Arrival, move: Landed) -> Landed:
-        card.fair, card.doubted = False, move.confidence < self._table.sure
-        if not card.doubted:
+        sure = self._confidence.is_enough(move.confidence, card.track)
+        card.fair, card.doubted = False, not sure
+        if sure:
             self._confidence.call(move.card, move.t)
-        return move
+        return replace(move, sure=sure)
 
     def _verdict(self, pile: CentrePile, card: Arrival) -> Verdict:
-        beneath = [each.laid for each in pile.reported[: len(pile.reported) - card.under][-RECENT:]]
-        gone = pile.last_gone.arrival.laid._replace(t=pile.last_gone.t) if pile.last_gone else None
-        return verdict(self._table.rules, beneath, card.laid, gone, TIMING_ERROR)
+        beneath = [each.laid for each in pile.beneath(card)[-RECENT:]]
+        return verdict(self._table.rules, beneath, card.laid, pile.taken_back, TIMING_ERROR)
 
-    def _add_a_card_on_top(self, pile: CentrePile, finishing: bool) -> None:
-        if unseen := unseen_cards.on_top(self._table, pile):
-            last_chance = finishing or self._table.now - unseen.t > LOST_AFTER / 2
+    def _add_a_missing_card(self, pile: CentrePile, finishing: bool) -> None:
+        """One that has left a tableau and is read nowhere may lie on a pile that is hidden, or under its top card."""
+        table = self._table
+        waited_for = (lifted for lifted in table.tableaus.in_hand.values() if not lifted.lost)
+        if pile.unreported or not any(table.now - table.tableaus.last_seen(each) > USUAL_TRIP for each in waited_for):
+            return
+        on_top, under = unseen_cards.on_top(table, pile), None
+        if pile.reported and table.now - pile.reported[-1].t < LOST_AFTER:
+            under = unseen_cards.beneath(table, pile, pile.reported[-1], pile.reported[:-1])
+        if unseen := max(filter(None, (on_top, under)), key=lambda unseen: unseen.chance, default=None):
+            last_chance = finishing or table.now - unseen.t > LOST_AFTER / 2
             if unseen.chance > (EVEN if last_chance else LIKELY):
-                pile.unreported.append(self._arrival_of(unseen))
+                pile.unreported.append(replace(self._arrival_of(unseen), under=int(unseen is under)))
 
     def _arrival_of(self, unseen: Unseen) -> Arrival:
         source = self._table.tableaus.take(unseen.card, None, self._table.now)
@@ -147,7 +163,7 @@ class CentreMoves:
 
 
 def _landed(pile: CentrePile, card: Arrival, call: Verdict) -> Landed:
-    beneath = pile.reported[: len(pile.reported) - card.under]
+    beneath = pile.beneath(card)
     top = beneath[-1] if beneath else None
     before = top.track.read_before(card.t) if top and top.track else -float("inf")
     shown = max(card.track.last_whole if card.track.whole else card.track.last, card.t) if card.track else None

@@ -1,13 +1,15 @@
 """What comes to a centre pile and what leaves it, going by the landing model alone. No rank is looked at."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from referee.rules.landings import UNKNOWN, Laid
 from referee.tracking.features import WATCHED_FOR
 from referee.tracking.known_cards import Lifted, TableCard
 from referee.tracking.spots import Spot, Spots
-from referee.tracking.tracks import HIDDEN_AFTER, SURE_ODDS, Track
+from referee.tracking.tracks import HIDDEN_AFTER, SAME_POSE_WITHIN, SURE_ODDS, Track
 
 # Seconds.
 LONG_AGO = 2.5  # since a covered card landed, beyond which it is too late to add it
@@ -68,14 +70,28 @@ class CentrePile:
             apply(change, cards)
         return cards
 
-    def update(self) -> None:
+    @property
+    def taken_back(self) -> Laid | None:
+        """The last card to be reported as leaving, with the time when it did."""
+        return self.last_gone.arrival.laid._replace(t=self.last_gone.t) if self.last_gone else None
+
+    def beneath(self, card: Arrival) -> list[Arrival]:
+        """What lies under the card that is next to be reported."""
+        return self.reported[: len(self.reported) - card.under]
+
+    def update(self, has_landed: Callable[["CentrePile", Track], bool]) -> None:
         now = self._spots.t
         self._see_departures(now)
+        self._put_in_order(now)
         cards = self.cards
-        for track in sorted((each for each in self.spot.tracks if each.is_down(now)), key=lambda each: each.landed_at):
+        for track in sorted(
+            (each for each in self.spot.tracks if each.belief.lying > 0), key=lambda each: each.landed_at
+        ):
             is_known = track in self.struck_out or any(card.track is track for card in cards)
-            if not is_known and not self._recognise(track, cards):
-                self._see_arrival(track, cards)
+            if is_known or self._recognise(track, cards) or not (arrival := self._arrival(track, cards)):
+                continue
+            if arrival.found or has_landed(self, track):
+                self._add(arrival, [card for card in cards[-DEEPEST_TAKEN:] if _lies_on(card, track)])
                 cards = self.cards
 
     def report_next(self) -> None:
@@ -91,11 +107,28 @@ class CentrePile:
                 return
             if self._is_elsewhere(card) if depth else self._has_gone(card, cards[:-1], now):
                 left_at = max(card.last_read, card.t) + LIFTED_AFTER
-                self.unreported.append(Departure(card, min(max(left_at, self._reached_after(left_at)), now), now))
+                departure = Departure(card, min(max(left_at, self._reached_after(left_at)), now), now)
+                above = (n for n, change in enumerate(self.unreported) if change in cards[len(cards) - depth :])
+                self.unreported.insert(next(above, len(self.unreported)), departure)
                 return
 
+    def _put_in_order(self, now: float) -> None:
+        """A card that was held over the pile may turn out to have been put down later, and after another."""
+        for card in self.unreported:
+            if isinstance(card, Arrival) and card.track and card.track.last_whole == now and card.track.is_uppermost:
+                landed_at = now - card.track.belief.age
+                is_retimed = card.track.belief.age < HIDDEN_AFTER and landed_at > card.t + HIDDEN_AFTER / 2
+                card.t = landed_at if is_retimed and not card.added else card.t
+        for n, (first, second) in enumerate(pairwise(self.unreported)):
+            if isinstance(first, Arrival) and isinstance(second, Arrival) and second.track and not first.under:
+                is_on_top = first.track is not None and first.track.belief.covered < 0
+                if is_on_top and _lies_on(first, second.track):
+                    self.unreported[n : n + 2] = second, first
+                    first.t = max(first.t, second.t + JUST_BEFORE)
+                    return
+
     def _has_gone(self, top: Arrival, beneath: list[Arrival], now: float) -> bool:
-        """A pile that is picked up whole has lost no card, so one that belongs there must be seen to uncover another."""
+        """A pile may be picked up whole, so a card that belongs there must be seen to uncover another."""
         shown = [card.track for card in beneath if card.track and card.track.last_whole > max(top.last_read, top.t)]
         if top.track and top.track.has_left and not top.inferred:
             return bool(shown) or not top.fair or (self._is_elsewhere(top) and self.spot.last_read > top.last_read)
@@ -118,39 +151,44 @@ class CentrePile:
     def _recognise(self, track: Track, cards: list[Arrival]) -> bool:
         """Whether this is a card that the pile has already."""
         last = self.unreported[-1] if self.unreported else None
-        if isinstance(last, Departure) and last.arrival.is_read_as(track.card):  # it never left after all
-            self.unreported.pop()
+        if isinstance(last, Departure) and last.arrival.is_read_as(track.card) and track.last > last.noticed:
+            self.unreported.pop()  # it never left after all
             last.arrival.track = track
             return True
         known = next((card for card in reversed(cards) if card.is_read_as(track.card)), None)
-        lay_there = max(track.belief.old, track.belief.covered) > 0 or track.belief.age > LONG_AGO
-        if known is None or not (lay_there or known in cards[-DEEPEST_TAKEN:]):
+        if known is None:
             return False
+        elsewhere = known.track is not None and abs(known.track.middle - track.middle) > SAME_POSE_WITHIN
+        is_buried = known not in cards[-DEEPEST_TAKEN:] or (known is not cards[-1] and elsewhere)
+        if is_buried and track.belief.old < -SURE_ODDS and track.belief.age < LONG_AGO:
+            return not (track.whole and track.is_uppermost)  # it left unseen, or the pile was turned over
         if known.track is None or track.last_whole >= known.track.last_whole:
             known.track = track
         return True
 
-    def _see_arrival(self, track: Track, cards: list[Arrival]) -> None:
+    def _arrival(self, track: Track, cards: list[Arrival]) -> Arrival | None:
+        """How a new card would have come. None for one that has been there for too long to say."""
         now, belief, gone = self._spots.t, track.belief, self._latest_departure()
-        if gone and gone.arrival.is_read_as(track.card) and track.last <= gone.noticed:
-            return
         arrival = Arrival(track.card, track, track.landed_at, now)
-        above = [card for card in cards[-DEEPEST_TAKEN:] if _lies_on(card, track)]
-        if above or (belief.covered > 0 and track.whole is None):
-            if above and belief.old < 0 and belief.age < LONG_AGO:
-                self._slip_beneath(arrival, cards[cards.index(above[0]) :])
-            return
+        if gone and gone.arrival.is_read_as(track.card) and track.last <= gone.noticed:
+            return None
+        if any(_lies_on(card, track) for card in cards[-DEEPEST_TAKEN:]):
+            return arrival if belief.old < 0 and belief.age < LONG_AGO else None
+        if belief.covered > 0 and track.whole is None:
+            return None
         if belief.old > 0 and gone and track.first - gone.noticed < UNCOVERED_WITHIN:
             arrival.t = gone.arrival.t - JUST_BEFORE
         elif belief.old > 0 and (cards or track.first == self._spots.began):
-            if not (track.is_uppermost and track.has_rested):
-                return
             arrival.t, arrival.found = track.first, True
+            return arrival if track.is_uppermost and track.has_rested and track.last_whole == now else None
         elif cards:
             arrival.t = min(max(arrival.t, cards[-1].t + JUST_BEFORE, gone.t if gone else -math.inf), now)
-        self.unreported.append(arrival)
+        return arrival
 
-    def _slip_beneath(self, arrival: Arrival, above: list[Arrival]) -> None:
+    def _add(self, arrival: Arrival, above: list[Arrival]) -> None:
+        if not above:
+            self.unreported.append(arrival)
+            return
         arrival.t = min(arrival.t, above[0].t - JUST_BEFORE)
         if above[0] in self.unreported:
             self.unreported.insert(self.unreported.index(above[0]), arrival)

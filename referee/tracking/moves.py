@@ -25,6 +25,7 @@ class Landed:
     owner: int | None = None  # whose tableau it came from, when that is not the player's
     alone: bool = False  # a spit with no partner, though the other player had a stock
     confidence: float = 0  # that all of this is so
+    sure: bool = False  # enough to call a foul
     frames: tuple[float, ...] = ()  # that show the pile before and after
 
     @property
@@ -67,6 +68,7 @@ class Shifted:
     onto: Card | None
     reason: TableauFault | None = None  # why it is a foul, if it is one
     confidence: float = 0
+    sure: bool = False
     frames: tuple[float, ...] = ()
 
 

@@ -1,7 +1,9 @@
 """The one place where evidence becomes a probability. `python -m models.training.landings` fits its weights.
 
 A claim, such as "that was a foul", holds only if each of its conditions does: the card was let go, it was read rightly,
-and so on. Each condition is a logistic regression on a few named signs, and the claim's chance is their product.
+and so on. Each condition is a logistic regression on a few named signs, and their chances are multiplied.
+For a foul, a last regression turns that product into how often such a call has been right.
+No weight is negative, so a sign that speaks against its condition is given with a minus.
 """
 
 import json
@@ -15,10 +17,13 @@ from referee.rules.cards import Card
 from referee.tracking.moves import CentreFault, TableauFault
 
 WEIGHTS = "odds.json"
+IN_ALL = "in all"  # names the regression that turns the product into the chance
 MOST_ODDS = 8.0  # log odds, beyond which the landing model is no surer than this
 LONGEST = 4.0  # seconds, beyond which no longer time is told apart
 
-Question = Literal["spit", "spit_in_centre_alone", "unseen_beneath", "unseen_on_top"] | CentreFault | TableauFault
+Question = (
+    Literal["landed", "spit", "spit_in_centre_alone", "unseen_beneath", "unseen_on_top"] | CentreFault | TableauFault
+)
 Signs = dict[str, float]
 Conditions = dict[str, Signs]
 
@@ -29,15 +34,12 @@ class Claim(NamedTuple):
     pile: int | None
     player: int | None
     t: float
-    beneath: Card | None = None  # the card that an unseen one is claimed to lie under
+    other: Card | None = None  # the card that a misfit is claimed to lie on, or an unseen card under
 
 
 class Answer(NamedTuple):
+    chance: float
     conditions: dict[str, float]  # the chance of each
-
-    @property
-    def chance(self) -> float:
-        return math.prod(self.conditions.values())
 
 
 @cache
@@ -53,18 +55,26 @@ class Odds:
     def of(self, claim: Claim, conditions: Conditions, given: dict[str, float] | None = None) -> Answer:
         """`given` has any further conditions, whose chances are known already."""
         weights = self._weights.get(claim.question, {})
-        chances = {name: _chance(signs, weights.get(name, {})) for name, signs in conditions.items()}
-        answer = Answer(chances | (given or {}))
+        chances = {name: chance_by(signs, weights.get(name, {})) for name, signs in conditions.items()}
+        chance = math.prod(chances.values())
+        if IN_ALL in weights:
+            chance = chance_by({"product": as_log_odds(chance)}, weights[IN_ALL])
+        answer = Answer(chance * math.prod((given or {}).values()), chances | (given or {}))
         self.asked.append((claim, conditions, answer))
         return answer
 
 
-def _chance(signs: Signs, weights: Signs) -> float:
+def chance_by(signs: Signs, weights: Signs) -> float:
     return as_chance(weights.get("bias", 0) + sum(weights.get(name, 0) * value for name, value in signs.items()))
 
 
 def as_chance(log_odds: float) -> float:
     return (1 + math.tanh(log_odds / 2)) / 2
+
+
+def as_log_odds(chance: float) -> float:
+    least = math.exp(-MOST_ODDS)
+    return math.log((chance + least) / (1 - chance + least))
 
 
 def sign_of_odds(log_odds: float) -> float:
@@ -73,8 +83,7 @@ def sign_of_odds(log_odds: float) -> float:
 
 
 def sign_of_chance(chance: float) -> float:
-    least = math.exp(-MOST_ODDS)
-    return sign_of_odds(math.log((chance + least) / (1 - chance + least)))
+    return sign_of_odds(as_log_odds(chance))
 
 
 def sign_of_seconds(seconds: float) -> float:

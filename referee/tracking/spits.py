@@ -14,27 +14,49 @@ from referee.tracking.table import Table
 TOGETHER = 0.8
 ALONE_AFTER = 2.2
 SLOW_PARTNER = 5.0
+LONG_LULL = 2.5  # seconds
 OWN_SIDE = 1.2  # card widths from the middle of the table
 
 
 def partner_of(table: Table, pile: CentrePile, card: Arrival, within: float) -> Arrival | None:
     """The other card of the spit, if this is one. Both may have gone on one pile."""
     others = table.piles[1 - pile.number].cards[-3:] + [other for other in pile.cards[-3:] if other.spat]
-    may_be_spits = (other for other in others if other.spat is not False and not (other.source or other.found))
-    near = [other for other in may_be_spits if abs(other.t - card.t) < within and other is not card]
+    may_be_spits = (other for other in others if _lay_on_a_tableau_for(other) < LONG_LULL)
+    spits = [other for each in table.piles for other in each.cards[-3:] if other.spat and other is not card]
+    single = (other for other in may_be_spits if not any(_came_together(other, spit) for spit in spits))
+    near = [other for other in single if abs(other.t - card.t) < within and other is not card]
     return min(near, key=lambda other: abs(other.t - card.t), default=None)
 
 
+def _lay_on_a_tableau_for(card: Arrival) -> float:
+    """Seconds. A stock card that is shown early can seem to lie on the tableau for a moment."""
+    source = card.source
+    if source is None or source.place is None:
+        return math.inf if card.found else 0.0
+    return source.track.lain_for if source.track and not source.returning else math.inf
+
+
+def _came_together(card: Arrival, other: Arrival) -> bool:
+    return card is not other and abs(card.t - other.t) < TOGETHER
+
+
+def is_timed_as_a_spit(table: Table, pile: CentrePile, card: Arrival) -> bool:
+    """Whether it came after a lull, and another card came to the other pile with it."""
+    others = table.piles[1 - pile.number].spot.tracks
+    paired = any(track.belief.lying > 0 and abs(track.landed_at - card.t) < TOGETHER for track in others)
+    return paired and _lull(table, card, partner_of(table, pile, card, TOGETHER)) > LONG_LULL / 2
+
+
 def chance_of_a_spit(table: Table, pile: CentrePile, card: Arrival) -> float:
-    if card.source and card.source.place:
+    if _lay_on_a_tableau_for(card) > LONG_LULL:
         return 0.0
-    if table.centre_alone and not pile.reported:
+    if not pile.reported and card.source is None:
         return 1.0
     claim = Claim("spit_in_centre_alone" if table.centre_alone else "spit", card.card, pile.number, None, card.t)
-    return table.odds.of(claim, _signs(table, pile, card)).chance
+    return table.odds.of(claim, {"it was a spit": _signs(table, pile, card)}).chance
 
 
-def _signs(table: Table, pile: CentrePile, card: Arrival) -> dict[str, Signs]:
+def _signs(table: Table, pile: CentrePile, card: Arrival) -> Signs:
     assert card.track
     track, partner = card.track, partner_of(table, pile, card, SLOW_PARTNER)
     apart = abs(partner.t - card.t) if partner else math.inf
@@ -45,33 +67,22 @@ def _signs(table: Table, pile: CentrePile, card: Arrival) -> dict[str, Signs]:
     other_pile = table.piles[1 - pile.number].spot
     player = int(track.belief.player_1 > 0)
     waited = sign_of_seconds(table.now - card.t)
+    long_lull = min(lull, LONG_LULL) / LONG_LULL
     return {
-        "it came from face down": {
-            "turned": sign_of_odds(track.belief.turned),
-            "partner_turned": sign_of_odds(paired.track.belief.turned) if paired and paired.track else 0,
-            "partner_spat": bool(paired and paired.spat),
-            "shown_aside": shown_aside,
-            "shown_aside_for": sign_of_seconds(earlier.last - earlier.first) if earlier and shown_aside else 0,
-            "lay_aside": max(sign_of_odds(earlier.surest), 0) if earlier else 0,
-            "bare_pile": not pile.reported,
-            "lull": sign_of_seconds(lull),
-            "paired": paired is not None,
-        },
-        "it was time to spit": {
-            "bare_pile": not pile.reported,
-            "lull": sign_of_seconds(lull),
-            "long_lull": min(lull, 3) / 1.5,
-            "paired": paired is not None,
-            "paired_closely": 1 - apart / TOGETHER if paired else 0,
-            "from_both_sides": _from_both_sides(card, paired) if paired else 0,
-            "partner_spat": bool(paired and paired.spat),
-            "answers_a_lone_spit": bool(partner and partner.spat and not paired and _was_alone(table, partner, card)),
-            "waited_alone": 0 if paired else waited,
-            "other_pile_hidden": 0 if paired else sign_of_seconds(table.now - max(other_pile.last_read, card.t)),
-            "other_stock_empty": table.stocks[1 - player] <= table.stock_uncertainty and not table.centre_alone,
-            "own_stock_empty": table.stocks[player] + table.stock_uncertainty <= 0 and not table.centre_alone,
-            "turned": sign_of_odds(track.belief.turned),
-        },
+        "turned": sign_of_odds(track.belief.turned),
+        "shown_aside": -shown_aside,
+        "lay_aside": -max(sign_of_odds(earlier.surest), 0) if earlier and shown_aside else 0,
+        "lay_on_a_tableau": -sign_of_seconds(_lay_on_a_tableau_for(card)),
+        "lull": sign_of_seconds(lull),
+        "long_lull": long_lull,
+        "paired_after_a_lull": long_lull if paired else 0,
+        "paired_closely": 1 - apart / TOGETHER if paired else 0,
+        "from_both_sides": _from_both_sides(card, paired) if paired else 0,
+        "partner_turned": sign_of_odds(paired.track.belief.turned) if paired and paired.track else 0,
+        "answers_a_spit": bool(partner and partner.spat and _was_alone(table, partner, card)),
+        "waited_alone": 0 if paired else -waited,
+        "other_pile_hidden": 0 if paired else sign_of_seconds(table.now - max(other_pile.last_read, card.t)),
+        "other_stock_empty": table.stocks[1 - player] <= table.stock_uncertainty and not table.centre_alone,
     }
 
 

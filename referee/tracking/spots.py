@@ -27,6 +27,7 @@ TOUCHED = 0.15  # of a spot, under an arm that may have taken its card
 ANY_CARD = 0.2  # the score of a detection that is enough for a spot not to be called bare
 # Seconds.
 BACK_LIES_FOR = 0.2
+STARTS_A_PLACE = 0.5  # for which a card has lain beside the row
 BARE_FOR = 0.3
 UNTOUCHED_BARE_FOR = 2.0  # likewise when no hand has been seen there, since cards go unfound for a while
 TURNED_UP_AFTER = 0.6  # for which a face shows where a back did, before that back is known to be gone
@@ -54,6 +55,7 @@ class Spot:
         self.tracks: list[Track] = []  # that have lately been read here, lying or not
         self.shows, self.shown_at = Shows.UNKNOWN, began
         self.beneath = Shows.UNKNOWN  # what there is apart from face-up cards: BACK, BARE or UNKNOWN
+        self.has_had_a_face = False  # a stock that lies in line with a row never has
         self.last_read = began  # any face, whole
         self.faceless_at = -math.inf  # when it last showed a back or the bare table
         self.reached = [-math.inf, -math.inf]  # when each player's arm was last over it
@@ -92,7 +94,7 @@ class Spot:
         self._card_seen = self.last_read = track.last
         if track.belief.lying < SURE_ODDS:
             return
-        self.shows, self.shown_at = Shows.FACE, track.last
+        self.shows, self.shown_at, self.has_had_a_face = Shows.FACE, track.last, True
         if self.beneath == Shows.BACK and track.lain_for > TURNED_UP_AFTER:
             self.beneath = Shows.UNKNOWN
         if track.outline is not self.outline:
@@ -190,7 +192,7 @@ class Spots:
     def _new_place(self, player: int, track: Track) -> Spot | None:
         places = self.places[player]
         in_row = abs(abs(track.middle.imag) - self.layout.row) < ROW_REACH
-        if not track.is_uppermost or not in_row or self.layout.centre_alone:
+        if not track.is_uppermost or track.lain_for < STARTS_A_PLACE or not in_row or self.layout.centre_alone:
             return None
         if len(places) < MOST_PLACES:
             places.append(Spot(player, len(places), track.middle, self.t))

@@ -13,7 +13,6 @@ from referee.tracking.visits import Visits
 @dataclass
 class Table:
     rules: Rules
-    sure: float  # the confidence at which a foul is called
     odds: Odds
     spots: Spots
     visits: Visits

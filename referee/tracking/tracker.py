@@ -6,6 +6,7 @@ tableau places; and each such change is reported as a move once its meaning is c
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from referee.folders import SHIPPED
@@ -17,9 +18,10 @@ from referee.rules.position import Pile
 from referee.table.layout import Layout
 from referee.tracking.centre_moves import CentreMoves
 from referee.tracking.centre_pile import Arrival, CentrePile
-from referee.tracking.foul_confidence import SURE, FoulConfidence
+from referee.tracking.foul_confidence import FoulConfidence
 from referee.tracking.irregularities import both_hands, shows_a_card_twice
 from referee.tracking.known_cards import TableCard
+from referee.tracking.landed import has_landed
 from referee.tracking.landing_model import LandingModel
 from referee.tracking.log_sync import Logged, Misreadings, sync_pile, sync_place
 from referee.tracking.moves import Landed, Move, Shifted
@@ -52,14 +54,13 @@ class Tracker:
         in_play: bool = False,
         stocks: tuple[int, int] = (11, 11),
         stock_uncertainty: int = 0,
-        sure: float = SURE,
         weights: Path = SHIPPED,
     ) -> None:
-        """With `in_play`, cards that it did not see come may lie in the centre. Fouls are reported once `sure`."""
+        """With `in_play`, cards that it did not see come may lie in the centre."""
         spots = Spots(layout, began)
         piles = (CentrePile(spots, 0, in_play), CentrePile(spots, 1, in_play))
         self.table = Table(
-            rules, sure, Odds(weights), spots, Visits(), piles, Tableaus(spots), list(stocks), stock_uncertainty
+            rules, Odds(weights), spots, Visits(), piles, Tableaus(spots), list(stocks), stock_uncertainty
         )
         self._model, self._presses = LandingModel(began, weights), Presses()
         self._our_game = OurGame(layout.centre_alone, rules.game == "speed")
@@ -75,11 +76,12 @@ class Tracker:
 
     def update(self, sighting: Sighting) -> Update:
         table = self.table
+        table.odds.asked.clear()
         self.follow_hands(sighting)
         self._our_game.see(sighting)
         table.spots.update(sighting, self._model.see(sighting))
         for pile in table.piles:
-            pile.update()
+            pile.update(partial(has_landed, table))
         self._shifts.unreported += table.tableaus.update(self._is_in_centre)
         position = [[card.card for card in cards] for _, cards in self._face_up()]
         if position != self._position:
@@ -113,7 +115,12 @@ class Tracker:
         ]
         centre = all(spot in seen for spot, _ in tops if spot.player is None)
         enough = len(seen) >= max(RECOGNISED * len(tops), FEWEST_RECOGNISED)
-        return None not in seen and centre and enough and all(lifted.lost for lifted in self.table.tableaus.in_hand)
+        return (
+            None not in seen
+            and centre
+            and enough
+            and all(lifted.lost for lifted in self.table.tableaus.in_hand.values())
+        )
 
     def know_pile(self, pile: int, logged: Sequence[Logged]) -> None:
         """The log has a centre pile otherwise than it was reported, or deeper than it was seen."""
@@ -159,12 +166,11 @@ class Tracker:
 
     def _update(self, sighting: Sighting | None) -> Update:
         table, finishing = self.table, sighting is None
-        table.odds.asked.clear()
         self._moves = moves = [
             *self._confidence.reweighed(finishing),
             *self._shifts.due(finishing),
             *self._centre_moves.due(finishing),
-            *table.tableaus.give_up_on_missing_cards(),
+            *table.tableaus.give_up_on_missing_cards([card for pile in table.piles for card in pile.cards]),
         ]
         tableaus = (self._tableau(0), self._tableau(1))
         unsettled = self._players_with_a_move_under_way()
@@ -206,7 +212,7 @@ class Tracker:
         cards = (change if isinstance(change, Arrival) else change.arrival for change in changes)
         return {
             *(card.source.owner if card.source else card.player for card in cards),
-            *(lifted.owner for lifted in self.table.tableaus.in_hand if not lifted.lost),
+            *(lifted.owner for lifted in self.table.tableaus.in_hand.values() if not lifted.lost),
             *(move.place.player for move in self._shifts.unreported),
         }
 
@@ -220,7 +226,7 @@ class Tracker:
         for place in sorted(self.table.spots.places[player], key=lambda place: place.middle.real):
             cards = self.table.tableaus.names(place)
             pile = Pile(up=cards) if cards else hidden.get(place.shows, UNREAD)
-            piles += [(place, pile)] if pile or place.in_the_deal else []
+            piles += [(place, pile)] if cards or place.in_the_deal else []
         return piles
 
     def _is_playable(self) -> bool:

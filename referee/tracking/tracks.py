@@ -38,6 +38,7 @@ class Belief(NamedTuple):
     old: float = 0.0  # it lay here before it was first read: it has been uncovered, or the watch has just begun
     player_1: float = 0.0  # laid it, and not player 0
     turned: float = 0.0  # it was face down just before it landed
+    on_unread: float = 0.0  # it came down on a card that had just been laid, and was never read there
     age: float = 0.0  # seconds since it landed, up to a few
 
 
@@ -98,6 +99,8 @@ class Track:
 
     def distance_to(self, seen: SeenCard | SeenIndex, t: float) -> float:
         """As a share of the furthest that a reading of this card could be."""
+        if t - self.last > LONG_UNREAD and self.whole is None:
+            return abs(seen.middle - self.middle) / SAME_POSE_WITHIN
         if isinstance(seen, SeenIndex) or self.whole is None:
             across_a_card = 2 if self.whole is None and isinstance(seen, SeenIndex) else 1
             return abs(seen.middle - self.middle) / (across_a_card * INDEX_WITHIN)

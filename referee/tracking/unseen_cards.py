@@ -8,9 +8,9 @@ from referee.rules.fitting import fits
 from referee.rules.landings import UNKNOWN, targets
 from referee.tracking.centre_pile import JUST_BEFORE, Arrival, CentrePile
 from referee.tracking.known_cards import Lifted, TableCard
-from referee.tracking.odds import Claim, Signs, sign_of_odds, sign_of_seconds
+from referee.tracking.odds import Claim, Signs, sign_of_chance, sign_of_odds, sign_of_seconds
 from referee.tracking.table import Table
-from referee.tracking.tableaus import USUAL_TRIP
+from referee.tracking.tableaus import READING_LINGERS, USUAL_TRIP
 from referee.tracking.tracks import Track
 
 # Seconds.
@@ -34,35 +34,36 @@ class _Suspect(NamedTuple):
     known: TableCard | None  # on a tableau, or in a hand
 
 
-def unread_before(pile: CentrePile, card: Arrival) -> float:
-    """Since when the pile had gone unread as a card landed on it."""
-    top = pile.reported[-1]
+def unread_before(pile: CentrePile, top: Arrival, card: Arrival) -> float:
+    """Since when a pile had gone unread as a card landed on its `top`."""
     read = top.track.read_before(card.t) if top.track else top.t
     return min(max(read, top.t, pile.last_gone.t if pile.last_gone else read), card.t)
 
 
-def beneath(table: Table, pile: CentrePile, above: Arrival) -> Unseen | None:
-    """The likeliest card to have landed just before this one."""
-    tops = _targets(pile)
-    if not tops or above.under:
+def beneath(table: Table, pile: CentrePile, above: Arrival, below: list[Arrival]) -> Unseen | None:
+    """The likeliest card to have landed between one card and those below it."""
+    tops = _targets(below)
+    if not tops or above.under or above.track is None:
         return None
-    since, misfit = unread_before(pile, above), not any(fits(table.rules, above.card, top) for top in tops)
+    since, misfit = unread_before(pile, below[-1], above), not any(fits(table.rules, above.card, top) for top in tops)
     found = []
-    for suspect in _suspects(table, pile, above):
+    for suspect in _suspects(table, pile, above, below[-1].t):
         fair = any(fits(table.rules, suspect.card, top) for top in tops)
         joins = misfit and fits(table.rules, above.card, suspect.card)
         if not (suspect.glimpse or (fair and (joins or isinstance(suspect.known, Lifted)))):
             continue
         t = min(suspect.glimpse.rested if suspect.glimpse else (since + above.t) / 2, above.t - JUST_BEFORE)
-        signs = _signs(table, pile, suspect, since, above.t) | {
+        rival = suspect.player != above.player
+        meaning: Signs = {
             "fair": fair,
             "joins": joins and fair,
             "leads_on": joins,
-            "would_beat_it": fair and not misfit,
-            "same_player": suspect.player == above.player,
-            "same_player_joins": suspect.player == above.player and joins,
-            "waited": sign_of_seconds(table.now - above.t),
+            "carried_with_it": joins and not rival,
+            "on_an_unread_card": sign_of_odds(above.track.belief.on_unread),
+            "raced_it": rival and fair and not misfit,
+            "glimpse_covered": sign_of_odds(suspect.glimpse.belief.covered) if suspect.glimpse else 0,
         }
+        signs = _signs(table, pile, suspect, since, above.t) | meaning
         claim = Claim("unseen_beneath", suspect.card, pile.number, suspect.player, above.t, above.card)
         chance = table.odds.of(claim, {"it landed first": signs}).chance
         found.append(Unseen(suspect.card, suspect.player, t, suspect.glimpse, chance))
@@ -71,8 +72,8 @@ def beneath(table: Table, pile: CentrePile, above: Arrival) -> Unseen | None:
 
 def on_top(table: Table, pile: CentrePile) -> Unseen | None:
     """The likeliest of the missing cards to lie on a pile that has been hidden since it went missing."""
-    tops, found = _targets(pile), []
-    for lifted in table.tableaus.in_hand if tops and not pile.unreported else ():
+    tops, found = _targets(pile.reported), []
+    for lifted in table.tableaus.in_hand.values() if tops and not pile.unreported else ():
         left = table.tableaus.last_seen(lifted)
         if lifted.lost or lifted.returning or table.now - left < USUAL_TRIP:
             continue
@@ -88,8 +89,8 @@ def on_top(table: Table, pile: CentrePile) -> Unseen | None:
     return max(found, key=lambda unseen: unseen.chance, default=None)
 
 
-def _targets(pile: CentrePile) -> list[Card]:
-    return [card for card in targets([card.laid for card in pile.reported]) if card != UNKNOWN]
+def _targets(cards: list[Arrival]) -> list[Card]:
+    return [card for card in targets([card.laid for card in cards]) if card != UNKNOWN]
 
 
 def _glimpses(table: Table, pile: CentrePile) -> list[Track]:
@@ -100,21 +101,22 @@ def _glimpses(table: Table, pile: CentrePile) -> list[Track]:
     return [track for track in latest if track.belief.lying > FAINTEST_GLIMPSE]
 
 
-def _suspects(table: Table, pile: CentrePile, above: Arrival) -> Iterator[_Suspect]:
+def _suspects(table: Table, pile: CentrePile, above: Arrival, since: float) -> Iterator[_Suspect]:
     assert above.track
     tableaus = table.tableaus
     known: dict[Card, tuple[TableCard, int]] = {
-        lifted.card: (lifted, lifted.owner) for lifted in tableaus.in_hand if not lifted.lost
+        lifted.card: (lifted, lifted.owner) for lifted in tableaus.in_hand.values() if not lifted.lost
     }
     for place in tableaus.places:
         if place.player is not None and (cards := tableaus.cards[place]):
             known[cards[-1].card] = (cards[-1], place.player)
     for track in _glimpses(table, pile):
         card, player = known.pop(track.card, (None, int(track.belief.player_1 > 0)))
-        if track.last_whole <= max(above.track.last_whole, above.t) and track.last > pile.reported[-1].t:
+        came_later = card is not None and card.last_read > above.t + READING_LINGERS
+        if track.last_whole <= max(above.track.last_whole, above.t) and track.last > since and not came_later:
             yield _Suspect(track.card, player, track, card)
     for card, player in known.values():
-        if tableaus.last_seen(card) < above.t:
+        if tableaus.last_seen(card) < max(above.t, above.track.rested) + READING_LINGERS:
             yield _Suspect(card.card, player, None, card)
 
 
@@ -122,21 +124,21 @@ def _signs(table: Table, pile: CentrePile, suspect: _Suspect, since: float, unti
     glimpse, known = suspect.glimpse, suspect.known
     seen = table.tableaus.last_seen(known) if known else until
     trips = table.visits.at(pile.number, suspect.player)
+    on_its_place = known is not None and not isinstance(known, Lifted)
+    came = any(trip.began < until and trip.ended > max(since, min(seen, until) - SAME_MOMENT) for trip in trips)
     return {
-        "glimpsed": glimpse is not None,
-        "glimpse_lying": sign_of_odds(glimpse.belief.lying) if glimpse else 0,
-        "glimpse_covered": sign_of_odds(glimpse.belief.covered) if glimpse else 0,
-        "glimpse_old": sign_of_odds(glimpse.belief.old) if glimpse else 0,
-        "glimpse_later": min(max(glimpse.first - until, -1), 1) if glimpse else 0,
-        "lifted": isinstance(known, Lifted),
-        "returning": isinstance(known, Lifted) and known.returning,
-        "on_its_place": known is not None and not isinstance(known, Lifted),
-        "lying_on_its_place": sign_of_odds(known.lying) if known and not isinstance(known, Lifted) else 0,
-        "missing_for": sign_of_seconds(table.now - seen) if known and not glimpse else 0,
-        "missing_before": sign_of_seconds(until - seen) if known and not glimpse else 0,
+        "glimpse_lying": 2 + sign_of_odds(glimpse.belief.lying) if glimpse else 0,
+        "glimpse_old": -max(sign_of_odds(glimpse.belief.old), 0) if glimpse else 0,
+        "glimpse_later": -sign_of_seconds(glimpse.first - until) if glimpse else 0,
+        "glimpse_unsure": sign_of_chance(float(glimpse.chances.max())) - 2 if glimpse else 0,
+        "from_nowhere": -(known is None and not table.centre_alone),
+        "in_centre_alone": -table.centre_alone,
+        "returning": -(isinstance(known, Lifted) and known.returning),
+        "still_on_its_place": -2 - sign_of_odds(known.lying) if known and on_its_place else 0,
+        "missing_for": sign_of_seconds(table.now - seen) if known and not on_its_place else 0,
+        "long_missing": -max(since - seen - USUAL_TRIP, 0) / 2 if known and not on_its_place else 0,
+        "just_seen": -(known is not None and not glimpse and until - seen < SAME_MOMENT),
         "pile_unread": sign_of_seconds(until - since),
         "frames_lost": sign_of_seconds(table.spots.seconds_lost(since, until)),
-        "hand_came": any(
-            trip.began < until and trip.ended > max(since, min(seen, until) - SAME_MOMENT) for trip in trips
-        ),
+        "hand_came": came,
     }

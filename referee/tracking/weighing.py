@@ -18,6 +18,7 @@ class Reading(TypedDict):
 class WeighedClaim(TypedDict):
     question: str
     card: str
+    chance: float
     conditions: dict[str, float]  # the chance of each
 
 
@@ -45,6 +46,7 @@ def weighing(table: Table, reported: list[str]) -> Weighing:
         WeighedClaim(
             question=claim.question,
             card=str(claim.card),
+            chance=round(answer.chance, 4),
             conditions={name: round(chance, 4) for name, chance in answer.conditions.items()},
         )
         for claim, _, answer in table.odds.asked

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import torch
 
-from models.training.landings.clips import Clip, filmed_clip, simulated_clip
+from models.training.landings.clips import Clip, filmed_clip, simulated_clip, unruly_clip
 from models.training.landings.fitting import cases, fit_odds
 from models.training.landings.network import Lessons
 from models.training.landings.samples import samples
@@ -25,10 +25,10 @@ from referee.vision.networks import Networks
 
 RATE = 4e-3
 # The first seed of each kind of clip. Those from 70,000 on are left for measuring.
-FILMED, SIMULATED, HELD_OUT = 0, 1000, 20_000
+FILMED, SIMULATED, HELD_OUT, UNRULY = 0, 1000, 20_000, 30_000
 TAKES = 3  # of each film: once as it is, and then spoiled in different ways
 OTHER_GAMES = 0.15  # the share of spoiled clips that are made to look like them
-HELD_OUT_FILMS, HELD_OUT_GAMES = 0.25, 1.5  # for each one that is trained on
+HELD_OUT_FILMS, HELD_OUT_GAMES, UNRULY_GAMES = 0.25, 0.8, 0.25  # for each one that is trained on
 
 
 def main() -> None:
@@ -65,6 +65,8 @@ def main() -> None:
     films, games = round(HELD_OUT_FILMS * args.films), round(HELD_OUT_GAMES * args.games)
     held_out = clips(range(HELD_OUT - films, HELD_OUT), range(HELD_OUT, HELD_OUT + games))
     weighed = [case for clip, take in held_out for case in cases(spoiled(rng, clip) if take else clip, args.work)]
+    for seed in range(UNRULY, UNRULY + round(UNRULY_GAMES * args.games)):
+        weighed += cases(stored(args.work / "unruly", seed, unruly_clip), args.work)
     fit_odds(weighed, args.work / odds.WEIGHTS)
     print(f"Wrote {landing_model.WEIGHTS} and {odds.WEIGHTS} in {args.work}. Copy them to {SHIPPED} to use them.")
 

@@ -25,6 +25,8 @@ from referee.vision.sighting import Sighting
 from referee.vision.watcher import Watcher
 
 PRESETS_PLAYED = ("family", "speed", "solitaire", "pairs", "speed")
+SPIT_PRESETS = ("family", "solitaire", "pairs")
+UNRULY = 0.15  # the chance of a rare foul at each play
 FILMED_FRAMES = 330
 TURNED_WITHIN = 1.2  # seconds before it lands, in which a card that counts as turned over was face down
 WHOLE_TABLE = (760, 600)  # pixels: a film has only the part of the picture that is watched
@@ -49,7 +51,17 @@ class Clip:
 
 def simulated_clip(seed: int) -> Clip:
     """A whole round, with the networks' mistakes drawn by lot."""
-    game, rules = _any_game(seed)
+    return _as_sightings(*_any_game(seed), seed)
+
+
+def unruly_clip(seed: int) -> Clip:
+    """Likewise, of Spit between players who often make the fouls that are otherwise too rare to learn from."""
+    rules, habits = PRESETS[SPIT_PRESETS[seed % len(SPIT_PRESETS)]], any_habits(np.random.default_rng(seed))
+    unruly = habits.for_both(rare_fouls=UNRULY, thinking=SLOWEST_THINKING)
+    return _as_sightings(play_game(seed, rules, unruly), rules, seed)
+
+
+def _as_sightings(game: Game, rules: Rules, seed: int) -> Clip:
     layout = layout_of(game).without_tableaus() if rules.game == "speed" else layout_of(game)
     return Clip(rules, layout, False, list(sightings(game, seed)), game.events, *_truth(game))
 

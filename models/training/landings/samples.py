@@ -46,7 +46,7 @@ def _truth(track: Track, tracks: list[Track], clip: Clip, frame: int, covered: A
     named_rightly = (other for other in tracks if other.card.number == card and abs(other.middle - track.middle) < 1)
     is_its_track = track.card.number == card or (track.chances[card] > ALIKE and not any(named_rightly))
     if not there[card] or not is_its_track:
-        return Belief(0, UNASKED, UNASKED, UNASKED, UNASKED, UNASKED)
+        return Belief(0, *[UNASKED] * (len(Belief._fields) - 1))
     age = clip.seen[frame].t - clip.landed[frame, card]
     player = clip.players[frame, card]
     return Belief(
@@ -55,5 +55,17 @@ def _truth(track: Track, tracks: list[Track], clip: Clip, frame: int, covered: A
         old=old[card],
         player_1=player if age < JUST_LAID and player >= 0 else UNASKED,
         turned=clip.turned[frame, card] if age < JUST_LAID else UNASKED,
+        on_unread=_is_on_an_unread_card(card, tracks, clip, frame) if age < JUST_LAID else UNASKED,
         age=min(age, OLDEST),
     )
+
+
+def _is_on_an_unread_card(card: int, tracks: list[Track], clip: Clip, frame: int) -> bool:
+    spots, landed = clip.spots[frame], clip.landed[frame]
+    earlier = landed[card] - landed
+    just_before = np.flatnonzero((abs(spots - spots[card]) < INDEX_WITHIN) & (earlier > 0) & (earlier < JUST_LAID))
+    if not len(just_before):
+        return False
+    beneath = just_before[earlier[just_before].argmin()]
+    its_tracks = (track for track in tracks if track.card.number == beneath and track.last_whole >= landed[beneath])
+    return not any(its_tracks)

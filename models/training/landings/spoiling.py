@@ -1,5 +1,6 @@
 """Makes a clip worse in the ways that real cameras, people and tables do, and the simulator does not."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import cv2
@@ -7,8 +8,10 @@ import numpy as np
 from numpy.random import Generator
 
 from models.training.landings.clips import Clip
+from referee.arrays import Array
+from referee.judge.plain_events import PlainEvent
 from referee.simulation.chance import pick
-from referee.vision.sighting import CELLS, FREE, OUT_OF_VIEW, UNKNOWN, SeenCard, SeenIndex, Sighting
+from referee.vision.sighting import CELLS, FREE, OUT_OF_VIEW, UNKNOWN, SeenCard, Sighting
 
 PACES = (0.55, 1.5)  # how many times as long everything takes, at least and at most
 FRAME_RATES = (30, 30, 30, 30, 30, 24, 15, 15, 10, 7, 4)
@@ -21,6 +24,7 @@ def spoiled(rng: Generator, clip: Clip) -> Clip:
     """A clip that a referee could still follow."""
     if rng.random() < 0.5:
         clip = _paced(clip, float(np.exp(rng.uniform(*np.log(PACES)))))
+    clip = _mirrored(clip, across=rng.random() < 0.5, along=rng.random() < 0.5)
     clip = _thinned(rng, clip, pick(rng, FRAME_RATES))
     if rng.random() < 0.15 and not clip.layout.centre_alone:
         clip = _cropped_to_the_centre(clip, rng.uniform(*HALF_CROPS))
@@ -37,7 +41,9 @@ def spoiled(rng: Generator, clip: Clip) -> Clip:
 def at_another_game(rng: Generator, clip: Clip) -> Clip:
     """With the cards and arms coming from any side, and some pictures repeated as a screen recording has them."""
     if rng.random() < 0.6:
-        clip = replace(clip, seen=_transposed(clip.seen), spots=1j * clip.spots.conj())
+        clip = replace(
+            clip, seen=_moved(clip.seen, np.eye(2)[::-1], lambda arms: arms.T.copy()), spots=1j * clip.spots.conj()
+        )
     owners = np.array([pick(rng, (0, 1, UNKNOWN)), pick(rng, (0, 1, UNKNOWN)), UNKNOWN, OUT_OF_VIEW, FREE], np.int8)
     clip = replace(clip, seen=[replace(sighting, arms=owners[sighting.arms]) for sighting in clip.seen])
     stalled = rng.random(len(clip.seen)) < pick(rng, (0, 0.3, 0.6))
@@ -51,6 +57,26 @@ def at_another_game(rng: Generator, clip: Clip) -> Clip:
 def _frames(clip: Clip, kept: list[int]) -> Clip:
     rows = {name: getattr(clip, name)[kept] for name in ("spots", "landed", "players", "turned")}
     return replace(clip, seen=[clip.seen[frame] for frame in kept], **rows)
+
+
+def _mirrored(clip: Clip, across: bool, along: bool) -> Clip:
+    """Across the table that swaps the piles, and along it the players."""
+    x, y = -1 if across else 1, -1 if along else 1
+    owners = np.array([int(along), int(not along), UNKNOWN, OUT_OF_VIEW, FREE], np.int8)
+
+    def mirrored(event: PlainEvent) -> PlainEvent:
+        swapped = (name for name, swaps in (("pile", across), ("player", along)) if swaps)
+        return event | {name: 1 - event[name] for name in swapped if event.get(name) is not None}
+
+    near, far = (places[::x] * (x, y) for places in clip.layout.places[::y])
+    return replace(
+        clip,
+        layout=replace(clip.layout, places=(near, far)),
+        seen=_moved(clip.seen, np.diag([x, y]), lambda arms: owners[arms[::y, ::x]]),
+        events=list(map(mirrored, clip.events)),
+        spots=x * clip.spots.real + 1j * y * clip.spots.imag,
+        players=1 - clip.players if along else clip.players,
+    )
 
 
 def _cropped_to_the_centre(clip: Clip, half_depth: float) -> Clip:
@@ -119,17 +145,15 @@ def _with_poor_arms(rng: Generator, seen: list[Sighting]) -> list[Sighting]:
     return worse
 
 
-def _transposed(seen: list[Sighting]) -> list[Sighting]:
-    cards = {card: replace(card, corners=card.corners[:, ::-1].copy()) for s in seen for card in s.cards}
-    indices: dict[SeenIndex, SeenIndex] = {
-        index: replace(index, middle=1j * index.middle.conjugate()) for s in seen for index in s.indices
+def _moved(seen: list[Sighting], matrix: Array, move_arms: Callable[[Array], Array]) -> list[Sighting]:
+    cards = {card: replace(card, corners=card.corners @ matrix) for card in {c for s in seen for c in s.cards}}
+    indices = {
+        index: replace(index, middle=complex(*np.array([index.middle.real, index.middle.imag]) @ matrix))
+        for index in {index for sighting in seen for index in sighting.indices}
     }
     return [
         replace(
-            s,
-            arms=s.arms.T.copy(),
-            cards=[cards[c] for c in s.cards],
-            indices=tuple(map(indices.__getitem__, s.indices)),
+            s, arms=move_arms(s.arms), cards=[cards[c] for c in s.cards], indices=tuple(indices[i] for i in s.indices)
         )
         for s in seen
     ]
