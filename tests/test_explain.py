@@ -10,6 +10,7 @@ from referee.report.explanation import in_short
 from referee.report.footage import Footage
 from referee.report.page import entries_of
 from referee.report.stills import still
+from referee.tracking.foul_confidence import LET_GO, NO_RACE, NO_SPIT, ON_THAT_CARD, READ_RIGHTLY
 from referee.voice.transcript import shown
 
 pytestmark = pytest.mark.slow
@@ -20,16 +21,13 @@ def folder(reviewed_copy):
     return reviewed_copy
 
 
-def test_a_foul_is_explained_with_what_was_seen_its_rivals_and_the_frames(folder):
+def test_a_foul_is_explained_with_what_was_seen_and_weighed_and_the_frames(folder):
     (foul,) = of_type(log_of(folder), "foul")
     run = referee("explain", folder, foul["id"], encoding="utf-8")
-    card, on, name = shown(FOUL["card"]), shown(FOUL["on"]), (ODD_NAME, "=Al")[FOUL["player"]]
+    card = shown(FOUL["card"])
     assert f"{card} at pile {FOUL['pile']}, let go" in run.stdout
-    winner, *rivals = (line for line in run.stdout.splitlines() if "%  It " in line)
-    assert f"It was laid by {name} on {on}" in winner
-    assert any("only in a hand" in line for line in rivals)
-    assert f"for reading {card} where it had something else" in run.stdout
-    assert f"Confidence {foul['confidence']:.3f}" in run.stdout
+    assert f"What I weighed about {card}" in run.stdout
+    assert all(condition in run.stdout for condition in (LET_GO, ON_THAT_CARD, READ_RIGHTLY, NO_RACE, NO_SPIT))
     assert cv2.imread(str(folder / f"explain-{foul['id']}.jpg")).std() > 10
 
 
@@ -40,7 +38,7 @@ def test_any_event_can_be_asked_about(folder, kind, capsys):
     told = capsys.readouterr().out
     assert "What I saw" in told
     assert "no video beside the log" in told
-    assert ("What may have become of" in told) == (kind in ("spit", "late", "take_back", "move"))
+    assert ("What I weighed about" in told) == (kind in ("spit", "late", "take_back", "move"))
 
 
 def test_a_slap_is_explained_by_its_players_and_their_times(folder):

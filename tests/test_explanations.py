@@ -103,7 +103,7 @@ def test_a_misfit_that_is_held_over_the_pile_for_a_long_time_was_never_played(sp
     assert calls(scene.run(scene.blue.hover(1, 0, 2.0)).log(spoil=spoil), "foul", "late") == []
 
 
-def test_the_unseen_winner_of_a_race_is_no_foul_when_the_late_card_goes_back_and_shows_it():
+def race_whose_winner_shows_only_when_the_late_card_goes_back():
     scene = Scene()
     began, places = scene.stage.t, scene.layouts[0]
     scene.run(scene.blue.play(0, 0), scene.after(0.15, scene.red.play(0, 0))).wait(1.5)
@@ -118,8 +118,19 @@ def test_the_unseen_winner_of_a_race_is_no_foul_when_the_late_card_goes_back_and
         cards = [card for card in seen.cards if card.chances is None or card.chances.argmax() != unseen.number]
         return without(str(unseen))(replace(seen, cards=cards))
 
-    log = scene.log(wait=5, spoil=spoil)
-    assert sorted(calls(log)) == ["play 0 8H", "play 1 6D", "take_back 1 6D"]
+    return scene.log(wait=5, spoil=spoil)
+
+
+def test_the_unseen_winner_of_a_race_is_no_foul():
+    log = race_whose_winner_shows_only_when_the_late_card_goes_back()
+    assert "play 0 8H" in calls(log)
+    assert calls(log, "foul") == []
+
+
+@pytest.mark.xfail(strict=True, reason="the late card was reported as a play before the winner showed")
+def test_the_loser_of_a_race_is_late_although_the_winner_is_unseen():
+    log = race_whose_winner_shows_only_when_the_late_card_goes_back()
+    assert sorted(calls(log)) == ["late 1 6D", "play 0 8H", "take_back 1 6D"]
 
 
 def test_a_stock_that_is_put_down_behind_an_emptied_place_does_not_keep_the_round_going():

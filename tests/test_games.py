@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from conftest import of_type, state_of
+from conftest import state_of
 
 from referee.evaluation.games import compare, pairings
 from referee.record.stored_sightings import replay
@@ -15,10 +15,6 @@ from referee.simulation.refereeing import refereed
 from referee.simulation.sightings import sightings
 from tools.score_simulated import SPIT, any_game
 from tools.stored_sightings import FOLDER
-
-# Known faults of the tracker. Each is weighed for over a second, and then only just reaches the threshold.
-WRONG_IN_SPIT = {(1, "5S")}  # the 9D had left that place unseen, so the 5S seems to be laid on it
-WRONG_IN_SPEED = {(0, "8C")}  # it covers a seven that was never read
 
 
 def total(games):
@@ -43,21 +39,17 @@ def wrongly_called(games):
     }
 
 
-def same_fault(called, true):
-    return (called["player"], called["pile"]) == (true["player"], true["pile"]) and abs(called["t"] - true["t"]) < 1
-
-
 def test_the_simulator_is_seeded():
     assert play_game(5).events == play_game(5).events != play_game(6).events
 
 
 @pytest.mark.slow
-def test_varied_players_under_each_preset_are_followed_with_no_new_wrong_call():
+def test_varied_players_under_each_preset_are_followed_with_no_wrong_call():
     games = [lifelike(seed) for seed in range(6)]
     score = total(games)
     assert score["landings_right"] >= 0.94 * score["landings"] > 150
     assert score["fouls_right"] >= 0.6 * score["fouls"] > 4
-    assert wrongly_called(games) == WRONG_IN_SPIT
+    assert wrongly_called(games) == set()
     assert score["rounds_right"] == score["rounds"]
 
 
@@ -66,7 +58,7 @@ def test_speed_is_followed_by_its_centre_alone():
     games = [lifelike(seed, [PRESETS["speed"]]) for seed in range(3)]
     score = total(games)
     assert score["landings_right"] >= 0.85 * score["landings"] > 100
-    assert wrongly_called(games) == WRONG_IN_SPEED
+    assert wrongly_called(games) == set()
 
 
 @pytest.mark.slow
@@ -89,9 +81,7 @@ def test_stored_sightings_hold_their_floor():
     assert score["landings_right"] >= 0.95 * score["landings"] > 80
     assert score["fouls_right"] >= 0.8 * score["fouls"] > 0
     assert score["slaps_wrong"] == 0
-    for truth, log in games:  # of two cards that were laid together, it may name the wrong one
-        for called in of_type(log, "foul"):
-            assert any(same_fault(called, true) for true in of_type(truth, "foul")), called
+    assert wrongly_called(games) == set()
 
 
 @pytest.mark.slow

@@ -1,23 +1,33 @@
 """The installed command, scored by ../shared/score.py against the floors in fixtures/floors.json."""
 
+import importlib.util
 import json
 import os
 import shlex
 import subprocess
 import sys
+from functools import cache
 
 import pytest
-from conftest import COMMAND, ROOT, SHARED, lines_of, referee, refused
+from conftest import COMMAND, ROOT, SHARED, lines_of, need, referee, refused
 
+from referee.folders import SHIPPED
+
+SPEED = SHARED / "footage" / "speed.mp4"
 FLOORS = json.loads((ROOT / "fixtures" / "floors.json").read_text())
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is not here")]
 
 
-def holds(floors, kind, *paths):
-    command = [sys.executable, SHARED / "score.py", kind, *paths]
+@cache
+def total_of(script, *arguments):
+    command = [sys.executable, SHARED / script, *arguments]
     run = subprocess.run(command, env=os.environ | {"REFEREE": shlex.join(COMMAND)}, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
-    total = lines_of(run.stdout)[-1]
+    return lines_of(run.stdout)[-1]
+
+
+def holds(floors, *arguments, script="score.py"):
+    total = total_of(script, *arguments)
     for key, limit in floors.items():
         assert total[key] <= limit if key.endswith(("wrong", "false")) else total[key] >= limit, total
 
@@ -28,7 +38,25 @@ def test_real_photos(name):
 
 
 def test_simulated_games():
-    holds(FLOORS["games"] | FLOORS["games_where_it_falls_short"], "games", *sorted((SHARED / "games").glob("*.mp4")))
+    holds(FLOORS["games"], "games", *sorted((SHARED / "games").glob("*.mp4")))
+
+
+@pytest.mark.xfail(strict=True, reason="two tableau fouls and a near race are only doubts, and one card is never read")
+def test_simulated_games_have_26_of_their_28_fouls_called():
+    holds({"fouls_caught": 26}, "games", *sorted((SHARED / "games").glob("*.mp4")))
+
+
+def test_real_people_playing_speed():
+    holds(FLOORS["speed"], "games", SPEED)
+
+
+def test_fouls_by_real_hands():
+    need(importlib.util.find_spec("onnx"), 'onnx is not installed: pip install -e ".[train]"')
+    holds(FLOORS["real_fouls"], SHIPPED, SPEED, script="real_fouls.py")
+
+
+def test_cards_laid_by_real_hands():
+    holds(FLOORS["laid"], "laid", *(SPEED.with_stem(name) for name in ("speed", "dealt", "sueca")))
 
 
 def test_a_game_cut_at_three_fifths_of_its_bytes_gives_a_partial_report(tmp_path):

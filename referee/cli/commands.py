@@ -187,7 +187,7 @@ def report(
 
 @app.command()
 def explain(log: Log, event: EventId) -> None:
-    """Say why a call was made. It shows what was seen, and which explanations competed."""
+    """Say why a call was made. It shows what was seen, and what was weighed."""
     from referee.cli.explain import explain
 
     explain(log, event)
@@ -280,7 +280,7 @@ def detect(
     deck: Deck = None,
     models: Models = None,
 ) -> None:
-    """Read the cards in photos, or list those that are laid in videos."""
+    """List the cards in photos, or as they are laid in videos."""
     from referee.cli.detect import detect_cards
     from referee.vision.recogniser import Recogniser
 

@@ -91,7 +91,7 @@ class Habits:
 
     def sprinting(self) -> "Habits":
         """The same people at the pace of the quickest real ones, who lay eight cards in two seconds."""
-        return self.for_both(thinking=0.03, speed=30.0, retreat=0.15)
+        return self.for_both(thinking=0.02, speed=40.0, retreat=0.1)
 
     def legal(self) -> "Habits":
         """The same people, keeping every rule. They can still lose a race, which is no foul."""

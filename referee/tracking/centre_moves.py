@@ -1,5 +1,6 @@
 """What the rules make of the cards that come to the centre. They never say whether one came."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -13,14 +14,16 @@ from referee.tracking.odds import as_chance
 from referee.tracking.our_game import OurGame
 from referee.tracking.table import Table
 from referee.tracking.tableaus import LOST_AFTER, USUAL_TRIP
-from referee.tracking.unseen_cards import Unseen
+from referee.tracking.unseen_cards import SAME_MOMENT, Unseen
 
 # Chances between which a claim that accuses nobody is still open. In the end the likelier answer is taken.
 UNLIKELY, EVEN, LIKELY = 0.1, 0.5, 0.9
 # Seconds.
 TIMING_ERROR = 0.2  # by which the times of two landings may be out, which a player in a race gets the benefit of
+HAND_LEAVES_IN = 0.5  # from a spit. The way that it goes shows whose it was, even where arms cross.
 SPIT_WEIGHED_FOR = 1.2
 UNSEEN_WEIGHED_FOR = 0.8  # under a card that fits without it
+LONGEST_HOLD = 3.0  # of a card over a pile. Where no hand is seen, only time shows that it was let go.
 TAKE_BACK_SETTLES = 0.15
 RECENT = 6  # cards of a pile, below which none bears on a call
 
@@ -35,7 +38,7 @@ class CentreMoves:
             for card in pile.unreported:
                 if isinstance(card, Arrival) and card.source is None and not card.found:
                     card.source = self._table.tableaus.take(card.card, card.track, card.t)
-        for pile in self._table.piles:
+        for pile in sorted(self._table.piles, key=_next_change_at):
             self._add_a_missing_card(pile, finishing)
             while pile.unreported and (move := self._next(pile, finishing)):
                 pile.report_next()
@@ -48,7 +51,7 @@ class CentreMoves:
             return self._taken_back(pile, change) if settled else None
         if change.found:
             return Found(change.t, change.card, pile.number)
-        waited = float("inf") if finishing else self._table.now - change.noticed
+        waited = math.inf if finishing else self._table.now - change.noticed
         if change.spat is None and not self._tell_whether_spat(pile, change, waited):
             return None
         return self._spit(pile, change, finishing) if change.spat else self._from_a_hand(pile, change, waited)
@@ -74,15 +77,18 @@ class CentreMoves:
 
     def _spit(self, pile: CentrePile, card: Arrival, finishing: bool) -> Landed | None:
         table = self._table
+        if table.now - card.t < HAND_LEAVES_IN and len(pile.unreported) == 1 and not finishing:
+            return None
         player = spits.spitter(table, pile, card)
         move = replace(_landed(pile, card, Verdict.SPIT), player=player, confidence=as_chance(card.lying))
         partner = spits.partner_of(table, pile, card, spits.SLOW_PARTNER)
         is_owed_one = table.surely_has_a_stock(1 - player) and table.piles[1 - pile.number].cards
-        if partner is None and (is_owed_one or table.now - card.t < spits.TOGETHER / 2) and not finishing:
+        if partner is None and is_owed_one and not finishing:
             if table.now - card.t < spits.ALONE_AFTER and len(pile.unreported) == 1:
                 return None
             card.player = player
-            if is_owed_one and not self._may_have_spat_to_a_tableau(1 - player, card.t):
+            answered = any(isinstance(each, Arrival) and each.source is None for each in pile.unreported[1:])
+            if not answered and not self._may_have_spat_to_a_tableau(1 - player, card.t):
                 confidence = self._confidence.of_a_lone_spit(pile, card)
                 move = (
                     self._called(card, replace(move, alone=True, confidence=confidence)) if confidence > EVEN else move
@@ -115,7 +121,11 @@ class CentreMoves:
             move = replace(move, confidence=self._confidence_in_a_misfit(pile, card, unseen))
         else:
             move = replace(move, confidence=as_chance(card.lying))
-        is_sure = self._confidence.is_enough(move.confidence, card.track)
+        if move.reason and card.track and not card.added and self._is_blind_to_hands(card):
+            if waited < LONGEST_HOLD and len(pile.unreported) == 1:
+                return None
+            move = move if card.track.lain_for > LONGEST_HOLD - TIMING_ERROR else replace(move, confidence=0.0)
+        is_sure = self._is_sure(card, move)
         is_open = not is_sure if move.reason else bool(unseen and unseen.chance > UNLIKELY)
         if is_open and waited <= (WEIGHED_FOR if move.reason else deadline):
             return None
@@ -124,14 +134,26 @@ class CentreMoves:
             self._our_game.learn(fitted=call == Verdict.PLAY)
         return self._called(card, move) if move.reason else move
 
+    def _is_read_elsewhere(self, card: Arrival) -> bool:
+        """One of the two readings must then be wrong, or the card has gone back already."""
+        twins = (track for track in self._table.spots.tracks if track.card == card.card and track is not card.track)
+        return any(card.noticed + SAME_MOMENT < twin.last_whole and twin.is_uppermost for twin in twins)
+
+    def _is_blind_to_hands(self, card: Arrival) -> bool:
+        return all(self._table.visits.last_at(pile.number) < card.t - LONGEST_HOLD for pile in self._table.piles)
+
     def _confidence_in_a_misfit(self, pile: CentrePile, card: Arrival, unseen: Unseen | None) -> float:
-        if card.added:
+        if card.added or card.under or self._is_read_elsewhere(card):  # nobody saw it land there
             return 0.0
         card.spit_chance = spits.chance_of_a_spit(self._table, pile, card)
         return self._confidence.of_a_misfit(pile, card, unseen.chance if unseen else 0.0)
 
+    def _is_sure(self, card: Arrival, move: Landed) -> bool:
+        hands = self._confidence.hands_seen(self._table.piles[move.pile], card)
+        return self._confidence.is_enough(move.confidence, card.track, hand_seen=bool(hands))
+
     def _called(self, card: Arrival, move: Landed) -> Landed:
-        sure = self._confidence.is_enough(move.confidence, card.track)
+        sure = self._is_sure(card, move)
         card.fair, card.doubted = False, not sure
         if sure:
             self._confidence.call(move.card, move.t)
@@ -162,10 +184,14 @@ class CentreMoves:
         )
 
 
+def _next_change_at(pile: CentrePile) -> float:
+    return pile.unreported[0].t if pile.unreported else math.inf
+
+
 def _landed(pile: CentrePile, card: Arrival, call: Verdict) -> Landed:
     beneath = pile.beneath(card)
     top = beneath[-1] if beneath else None
-    before = top.track.read_before(card.t) if top and top.track else -float("inf")
+    before = top.track.read_before(card.t) if top and top.track else -math.inf
     shown = max(card.track.last_whole if card.track.whole else card.track.last, card.t) if card.track else None
     frames = () if shown is None else (before, shown) if before >= 0 else (shown,)
     on = top.card if top and top.card != UNKNOWN else None

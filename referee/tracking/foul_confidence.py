@@ -25,6 +25,7 @@ SURE, SURE_ONCE_LAIN, SURE_IN_CENTRE_ALONE = 0.9, 0.8, 0.67
 # Seconds.
 WEIGHED_FOR = 2.0  # after which a foul that is still not sure is reported as it is
 EVIDENCE_IS_IN = 1.0  # after a call
+A_TOUCH = 0.3  # for which a card can rest on a pile and never leave the fingers
 PLAINLY_LAIN = 0.6  # after which a card that leaves is being taken back, and was not merely held there
 NEARLY_LATE = (0.35, 0.6, 1.0)  # by which a card may have missed the race window
 LEAST_CHANCE = 2e-3  # that a card is really another, however plainly it is read
@@ -45,18 +46,20 @@ class FoulConfidence:
         table, beneath, gone = self._table, pile.beneath(card), pile.taken_back
         since = unread_before(pile, beneath[-1], card) if beneath else card.t
         laid, top = [each.laid for each in beneath], beneath[-1].card if beneath else None
+        seen_alone_for = since - max(beneath[-1].t, gone.t if gone else -math.inf) if beneath else math.inf
         anyones = card.laid._replace(player=None)  # since a player can also be beaten by their own other hand
         late = {error: verdict(table.rules, laid, anyones, gone, error) == Verdict.LATE for error in NEARLY_LATE}
 
         def conditions() -> Conditions:
             assert card.track
             between = {"unseen_card": -2 - sign_of_chance(unseen_card), "pile_unread": -sign_of_seconds(card.t - since)}
+            race: Signs = {f"late_with_{error}_s_more": -is_late for error, is_late in late.items()}
             return {
-                LET_GO: self._let_go(card.track),
-                ON_THAT_CARD: between | self._on_that_card(pile, card, beneath[-1], since) if beneath else {},
+                LET_GO: self._let_go(card.track) | {"no_hand_came": -(not self.hands_seen(pile, card))},
+                **({ON_THAT_CARD: between | self._on_that_card(pile, card, beneath[-1], since)} if beneath else {}),
                 READ_RIGHTLY: self._misread(card, beneath),
                 WHOSE: self._whose(card),
-                NO_RACE: {f"late_with_{error}_s_more": -is_late for error, is_late in late.items()},
+                NO_RACE: dict.fromkeys(race, 0.0) if seen_alone_for > table.rules.race_window else race,
                 NO_SPIT: {
                     "spit": -sign_of_chance(card.spit_chance),
                     "timed_as_one": -is_timed_as_a_spit(table, pile, card),
@@ -70,8 +73,7 @@ class FoulConfidence:
         source, track = card.source, card.track
         if not (source and source.place and track) or source.returning or not source.taken_by[1 - source.owner]:
             return 0.0
-        thief, trips = 1 - source.owner, self._table.visits.at(pile.number, None)
-        came = {trip.player for trip in trips if trip.began - REACHED_BEFORE < card.t < trip.ended + REACHED_BEFORE}
+        thief, came = 1 - source.owner, self.hands_seen(pile, card)
 
         def conditions() -> Conditions:
             signs: Signs = {
@@ -136,11 +138,18 @@ class FoulConfidence:
         signs: Signs = {"surest": sign_of_odds(track.surest), "in_the_deal": -move.place.in_the_deal}
         return self._ask(Claim("sixth_pile", move.card.card, None, move.place.player, move.t), lambda: {LET_GO: signs})
 
-    def is_enough(self, confidence: float, track: Track | None) -> bool:
+    def is_enough(self, confidence: float, track: Track | None, hand_seen: bool = True) -> bool:
         """To call a foul by."""
-        if track is None or track.lain_for < PLAINLY_LAIN or track.belief.lying < SURE_ODDS:
+        if track is None or track.lain_for < A_TOUCH:
+            return False
+        if track.lain_for < PLAINLY_LAIN or track.belief.lying < SURE_ODDS or not hand_seen:
             return confidence >= SURE
         return confidence >= (SURE_IN_CENTRE_ALONE if self._table.centre_alone else SURE_ONCE_LAIN)
+
+    def hands_seen(self, pile: CentrePile, card: Arrival) -> set[int]:
+        """The players whose hands were at the pile as a card landed."""
+        trips = self._table.visits.at(pile.number, None)
+        return {trip.player for trip in trips if trip.began - REACHED_BEFORE < card.t < trip.ended + REACHED_BEFORE}
 
     def call(self, card: Card, t: float) -> None:
         """The foul that was last asked about has been reported as sure."""
@@ -175,7 +184,10 @@ class FoulConfidence:
         not_beneath = (track for track in rivals if not any(each.track is track for each in pile.reported))
         earlier = (track for track in not_beneath if track.first < card.t + TOGETHER / 2)
         came_with_it = (each for each in cards if each is not card and abs(each.t - card.t) < SAME_MOMENT)
+        came = self.hands_seen(pile, card)
+        fits_beneath_top = any(fits(table.rules, card.card, each.card) for each in pile.beneath(card)[-2:-1])
         return {
+            "only_uncovered": -2 * (fits_beneath_top and came == {top.player} and card.player not in came),
             "top_lying": sign_of_odds(top.lying),
             "top_surest": sign_of_odds(top.track.surest) if top.track else 0,
             "top_inferred": -top.inferred,
@@ -187,7 +199,6 @@ class FoulConfidence:
             "came_with_another": -any(came_with_it),
             "missing_card_joins": -self._a_missing_card_joins(card, top),
             "new": -sign_of_odds(card.track.belief.old),
-            "out_of_order": -bool(card.under),
             "waited": sign_of_seconds(table.now - card.t),
         }
 
@@ -209,12 +220,10 @@ class FoulConfidence:
         tops = targets([each.laid for each in beneath])
         own = chances_of(card.card, tracks)
         fitting = sum(chance_of_fitting(table.rules, own, chances_of(top, tracks)) for top in tops)
-        twins = (track for track in tracks if track.card == card.card and track is not card.track)
         top = beneath[-1].track if beneath else None
         return {
             "may_fit": -_sign_of_doubt(fitting),
             "name": sign_of_chance(float(own.max())),
-            "twin": -any(track.last_whole > card.noticed + SAME_MOMENT and track.is_uppermost for track in twins),
             "from_a_tableau": card.source is not None and card.source.card == card.card,
             "in_centre_alone": table.centre_alone,
             "read_on_its_way": card.track.earlier is not None,

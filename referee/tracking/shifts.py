@@ -40,6 +40,8 @@ class Shifts:
     def _is_a_move(self, move: PutDown) -> bool:
         """Going back is none. Nor is anybody accused for where they put a card that they have had to take back."""
         source, onto = move.source, self._onto(move)
+        if any(card.is_read_as(move.card.card) for pile in self._table.piles for card in pile.reported[-1:]):
+            return False
         if source is None:
             return self._builds(move.card.card, onto) and not self._table.rules.spit_to_tableau
         home = self._homes.get(move.card.card, source)
