@@ -3,6 +3,7 @@
 import importlib.util
 import subprocess
 import sys
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -11,9 +12,16 @@ from conftest import PHOTOS, ROOT, lines_of, need, referee, refused
 
 from models.training.hands.photos import FAR_HANDS
 from models.training.hands.stock import CUTOUTS, TABLES
+from referee.folders import SHIPPED
 from referee.rules.cards import DECK
+from referee.rules.house import PRESETS
 from referee.simulation.decks import SHEETS
+from referee.simulation.game import play_game
+from referee.simulation.sightings import sightings
 from referee.sources.photo import read_photo
+from referee.table.layout import Layout
+from referee.tracking import landing_model, odds
+from referee.tracking.tracker import Tracker
 from referee.vision.foreign import Detector
 from referee.vision.networks import NAMES, Networks
 
@@ -112,3 +120,17 @@ def test_weights_that_are_not_onnx_are_refused(tmp_path):
     (tmp_path / "best.pt").write_bytes(b"a pickle")
     refused(referee("detect", "--models", tmp_path, PHOTOS / "table-01.jpg"), "no .onnx file")
     refused(referee("detect", "--models", tmp_path / "best.pt", PHOTOS / "table-01.jpg"), "not an ONNX model")
+
+
+def test_the_landing_model_is_trained_and_its_odds_are_fitted(tmp_path):
+    options = ["--films", "0", "--games", "2", "--minutes", "0.05"]
+    subprocess.run([sys.executable, "-m", "models.training.landings", tmp_path, *options], cwd=ROOT, check=True)
+    for name in (landing_model.WEIGHTS, odds.WEIGHTS):
+        assert (tmp_path / name).read_bytes() != (SHIPPED / name).read_bytes()
+    layout = Layout(np.eye(3), (np.zeros((0, 2)), np.zeros((0, 2))))
+    tracker = Tracker(PRESETS["speed"], layout, began=0, weights=tmp_path)
+    for sighting in islice(sightings(play_game(1, PRESETS["speed"])), 150):
+        tracker.update(sighting)
+    beliefs = [track.belief for track in tracker.table.spots.tracks]
+    assert beliefs
+    assert np.isfinite(beliefs).all()

@@ -41,10 +41,8 @@ def calls_by_confidence(truth: list[PlainEvent], log: list[PlainEvent]) -> Count
     tally: Counter[str] = Counter()
     for measure, _, said, right in pairings(truth, log):
         if measure == "fouls" and said:
-            for when, confidence in (
-                ("called", said["confidence"]),
-                ("final", final.get(said["id"], said["confidence"])),
-            ):
+            called: float = said["confidence"]
+            for when, confidence in {"called": called, "final": final.get(said["id"], called)}.items():
                 for level in (level for level in LEVELS if confidence >= level):
                     tally.update({f"{when}_{level}": 1, f"{when}_{level}_right": int(right)})
     return tally

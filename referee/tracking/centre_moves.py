@@ -83,12 +83,17 @@ class CentreMoves:
         move = replace(_landed(pile, card, Verdict.SPIT), player=player, confidence=as_chance(card.lying))
         partner = spits.partner_of(table, pile, card, spits.SLOW_PARTNER)
         is_owed_one = table.surely_has_a_stock(1 - player) and table.piles[1 - pile.number].cards
-        if partner is None and is_owed_one and not finishing:
+        if partner is None and table.rules.play_from_stock and self._verdict(pile, card) == Verdict.PLAY and move.on:
+            if table.now - card.t < spits.TOGETHER and not finishing:
+                return None
+            move, card.spat = replace(move, verdict=Verdict.PLAY), False
+        elif partner is None and is_owed_one and not finishing:
             if table.now - card.t < spits.ALONE_AFTER and len(pile.unreported) == 1:
                 return None
             card.player = player
             answered = any(isinstance(each, Arrival) and each.source is None for each in pile.unreported[1:])
-            if not answered and not self._may_have_spat_to_a_tableau(1 - player, card.t):
+            watched = not table.spots.seconds_lost(card.t - spits.TOGETHER, table.now)
+            if watched and not answered and not self._may_have_spat_to_a_tableau(1 - player, card.t):
                 confidence = self._confidence.of_a_lone_spit(pile, card)
                 move = (
                     self._called(card, replace(move, alone=True, confidence=confidence)) if confidence > EVEN else move

@@ -228,7 +228,7 @@ class FoulConfidence:
             "in_centre_alone": table.centre_alone,
             "read_on_its_way": card.track.earlier is not None,
             "top_name": sign_of_chance(float(chances_of(tops[0], tracks).max())) if tops else 0,
-            "top_from_nowhere": -(not table.centre_alone and any(not (c.source or c.spat) for c in beneath[-1:])),
+            "top_from_nowhere": -(not table.centre_alone and any(map(_came_from_nowhere, beneath[-1:]))),
             "renamed": -(card.source is not None and card.source.card != card.card),
             "top_read_again": -bool(top and top.card.rank == card.card.rank and _lie_alike(top, card.track)),
         }
@@ -244,6 +244,10 @@ def _may_top_a_run(rules: Rules, card: Card, onto: Card) -> bool:
     below = onto.rank - card.rank
     alternates = (card.red == onto.red) == (below % 2 == 0)
     return rules.build_down and below > 0 and (alternates or rules.stack_pairs)
+
+
+def _came_from_nowhere(card: Arrival) -> bool:
+    return not (card.source or card.spat or card.found)
 
 
 def _lie_alike(track: Track, other: Track) -> bool:

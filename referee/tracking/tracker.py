@@ -79,7 +79,7 @@ class Tracker:
         table.odds.asked.clear()
         self.follow_hands(sighting)
         self._our_game.see(sighting)
-        table.spots.update(sighting, self._model.see(sighting))
+        table.spots.update(sighting, self._model.see(self._without_tableau_indices(sighting)))
         for pile in table.piles:
             pile.update(partial(has_landed, table))
         self._shifts.unreported += table.tableaus.update(self._is_in_centre)
@@ -151,6 +151,11 @@ class Tracker:
         if pile is not None:
             return self.table.spots.centre[pile].middle
         return next((spot.middle for spot, cards in self._face_up() if any(each.card == card for each in cards)), None)
+
+    def _without_tableau_indices(self, sighting: Sighting) -> Sighting:
+        """Indices are read again only as the centre changes, so one on a tableau can outlive its card."""
+        layout = self.table.spots.layout
+        return sighting.replaced(indices=tuple(each for each in sighting.indices if layout.owner(each.middle) is None))
 
     def _face_up(self) -> Iterator[tuple[Spot, Sequence[TableCard]]]:
         tableaus = self.table.tableaus

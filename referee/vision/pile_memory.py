@@ -1,5 +1,6 @@
 """Remembers the piles over the last few looks, since hands hide some in any one picture and carry others about."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from referee.vision.photos import FoundCard
 MEMORY = 2.5  # seconds for which a pile that is not seen again is taken to lie there still
 TOGETHER = 1.0  # seconds between two piles first being seen
 SAME_PILE = 0.55  # card widths between middles
+MOST_FACES = 4  # cards on a table with two piles alone: their tops, and one that each player shows
 FEWEST_NEW = 4  # cards in new places, and twice those in old ones, that mean the camera has moved
 
 
@@ -27,6 +29,7 @@ class _Pile:
 class PileMemory:
     def __init__(self) -> None:
         self.since = 0.0  # when the first of an unbroken run of looks at these piles was
+        self._began = math.inf  # the first look. Nobody saw how the cards in that came.
         self._piles: list[_Pile] = []
 
     @property
@@ -35,6 +38,7 @@ class PileMemory:
         return [pile.top for pile in self._piles if pile.looks > 1]
 
     def add(self, t: float, cards: list[FoundCard]) -> None:
+        self._began = min(self._began, t)
         piles = [pile for pile in self._piles if t - pile.seen_at < MEMORY]
         known = sum(any(_apart(card, pile.top) < SAME_PILE for pile in piles) for card in cards)
         if len(cards) - known >= max(FEWEST_NEW, 2 * known):
@@ -51,11 +55,14 @@ class PileMemory:
         self._piles = piles
 
     def are_a_centre(self, first: FoundCard, second: FoundCard) -> bool:
-        """Whether two cards of the latest look lie still, and either came together as spits do or top growing piles."""
+        """Whether two cards of the latest look lie still, and top growing piles or came together on a bare table."""
         piles = [pile for pile in self._piles if pile.top is first or pile.top is second]
         if len(piles) < 2 or any(pile.looks < 2 for pile in piles):
             return False
-        return abs(piles[0].since - piles[1].since) < TOGETHER or any(pile.played_on for pile in piles)
+        came = [pile.since for pile in piles]
+        together = min(came) > self._began and max(came) - min(came) < TOGETHER
+        faces = sum(card.card != "back" for card in self.lying)
+        return (together and faces <= MOST_FACES) or any(pile.played_on for pile in piles)
 
 
 def _are_two_faces(card: FoundCard, other: FoundCard) -> bool:
