@@ -16,6 +16,8 @@ from referee.simulation.sightings import sightings
 from tools.score_simulated import SPIT, any_game
 from tools.stored_sightings import FOLDER
 
+STORED = [FOLDER.with_name("sightings-format-1.npz"), *sorted(FOLDER.glob("*.npz"))]
+
 
 def total(games):
     score = Counter()
@@ -75,19 +77,23 @@ def test_speed_is_won_by_whoever_lays_twenty_cards_and_has_no_slap():
 
 @pytest.mark.slow
 def test_stored_sightings_hold_their_floor():
-    spit = [FOLDER.with_name("sightings-format-1.npz"), *(set(FOLDER.glob("*.npz")) - {FOLDER / "speed.npz"})]
-    games = list(map(replay, spit))
+    games = [replay(path) for path in STORED if path.stem != "speed"]
     score = total(games)
     assert score["landings_right"] >= 0.95 * score["landings"] > 80
     assert score["fouls_right"] >= 0.8 * score["fouls"] > 0
     assert score["slaps_wrong"] == 0
-    assert wrongly_called(games) == set()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
+def test_stored_sightings_accuse_nobody_wrongly(path):
+    assert wrongly_called([replay(path)]) == set()
 
 
 @pytest.mark.slow
 def test_stored_speed_accuses_nobody_although_the_camera_is_bumped():
     score = total([replay(FOLDER / "speed.npz")])
-    assert score["landings_right"] >= 0.65 * score["landings"] > 30
+    assert score["landings_right"] >= 0.88 * score["landings"] > 30
     assert score["fouls_wrong"] == 0
 
 

@@ -131,7 +131,8 @@ def _watch_for_the_end(log: Log, update: Update) -> None:
     end = _ending(state, out, jammed, slapping=bool(slaps) and update.stuck)
     if end is None:
         for press in slaps:
-            is_excused = update.busy or press.contested or press.squaring or _was_holding_a_card(state, press)
+            may_have_poised_a_card = update.card_held_at[press.player] > press.down
+            is_excused = update.busy or press.contested or press.squaring or may_have_poised_a_card
             if log.now - press.up > MID_ROUND_AFTER and not is_excused:
                 _call_early(log, press, void=True)
         return
@@ -191,12 +192,6 @@ def _presses(state: State, update: Update) -> list[Press]:
         return any(press.down - LAYS_A_CARD < t < min(press.up, press.down + LINGERS) + LAYS_A_CARD for t in times)
 
     return [press for press in update.presses if not is_explained(press)]
-
-
-def _was_holding_a_card(state: State, press: Press) -> bool:
-    """A card that is poised over a pile is laid there soon after."""
-    own = (card for card in state.centre_cards if (card.player, card.pile) == (press.player, press.pile))
-    return any(press.down < card.t < press.up + MID_ROUND_AFTER for card in own)
 
 
 def _call_early(log: Log, press: Press, void: bool) -> None:

@@ -26,6 +26,7 @@ class Arrival(TableCard):
     player: int | None = None
     source: Lifted | None = None  # where it lay before, if it was seen on a tableau
     found: bool = False  # it was there, and nobody was seen to lay it
+    logged: bool = False  # the log vouches for it
     added: bool = False  # the landing model did not believe in it, but the rest of the evidence has it there
     under: int = 0  # how many cards that had already been reported lie on it
     spat: bool | None = None  # None until that is known
@@ -81,6 +82,9 @@ class CentrePile:
 
     def update(self, has_landed: Callable[["CentrePile", Track], bool]) -> None:
         now = self._spots.t
+        for card in self.unreported:
+            if isinstance(card, Arrival):
+                card.read_again()
         self._see_departures(now)
         self._put_in_order(now)
         cards = self.cards
@@ -176,7 +180,7 @@ class CentrePile:
             return arrival if belief.old < 0 and belief.age < LONG_AGO else None
         if belief.covered > 0 and track.whole is None:
             return None
-        if belief.old > 0 and gone and track.first - gone.noticed < UNCOVERED_WITHIN:
+        if gone and _was_under(track, gone):
             arrival.t = gone.arrival.t - JUST_BEFORE
         elif belief.old > 0 and (cards or track.first == self._spots.began):
             arrival.t, arrival.found = track.first, True
@@ -207,6 +211,14 @@ def apply(change: Arrival | Departure, cards: list[Arrival]) -> None:
         cards[-1] = change
     else:
         cards.insert(max(len(cards) - change.under, 0), change)
+
+
+def _was_under(track: Track, gone: Departure) -> bool:
+    """Whether a card shows only because another has left. If so, it has been read nowhere since that one came."""
+    if track.belief.old > 0:
+        return track.first - gone.noticed < UNCOVERED_WITHIN
+    missing = track.earlier is not None and track.earlier.last < gone.arrival.t
+    return missing and track.landed_at < gone.t + LIFTED_AFTER
 
 
 def _lies_on(card: Arrival, track: Track) -> bool:

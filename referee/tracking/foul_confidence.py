@@ -247,7 +247,7 @@ def _may_top_a_run(rules: Rules, card: Card, onto: Card) -> bool:
 
 
 def _came_from_nowhere(card: Arrival) -> bool:
-    return not (card.source or card.spat or card.found)
+    return not (card.source or card.spat or card.logged)
 
 
 def _lie_alike(track: Track, other: Track) -> bool:

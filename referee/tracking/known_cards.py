@@ -22,6 +22,10 @@ class TableCard:
     def last_read(self) -> float:
         return self.track.last if self.track else -math.inf
 
+    def read_again(self) -> None:
+        """The first looks at a card are the blurred ones."""
+        self.card = self.track.card if self.track else self.card
+
     def is_read_as(self, name: Card) -> bool:
         """The players may have given it another name than the networks do."""
         return name == self.card or (self.track is not None and name == self.track.card)

@@ -32,6 +32,7 @@ def sync_pile(pile: CentrePile, logged: Sequence[Logged], misreadings: Misreadin
         own = [other for other in own if other is not card]
         card.card, card.player, card.t, card.fair = laid
         card.spat, card.found, card.doubted = from_stock, laid.player is None, False
+        card.logged = True
         pile.reported.append(card)
     pile.struck_out |= {card.track for card in own if card.track}
 

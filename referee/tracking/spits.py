@@ -21,7 +21,7 @@ OWN_SIDE = 1.2  # card widths from the middle of the table
 def partner_of(table: Table, pile: CentrePile, card: Arrival, within: float) -> Arrival | None:
     """The other card of the spit, if this is one. Both may have gone on one pile."""
     others = table.piles[1 - pile.number].cards[-3:] + [other for other in pile.cards[-3:] if other.spat]
-    may_be_spits = (other for other in others if _lay_on_a_tableau_for(other) < LONG_LULL)
+    may_be_spits = (other for other in others if other.spat is not False and _lay_on_a_tableau_for(other) < LONG_LULL)
     spits = [other for each in table.piles for other in each.cards[-3:] if other.spat and other is not card]
     single = (other for other in may_be_spits if not any(_came_together(other, spit) for spit in spits))
     near = [other for other in single if abs(other.t - card.t) < within and other is not card]

@@ -58,6 +58,8 @@ class Tableaus:
         now = self._spots.t
         moved: list[PutDown] = []
         for place in self.places:
+            for card in self.cards[place]:
+                card.read_again()
             while (cards := self.cards[place]) and self._has_gone(place, cards[-1], now):
                 self.lift(place, cards[-1])
         for place in self.places:

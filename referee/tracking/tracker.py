@@ -71,6 +71,7 @@ class Tracker:
         self._position: object = None
         self._moves: list[Move] = []  # of the latest frame
         self._moved_at, self._play_seen_at = began, -math.inf
+        self._card_held_at = [-math.inf, -math.inf]
         self.joined_in_play = in_play
         self.nearly_out = False  # a tableau has one pile left, or none
 
@@ -179,6 +180,7 @@ class Tracker:
         ]
         tableaus = (self._tableau(0), self._tableau(1))
         unsettled = self._players_with_a_move_under_way()
+        self._card_held_at = [table.now if player in unsettled else t for player, t in enumerate(self._card_held_at)]
         settled = [bool(tableau) and player not in unsettled for player, tableau in enumerate(tableaus)]
         showing = [[pile for pile in tableau if pile] for tableau in tableaus]
         first, second = (settled[player] and not showing[player] for player in (0, 1))
@@ -205,6 +207,7 @@ class Tracker:
             play_seen_at=self._play_seen_at,
             piles_read_at=(left.last_read, right.last_read),
             piles_visited_at=(table.visits.last_at(0), table.visits.last_at(1)),
+            card_held_at=(self._card_held_at[0], self._card_held_at[1]),
             presses=self._presses.recent,
             frame_time=table.visits.frame_time,
             joker=sighting is not None and sighting.joker,

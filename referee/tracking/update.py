@@ -41,6 +41,7 @@ class Update:
     play_seen_at: float  # when a still table last showed a play, if none has been made since
     piles_read_at: tuple[float, float]  # when a card was last read on each centre pile
     piles_visited_at: tuple[float, float]  # when a hand was last at each
+    card_held_at: tuple[float, float]  # when each player last had a card in the air
     presses: tuple[Press, ...]  # of the last few seconds
     frame_time: float  # the usual seconds between frames
     joker: bool  # one is in plain view
