@@ -97,7 +97,7 @@ def test_a_video_goes_from_the_page_to_a_report_a_dispute_and_the_standings(site
     expect(report.locator("#why p")).to_contain_text("% sure when I called it")
     report.get_by_text("My working").click()
     expect(report.locator("#why pre")).to_be_visible()
-    expect(report.locator("#why")).to_contain_text(f"It was laid by {NAME} on A♣")
+    expect(report.locator("#why")).to_contain_text("It was a foul: it did not fit.")
     fits(report, "why")
     press(report, "Close")
     foul.get_by_role("button", name="Dispute").click()

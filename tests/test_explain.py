@@ -69,4 +69,4 @@ def test_play_keeps_a_trace_too(tmp_path):
     start_of_the_demo(tmp_path / "start.mp4", 6)
     referee("play", "--camera", tmp_path / "start.mp4", "--no-page", "--trace", "--out", tmp_path / "match")
     run = referee("explain", tmp_path / "match", of_type(log_of(tmp_path / "match"), "spit")[0]["id"], encoding="utf-8")
-    assert ": spit." in run.stdout
+    assert "7♦ at pile 1, let go" in run.stdout

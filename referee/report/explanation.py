@@ -19,6 +19,7 @@ _CLAIMS = {
     "landed": "It landed on the pile.",
     "spit": "It was a spit.",
     "spit_in_centre_alone": "It was a spit.",
+    "spit_in_speed": "It was a spit.",
     "unseen_beneath": "It landed unseen, just before another card.",
     "unseen_on_top": "It landed unseen.",
     "rank": "It was a foul: it did not fit.",

@@ -151,6 +151,8 @@ class CentreMoves:
         if card.added or card.under or self._is_read_elsewhere(card):  # nobody saw it land there
             return 0.0
         card.spit_chance = spits.chance_of_a_spit(self._table, pile, card)
+        if spits.may_be_a_spit_from_out_of_view(self._table, pile, card):
+            return 0.0
         return self._confidence.of_a_misfit(pile, card, unseen.chance if unseen else 0.0)
 
     def _is_sure(self, card: Arrival, move: Landed) -> bool:

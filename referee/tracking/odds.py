@@ -21,9 +21,8 @@ IN_ALL = "in all"  # names the regression that turns the product into the chance
 MOST_ODDS = 8.0  # log odds, beyond which the landing model is no surer than this
 LONGEST = 4.0  # seconds, beyond which no longer time is told apart
 
-Question = (
-    Literal["landed", "spit", "spit_in_centre_alone", "unseen_beneath", "unseen_on_top"] | CentreFault | TableauFault
-)
+SpitQuestion = Literal["spit", "spit_in_centre_alone", "spit_in_speed"]
+Question = Literal["landed", "unseen_beneath", "unseen_on_top"] | SpitQuestion | CentreFault | TableauFault
 Signs = dict[str, float]
 Conditions = dict[str, Signs]
 

@@ -7,7 +7,7 @@ import math
 
 from referee.rules.landings import UNKNOWN
 from referee.tracking.centre_pile import Arrival, CentrePile
-from referee.tracking.odds import Claim, Signs, sign_of_odds, sign_of_seconds
+from referee.tracking.odds import Claim, Signs, SpitQuestion, sign_of_odds, sign_of_seconds
 from referee.tracking.table import Table
 
 # Seconds between the two cards of a spit.
@@ -15,13 +15,15 @@ TOGETHER = 0.8
 ALONE_AFTER = 2.2
 SLOW_PARTNER = 5.0
 LONG_LULL = 2.5  # seconds
+RULED_OUT = 0.1  # the chance of a spit
 OWN_SIDE = 1.2  # card widths from the middle of the table
 
 
 def partner_of(table: Table, pile: CentrePile, card: Arrival, within: float) -> Arrival | None:
     """The other card of the spit, if this is one. Both may have gone on one pile."""
     others = table.piles[1 - pile.number].cards[-3:] + [other for other in pile.cards[-3:] if other.spat]
-    may_be_spits = (other for other in others if other.spat is not False and _lay_on_a_tableau_for(other) < LONG_LULL)
+    played = [other for other in others if other.spat is False and other.source]
+    may_be_spits = (other for other in others if other not in played and _lay_on_a_tableau_for(other) < LONG_LULL)
     spits = [other for each in table.piles for other in each.cards[-3:] if other.spat and other is not card]
     single = (other for other in may_be_spits if not any(_came_together(other, spit) for spit in spits))
     near = [other for other in single if abs(other.t - card.t) < within and other is not card]
@@ -52,8 +54,22 @@ def chance_of_a_spit(table: Table, pile: CentrePile, card: Arrival) -> float:
         return 0.0
     if not pile.reported and card.source is None:
         return 1.0
-    claim = Claim("spit_in_centre_alone" if table.centre_alone else "spit", card.card, pile.number, None, card.t)
+    claim = Claim(_question(table), card.card, pile.number, None, card.t)
     return table.odds.of(claim, {"it was a spit": _signs(table, pile, card)}).chance
+
+
+def may_be_a_spit_from_out_of_view(table: Table, pile: CentrePile, card: Arrival) -> bool:
+    """Nobody sees such a card turned over, so only its timing can rule a spit out."""
+    if _question(table) != "spit_in_centre_alone":
+        return False
+    return card.spit_chance > RULED_OUT or is_timed_as_a_spit(table, pile, card)
+
+
+def _question(table: Table) -> SpitQuestion:
+    """In Speed the stocks lie beside the centre, so they are in view."""
+    if table.rules.game == "speed":
+        return "spit_in_speed"
+    return "spit_in_centre_alone" if table.centre_alone else "spit"
 
 
 def _signs(table: Table, pile: CentrePile, card: Arrival) -> Signs:

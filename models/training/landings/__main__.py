@@ -14,7 +14,7 @@ from models.training.landings.clips import Clip, filmed_clip, simulated_clip, un
 from models.training.landings.fitting import cases, fit_odds
 from models.training.landings.network import Lessons
 from models.training.landings.samples import samples
-from models.training.landings.spoiling import at_another_game, spoiled
+from models.training.landings.spoiling import at_another_game, cropped_to_the_centre, spoiled
 from models.training.landings.store import stored
 from models.training.loop import fit
 from models.training.props import SHEETS
@@ -64,7 +64,12 @@ def main() -> None:
         lessons.net.save(args.work / landing_model.WEIGHTS)
     films, games = round(HELD_OUT_FILMS * args.films), round(HELD_OUT_GAMES * args.games)
     held_out = clips(range(HELD_OUT - films, HELD_OUT), range(HELD_OUT, HELD_OUT + games))
-    weighed = [case for clip, take in held_out for case in cases(spoiled(rng, clip) if take else clip, args.work)]
+    weighed = []
+    for clip, take in held_out:
+        weighed += cases(spoiled(rng, clip) if take else clip, args.work)
+        if not take and not clip.layout.centre_alone:  # to learn how spits look with the stocks out of view
+            cropped = cases(cropped_to_the_centre(rng, clip), args.work)
+            weighed += [case for case in cropped if case.claim.question == "spit_in_centre_alone"]
     for seed in range(UNRULY, UNRULY + round(UNRULY_GAMES * args.games)):
         weighed += cases(stored(args.work / "unruly", seed, unruly_clip), args.work)
     fit_odds(weighed, args.work / odds.WEIGHTS)

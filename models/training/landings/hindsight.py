@@ -18,7 +18,7 @@ def failed_condition(claim: Claim, conditions: Conditions, events: list[PlainEve
     event = min(near, key=lambda event: abs(event["t"] - claim.t), default=None)
     first, *_, last = [*conditions] * 2
     match claim.question:
-        case "spit" | "spit_in_centre_alone":
+        case "spit" | "spit_in_centre_alone" | "spit_in_speed":
             return None if event and _is_a_spit(event) else first
         case "landed":
             return None if _lying_at(own, claim.t + ALL_BUT_LET_GO) else first

@@ -27,7 +27,7 @@ def spoiled(rng: Generator, clip: Clip) -> Clip:
     clip = _mirrored(clip, across=rng.random() < 0.5, along=rng.random() < 0.5)
     clip = _thinned(rng, clip, pick(rng, FRAME_RATES))
     if rng.random() < 0.15 and not clip.layout.centre_alone:
-        clip = _cropped_to_the_centre(clip, rng.uniform(*HALF_CROPS))
+        clip = cropped_to_the_centre(rng, clip)
     seen = clip.seen
     if rng.random() < 0.15:
         seen = [replace(sighting, indices=()) for sighting in seen]
@@ -79,7 +79,9 @@ def _mirrored(clip: Clip, across: bool, along: bool) -> Clip:
     )
 
 
-def _cropped_to_the_centre(clip: Clip, half_depth: float) -> Clip:
+def cropped_to_the_centre(rng: Generator, clip: Clip) -> Clip:
+    half_depth = rng.uniform(*HALF_CROPS)
+
     def cropped(sighting: Sighting) -> Sighting:
         y = (np.arange(len(sighting.arms))[:, None] + 0.5 - len(sighting.arms) / 2) / CELLS
         arms = np.where(abs(y) < half_depth, sighting.arms, OUT_OF_VIEW).astype(np.int8)
