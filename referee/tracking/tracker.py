@@ -156,6 +156,8 @@ class Tracker:
     def _without_tableau_indices(self, sighting: Sighting) -> Sighting:
         """Indices are read again only as the centre changes, so one on a tableau can outlive its card."""
         layout = self.table.spots.layout
+        if layout.centre_alone:
+            return sighting
         return sighting.replaced(indices=tuple(each for each in sighting.indices if layout.owner(each.middle) is None))
 
     def _face_up(self) -> Iterator[tuple[Spot, Sequence[TableCard]]]:
