@@ -157,6 +157,8 @@ class CentreMoves:
 
     def _is_sure(self, card: Arrival, move: Landed) -> bool:
         hands = self._confidence.hands_seen(self._table.piles[move.pile], card)
+        if not hands and move.on is None:  # with no card beneath and no hand, it may be the other pile, strayed
+            return False
         return self._confidence.is_enough(move.confidence, card.track, hand_seen=bool(hands))
 
     def _called(self, card: Arrival, move: Landed) -> Landed:

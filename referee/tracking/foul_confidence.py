@@ -9,6 +9,7 @@ from referee.rules.house import Rules
 from referee.rules.landings import Verdict, targets, verdict
 from referee.tracking.centre_pile import Arrival, CentrePile
 from referee.tracking.known_cards import TableCard
+from referee.tracking.landed import PLAINLY
 from referee.tracking.moves import Reweighed
 from referee.tracking.odds import Claim, Conditions, Signs, sign_of_chance, sign_of_odds, sign_of_seconds
 from referee.tracking.our_game import OurGame
@@ -140,7 +141,7 @@ class FoulConfidence:
 
     def is_enough(self, confidence: float, track: Track | None, hand_seen: bool = True) -> bool:
         """To call a foul by."""
-        if track is None or track.lain_for < A_TOUCH:
+        if track is None or track.lain_for < A_TOUCH or track.surest < PLAINLY:
             return False
         if track.lain_for < PLAINLY_LAIN or track.belief.lying < SURE_ODDS or not hand_seen:
             return confidence >= SURE
