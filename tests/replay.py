@@ -12,6 +12,7 @@ class Replay:
 
     def __init__(self, rules, position):
         self.rules, self.position, self.came_from, self.spat = rules, position, {}, set()
+        self.taken_back = [[], []]  # the last card to leave each pile, which a late one may have been aimed at
 
     def make(self, move):
         self.position = apply(self.rules, self.position, move)
@@ -47,6 +48,7 @@ class Replay:
             self.spat.discard(card)
         elif event["type"] == "take_back":
             assert self.position.centre[event["pile"]][-1] == card
+            self.taken_back[event["pile"]] = [card]
             if self.came_from[card] is None:
                 self.position = onto_stock(self.position, (card,), player)
             else:
@@ -68,7 +70,8 @@ class Replay:
         assert event["on"] == str(on)
         if event["type"] == "late" or (on in self.came_from and not fits(self.rules, card, on)):
             assert not fits(self.rules, card, on)
-            assert any(fits(self.rules, card, under) for under in self.position.centre[move.pile][-5:])
+            aimed_at = [*self.position.centre[move.pile][-5:], *self.taken_back[move.pile]]
+            assert any(fits(self.rules, card, under) for under in aimed_at)
             self.position = force(self.position, move)
         else:
             self.make(move)
