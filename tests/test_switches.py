@@ -41,7 +41,7 @@ def one_spits_while_the_other_reaches_for_their_tableau(rules):
     return calls(scene.run(scene.spit(alone=1), scene.reach(0, 2.3j)).log(wait=3))
 
 
-@switch("play_from_stock", (False, ["foul 0 8S lone_spit"]), (True, ["play 0 8S"]))
+@switch("play_from_stock", (False, ["spit 0 8S"]), (True, ["play 0 8S"]))
 def a_stock_card_that_fits(rules):
     scene = Scene(stocks=("KH KS KC 8S", "3H 3S KD 7D"), rules=rules).wait(4)
     return calls(scene.run(scene.spit(alone=0)).log(wait=3))

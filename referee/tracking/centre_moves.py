@@ -93,7 +93,8 @@ class CentreMoves:
             card.player = player
             answered = any(isinstance(each, Arrival) and each.source is None for each in pile.unreported[1:])
             watched = not table.spots.seconds_lost(card.t - spits.TOGETHER, table.now)
-            if watched and not answered and not self._may_have_spat_to_a_tableau(1 - player, card.t):
+            may_be_a_play = move.on is not None and self._verdict(pile, card) != Verdict.FOUL
+            if watched and not (answered or may_be_a_play) and not self._may_have_spat_to_a_tableau(1 - player, card.t):
                 confidence = self._confidence.of_a_lone_spit(pile, card)
                 move = (
                     self._called(card, replace(move, alone=True, confidence=confidence)) if confidence > EVEN else move
