@@ -70,14 +70,14 @@ def _add_calibration(fitted: dict[str, Conditions], fouls: list[Case]) -> None:
     highest: dict[object, tuple[float, Case]] = {}
     for case in fouls:
         weights = fitted[case.claim.question]
-        product = math.prod(chance_by(signs, weights[name]) for name, signs in case.conditions.items())
+        product = math.prod(chance_by(signs, weights.get(name, {})) for name, signs in case.conditions.items())
         if product >= highest.get(case.subject, (WORTH_CALLING,))[0]:
             highest[case.subject] = (product, case)
     in_all = [
         case._replace(conditions={IN_ALL: {"product": as_log_odds(product)}}, weight=1)
         for product, case in highest.values()
     ]
-    for question in {case.claim.question for case in fouls}:
+    for question in {case.claim.question for case in fouls} if in_all else ():
         fitted[question][IN_ALL] = _fitted(IN_ALL, in_all)
 
 
