@@ -7,14 +7,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.errors import InputError
+from referee.base.errors import InputError
+from referee.base.players import SEATS, two_names
+from referee.engine.pipeline import Pipeline
 from referee.judge.plain_events import PlainEvent, as_plain
-from referee.pipeline import Pipeline
-from referee.players import SEATS, two_names
-from referee.reviewing import reviewed
-from referee.rules.house import Rules, load_rules
-from referee.sources.photo import MAX_PIXELS, read_photo
-from referee.sources.video import Video
+from referee.media.photo import MAX_PIXELS, read_photo
+from referee.media.video import Video
+from referee.review.reviewing import reviewed
+from referee.rules.house import Rules
+from referee.rules.loading import load_rules
 from referee.vision.photos import FoundCard
 from referee.vision.recogniser import Recogniser
 

@@ -5,11 +5,11 @@ import shutil
 
 import numpy as np
 import pytest
-from conftest import PHOTOS, ROOT
 
 from referee.api import InputError, read_cards, video_events
-from referee.sources.choice import DEMO
-from referee.sources.photo import read_photo
+from referee.media.choice import DEMO
+from referee.media.photo import read_photo
+from tests.helpers.samples import PHOTOS, ROOT
 
 EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text("utf-8"), re.DOTALL)
 

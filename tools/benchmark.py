@@ -18,8 +18,8 @@ from statistics import median
 import av
 import cv2
 
-from referee.sources.choice import DEMO
-from referee.sources.video import Video
+from referee.media.choice import DEMO
+from referee.media.video import Video
 from referee.vision.recogniser import Recogniser
 from referee.vision.runtime import Network
 

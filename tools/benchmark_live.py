@@ -20,29 +20,31 @@ from pathlib import Path
 import cv2
 from playwright.sync_api import Page, sync_playwright
 
-from referee.judge.events import Event
-from referee.live.archive import Archive
 from referee.live.match import Storage
 from referee.live.session import LiveSession
-from referee.live.settings import Settings
-from referee.record.logfile import read_log
-from referee.simulation.stream import Stream, served
-from referee.sources.camera import Camera
-from referee.sources.choice import DEMO
-from referee.sources.devices import device_for
-from referee.sources.playback import Playback
-from referee.sources.video import Video
+from referee.media.camera import Camera
+from referee.media.choice import DEMO
+from referee.media.devices import device_for
+from referee.media.playback import Playback
+from referee.media.video import Video
+from referee.speech.phrases import Say
+from referee.storage.archive import Archive
+from referee.storage.logfile import read_log
+from referee.storage.settings import Settings
 from referee.vision.networks import Networks
 from referee.web.app import Site
 from referee.web.records import Records
 from referee.web.server import serving
+from simulation.stream import Stream, served
 from tools import benchmark_phone
 from tools.benchmark import repeated
 
 POLL, LAST_CALLS = 0.5, 4.0  # seconds: between looks at the stream, and after its end
 
 
-def _session(source: Camera | Playback, tell: Callable[[Event | str], None] = lambda _: None) -> closing[LiveSession]:
+def _session(
+    source: Camera | Playback, tell: Callable[[float | None, str], None] = lambda *_: None
+) -> closing[LiveSession]:
     return closing(LiveSession(Settings(), Networks(), source, None, Storage(Archive(None)), tell))
 
 
@@ -107,15 +109,15 @@ def _foul_to_sound(page: Page, video: Path) -> list[float]:
     """From the arrival of each frame that decides a foul to the page starting its sound."""
     arrivals: list[float] = []
 
-    def tell(news: Event | str) -> None:
-        if not isinstance(news, str) and news.type == "foul":
-            arrivals.append(time.time() - (session.now - news.decided))
+    def tell(t: float | None, said: str) -> None:
+        if t is not None and said.startswith(Say.STOP):
+            arrivals.append(time.time() - (session.cameras.now - t))
 
     with (
         served(Stream(Video(video, stop=60).frames(), until=0)) as stream,
         _session(Camera(device_for(stream.address)), tell) as session,
         closing(Records(session.link, networks := Networks(), None)) as records,
-        serving(Site(session.link, networks, records, session.open_camera, False), 0) as address,
+        serving(Site(session.link, networks, records, session.cameras.open_webcam, False), 0) as address,
     ):
         referee = threading.Thread(target=session.run)
         referee.start()

@@ -13,22 +13,24 @@ from unittest.mock import patch
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from referee.arrays import Picture
-from referee.judge.events import Event, Foul, Landing
+from referee.base.arrays import Picture
+from referee.base.players import SEATS
+from referee.engine.pipeline import Pipeline
+from referee.judge.events import Event, Landing
 from referee.live import commands
 from referee.live.cameras import no_camera
 from referee.live.match import Storage
 from referee.live.session import LiveSession
-from referee.live.settings import Settings
-from referee.phone.camera import PhoneCamera
-from referee.pipeline import Pipeline
-from referee.players import SEATS
-from referee.reviewing import reviewed
+from referee.media.frame import Frame
+from referee.media.video import Video
+from referee.review.reviewing import reviewed
 from referee.rules.house import Rules
-from referee.simulation.phone import camera_flags
-from referee.sources.frame import Frame
-from referee.sources.video import Video
+from referee.speech.phrases import Say
+from referee.storage.settings import Settings
 from referee.vision.networks import Networks
+from referee.web.phone.camera import PhoneCamera
+from referee.web.phone.listener import Phone
+from simulation.phone import camera_flags
 
 LEAD_IN = 3  # seconds of the first frame, while the phone pairs
 BLACK_TAIL = 3  # seconds, by which the film's end is known
@@ -74,14 +76,14 @@ def against_review(log: Iterable[Event], video: Path) -> str:
 def through_a_phone(video: Path, scratch: Path) -> Filmed:
     filmed = Filmed()
 
-    def tell(news: Event | str) -> None:
-        if not isinstance(news, str):
-            filmed.events.append(news)
-        if isinstance(news, Foul):
-            filmed.fouls.append((news.t, time.time()))
+    def tell(t: float | None, said: str) -> None:
+        if said.startswith(Say.STOP):
+            foul = next(line for line in reversed(session.match.judge.lines) if line.type == "foul")
+            filmed.fouls.append((foul.t, time.time()))
 
     flags = ["--disable-background-networking", "--mute-audio", *camera_flags(_film(video), scratch / "film.mjpeg")]
-    session = LiveSession(Settings(), Networks(), no_camera(), None, Storage(None), tell, phone_hosts=["127.0.0.1"])
+    session = LiveSession(Settings(), Networks(), no_camera(), None, Storage(None), tell)
+    session.cameras.open_phone = lambda: Phone(session.link, hosts=["127.0.0.1"])
     with closing(session), sync_playwright() as playwright:
         session.link.tell(commands.UsePhone())
         session.serve_commands()
@@ -99,6 +101,7 @@ def through_a_phone(video: Path, scratch: Path) -> Filmed:
         while referee.is_alive():
             page.wait_for_timeout(500)
         filmed.sounds = page.evaluate("starts")
+        filmed.events = list(session.match.judge.lines)
     return filmed
 
 
@@ -111,7 +114,7 @@ def _film(video: Path) -> Iterator[Frame]:
 
 def _watch(session: LiveSession, page_began: float, filmed: Filmed) -> None:
     """Runs the session to the film's end. The phone's own time for each picture is noted as it comes in."""
-    camera = session.source
+    camera = session.cameras.source
     assert isinstance(camera, PhoneCamera)
     receive, deliver = camera.receive, camera.deliver
     captures: dict[int, float] = {}  # by the id of the picture

@@ -16,13 +16,13 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from urllib.request import urlopen
 
-from referee.live.archive import Archive
 from referee.live.cameras import no_camera
 from referee.live.match import Storage
 from referee.live.session import LiveSession
-from referee.live.settings import Settings
-from referee.record.logfile import NAME, log_in
-from referee.standings.index import Index
+from referee.review.standings.index import Index
+from referee.storage.archive import Archive
+from referee.storage.logfile import NAME, log_in
+from referee.storage.settings import Settings
 from referee.vision.networks import Networks
 from referee.web.app import Site
 from referee.web.records import Records
@@ -57,7 +57,7 @@ def main() -> None:
         with (
             closing(LiveSession(Settings(), networks, no_camera(), None, Storage(None), print)) as session,
             closing(Records(session.link, networks, archive)) as records,
-            serving(Site(session.link, networks, records, session.open_camera, False), 0) as address,
+            serving(Site(session.link, networks, records, session.cameras.open_webcam, False), 0) as address,
         ):
             for page in PAGES:  # the first is as after a launch, with the summaries still on disk
                 timed(page, urlopen_of(address + page))

@@ -11,12 +11,12 @@ from referee.rules.cards import Card
 from referee.rules.house import PRESETS
 from referee.rules.play import gather
 from referee.rules.position import deal
-from referee.simulation.actions import Actions, Delivery
-from referee.simulation.dealing import dealt, lay_out
-from referee.simulation.game import Director, Game
-from referee.simulation.habits import Habits, Manner
-from referee.simulation.motion import Script, together, wait
-from referee.simulation.stage import Stage
+from simulation.actions import Actions, Delivery
+from simulation.dealing import dealt, lay_out
+from simulation.game import Director, Game
+from simulation.habits import Habits, Manner
+from simulation.motion import Script, together, wait
+from simulation.stage import Stage
 
 # Each holding is the five piles from the bottom up, then the stock.
 HOLDINGS = (

@@ -12,9 +12,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.arrays import Array
-from referee.simulation.drawing.anatomy import ARM_FILE, unit
-from referee.simulation.moment import HAND_LENGTH
+from referee.base.arrays import Array
+from simulation.drawing.anatomy import ARM_FILE, unit
+from simulation.moment import HAND_LENGTH
 
 FINGERS = ("thumb", "index", "middle", "ring", "pinky")
 BONES = ["upperarm_r", "lowerarm_r", "hand_r"] + [f"{finger}_0{n}_r" for finger in FINGERS for n in (1, 2, 3)]

@@ -10,19 +10,19 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.record.sightings_file import packed_sightings
-from referee.record.stored_sightings import record
+from referee.review.test_cases import record
 from referee.rules.cards import DECK
 from referee.rules.house import PRESETS
-from referee.simulation import decks
-from referee.simulation.arms import random_arm
-from referee.simulation.backs import back
-from referee.simulation.film import Film, Shot, any_shot, write_video
-from referee.simulation.game import play_game
-from referee.simulation.habits import any_habits
-from referee.simulation.moment import TICK
-from referee.simulation.scenes import BACK, Props, scene
+from referee.storage.sightings_file import packed_sightings
 from referee.vision.networks import Networks
+from simulation import decks
+from simulation.arms import random_arm
+from simulation.backs import back
+from simulation.film import Film, Shot, any_shot, write_video
+from simulation.game import play_game
+from simulation.habits import any_habits
+from simulation.moment import TICK
+from simulation.scenes import BACK, Props, scene
 from tools.demo_round import demo_round
 
 ROOT = Path(__file__).parents[1]

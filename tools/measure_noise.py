@@ -2,7 +2,7 @@
 
 python -m tools.measure_noise
 
-It rewrites referee/simulation/noise.json, then prints the rates beside those of simulated sightings of the same play.
+It rewrites simulation/noise.json, then prints the rates beside those of simulated sightings of the same play.
 """
 
 import json
@@ -12,19 +12,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from referee.simulation import noise
-from referee.simulation.decks import from_sheet
-from referee.simulation.film import Film, any_shot
-from referee.simulation.game import Game, play_game
-from referee.simulation.habits import any_habits
-from referee.simulation.moment import TICK
-from referee.simulation.outlines import in_centre
-from referee.simulation.sight import Sight
-from referee.simulation.sightings import grid_of, layout_of, sightings
-from referee.simulation.viewpoint import Viewpoint
+from referee.table.sighting import Sighting
 from referee.vision.networks import Networks
-from referee.vision.sighting import Sighting
 from referee.vision.watcher import Watcher
+from simulation import noise
+from simulation.decks import from_sheet
+from simulation.film import Film, any_shot
+from simulation.game import Game, play_game
+from simulation.habits import any_habits
+from simulation.moment import TICK
+from simulation.outlines import in_centre
+from simulation.sight import Sight
+from simulation.sightings import grid_of, layout_of, sightings
+from simulation.viewpoint import Viewpoint
 from tools.noise_tally import Tally
 
 DECKS = ("tigullio", "atlasnye")
@@ -72,7 +72,7 @@ def tally(clips: Iterable[Clip]) -> tuple[Tally, Tally]:
 
 def write_and_compare(clips: list[Clip]) -> None:
     cards, indices = tally(clips)
-    about = "Written by tools/measure_noise.py; referee/simulation/noise.py says what the fields mean."
+    about = "Written by tools/measure_noise.py; simulation/noise.py says what the fields mean."
     measured = {"about": about, "cards": cards.summary(), "indices": indices.summary()}
     noise.NOISE.write_text(json.dumps(measured, separators=(",", ":")) + "\n")
     noise.measured.cache_clear()

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from referee.rules.cards import DECK, Card
-from referee.simulation.moment import TICK, Moment
-from referee.simulation.noise import NEW_PLACE, SAME_LUCK
-from referee.simulation.sight import WHOLE_CARD, Shown
-from referee.vision.sighting import SeenCard, SeenIndex
+from referee.table.sighting import SeenCard, SeenIndex
+from simulation.moment import TICK, Moment
+from simulation.noise import NEW_PLACE, SAME_LUCK
+from simulation.sight import WHOLE_CARD, Shown
 
 Seen = SeenCard | SeenIndex
 Key = tuple[Card, int]  # a card, and a corner or WHOLE_CARD

@@ -13,11 +13,11 @@ from typing import Any
 import av
 import numpy as np
 
-from referee.arrays import Array
+from referee.base.arrays import Array
+from referee.speech import sound
+from referee.speech.lines import Line
+from referee.speech.phrases import FIXED
 from referee.vision import advice
-from referee.voice import sound
-from referee.voice.lines import Line
-from referee.voice.phrases import FIXED
 
 SHORT_PHRASE = 20  # letters
 RUN_UP, RUN_OUT = "And then she said,", "to the children."

@@ -8,8 +8,8 @@ import numpy as np
 
 from models.training.hands.photos import label, masked_photos
 from models.training.hands.trial import GROUPS, Trial
-from referee.arrays import Array, Picture
-from referee.folders import SHIPPED
+from referee.base.arrays import Array, Picture
+from referee.base.folders import SHIPPED
 from referee.table import shapes
 from referee.vision.exposure import gain_for
 from referee.vision.formats import ARM_CARD_WIDTH

@@ -11,13 +11,13 @@ from collections import Counter
 
 import numpy as np
 
-from referee.record.files import save
+from referee.base.safe_writes import save
 from referee.rules.cards import DECK
-from referee.simulation.decks import from_sheet
-from referee.simulation.spreads import spread
 from referee.vision.learned import deck_path, packed
 from referee.vision.recogniser import Recogniser
 from referee.vision.survey import SURE_MARGIN, Survey
+from simulation.decks import from_sheet
+from simulation.spreads import spread
 
 
 def main() -> None:

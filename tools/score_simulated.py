@@ -13,17 +13,17 @@ from collections import Counter
 import cv2
 import numpy as np
 
-from referee.evaluation.games import compare, pairings
+from referee.engine.pipeline import Pipeline
+from referee.evaluation.games import compare, comparisons
 from referee.judge.plain_events import PlainEvent
-from referee.pipeline import Pipeline
 from referee.rules.house import PRESETS, Rules
-from referee.simulation.decks import from_sheet
-from referee.simulation.film import Film, any_shot, compressed
-from referee.simulation.game import Game, play_game
-from referee.simulation.habits import any_habits
-from referee.simulation.refereeing import refereed
-from referee.simulation.sightings import sightings
 from referee.vision.networks import Networks
+from simulation.decks import from_sheet
+from simulation.film import Film, any_shot, compressed
+from simulation.game import Game, play_game
+from simulation.habits import any_habits
+from simulation.refereeing import refereed
+from simulation.sightings import sightings
 
 LEVELS = (0.8, 0.9, 0.95, 0.99)  # of confidence
 SPIT = [PRESETS[name] for name in ("family", "solitaire", "pairs")]
@@ -39,7 +39,7 @@ def calls_by_confidence(truth: list[PlainEvent], log: list[PlainEvent]) -> Count
     """How many calls were made at each level of confidence or above, and how many of those were right."""
     final = {event["target"]: event["confidence"] for event in log if event["type"] == "reweighed"}
     tally: Counter[str] = Counter()
-    for measure, _, said, right in pairings(truth, log):
+    for measure, _, said, right in comparisons(truth, log):
         if measure == "fouls" and said:
             called: float = said["confidence"]
             for when, confidence in {"called": called, "final": final.get(said["id"], called)}.items():

@@ -11,18 +11,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from referee.driver import Referee
-from referee.judge.plain_events import PlainEvent, all_as_plain
-from referee.players import SEATS
+from referee.base.players import SEATS
+from referee.engine.driver import Referee
+from referee.judge.plain_events import PlainEvent
 from referee.rules.house import PRESETS
-from referee.simulation.game import Game, play_game
-from referee.simulation.habits import Manner, any_habits
-from referee.simulation.refereeing import SimulatedLook
-from referee.simulation.sightings import layout_of, sightings
-from referee.simulation.viewpoint import Viewpoint
 from referee.table.layout import Layout
-from referee.table_view import FoundTable
-from referee.vision.sighting import Sighting
+from referee.table.looks import FoundTable
+from referee.table.sighting import Sighting
+from simulation.game import Game, play_game
+from simulation.habits import Manner, any_habits
+from simulation.refereeing import whole_log
+from simulation.sightings import layout_of, sightings
+from simulation.viewpoint import Viewpoint
 
 RULES = PRESETS["family"]
 JOINS_BEFORE = 7.0  # seconds before the slap
@@ -63,7 +63,7 @@ def refereed(finish: Finish) -> list[PlainEvent]:
     referee = Referee(RULES, SEATS)
     referee.judge.advance(finish.seen[0].t)
     referee.use_table(FoundTable(finish.layout, in_play=True))
-    return all_as_plain(referee.run(map(SimulatedLook, finish.seen)))
+    return whole_log(referee, finish.seen)
 
 
 def outcome(true: PlainEvent, log: list[PlainEvent]) -> str:

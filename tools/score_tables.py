@@ -11,19 +11,19 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from referee.arrays import Array
+from referee.base.arrays import Array
+from referee.media.frame import Frame
 from referee.rules.house import PRESETS
-from referee.simulation.decks import Deck, from_sheet
-from referee.simulation.film import Film, Shot, propped_shot
-from referee.simulation.game import Game, play_game
-from referee.simulation.habits import any_habits
-from referee.simulation.lens import through_barrel
-from referee.simulation.moment import TICK
-from referee.sources.frame import Frame
 from referee.table import shapes
 from referee.table.layout import Layout
 from referee.vision.networks import Networks
 from referee.vision.search import EVERY, TableSearch
+from simulation.decks import Deck, from_sheet
+from simulation.film import Film, Shot, propped_shot
+from simulation.game import Game, play_game
+from simulation.habits import any_habits
+from simulation.lens import through_barrel
+from simulation.moment import TICK
 
 ALLOWED = 3.0  # seconds
 RIGHT_WITHIN = 0.6  # card widths from each place that is found to a true one

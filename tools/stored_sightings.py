@@ -4,9 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from referee.errors import InputError
-from referee.record.files import unused
-from referee.record.stored_sightings import export_case
+from referee.base.errors import InputError
+from referee.base.safe_writes import next_free_path
+from referee.review.test_cases import export_case
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "sightings"
 
@@ -17,7 +17,7 @@ def main() -> None:
     parser.add_argument("log", type=Path, help="with its corrections; it is taken for the truth")
     parser.add_argument("name")
     args = parser.parse_args()
-    path = unused(FOLDER / f"own-{args.name}.npz")
+    path = next_free_path(FOLDER / f"own-{args.name}.npz")
     export_case(args.log, path, args.video)
     print(f"Wrote {path}. Run `pytest tests/test_games.py`.")
 

@@ -20,7 +20,7 @@ from models.training.props import gather
 from models.training.readers import CardReader, IndexReader, Reader
 from models.training.real import add_photos
 from models.training.shipped import restore
-from referee.folders import SHIPPED
+from referee.base.folders import SHIPPED
 
 # Each network, and the minutes of one core that the shipped weights had.
 NETWORKS: dict[str, tuple[type[Finder | Reader | ArmFinder | CardFitter], float]] = {

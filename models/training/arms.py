@@ -13,9 +13,9 @@ from models.training.hands.samples import any_part, composed, run_out_of_view
 from models.training.hands.stock import CUTOUTS, TABLES, Stock
 from models.training.layers import conv
 from models.training.loop import DEVICE, as_batch
-from referee.arrays import Array, Picture
-from referee.simulation.chance import pick
+from referee.base.arrays import Array, Picture
 from referee.vision.formats import ARM_STRIDE
+from simulation.chance import pick
 
 PEOPLE_IN_A_SAMPLE = (0, 1, 1, 1, 1, 1, 2, 2, 2)
 # The side of a batch's pictures and their number. Small ones are more varied; large ones have cells far from any edge.

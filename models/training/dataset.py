@@ -7,8 +7,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.arrays import Array
-from referee.simulation.scenes import Props, Scene, Truth, scene
+from referee.base.arrays import Array
+from simulation.scenes import Props, Scene, Truth, scene
 
 SIDE = 384
 NARROWEST, WIDEST = 46, 170  # pixels to a card

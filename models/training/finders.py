@@ -14,9 +14,9 @@ from ultralytics.nn.tasks import PoseModel
 
 from models.training.dataset import SIDE, Scenes
 from models.training.loop import DEVICE, as_batch, quickly, recoloured
-from referee.arrays import Array, Picture
-from referee.simulation.scenes import BACK
+from referee.base.arrays import Array, Picture
 from referee.table import shapes
+from simulation.scenes import BACK
 
 
 class _Distance(nn.Module):

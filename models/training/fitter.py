@@ -11,7 +11,7 @@ from torch.nn.functional import smooth_l1_loss
 from models.training.dataset import Scenes
 from models.training.layers import Standardised, convolutions
 from models.training.loop import DEVICE, as_batch, recoloured
-from referee.arrays import Array, Picture
+from referee.base.arrays import Array, Picture
 from referee.table import shapes
 from referee.vision.formats import FIT_CROP, FIT_GAIN
 

@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee.arrays import Picture
+from referee.base.arrays import Picture
 from referee.evaluation.labels import read_set
-from referee.simulation import decks, printing
-from referee.simulation.arms import random_arm
-from referee.simulation.backs import back
-from referee.simulation.chance import pick
-from referee.simulation.dark_decks import dark_back, dark_deck
-from referee.simulation.scenes import Props
-from referee.sources.photo import read_photo
+from referee.media.photo import read_photo
+from simulation import decks, printing
+from simulation.arms import random_arm
+from simulation.backs import back
+from simulation.chance import pick
+from simulation.dark_decks import dark_back, dark_deck
+from simulation.scenes import Props
 
 # tigullio and atlasnye are kept out, for the fixtures and the demo.
 SHEETS = (

@@ -12,10 +12,10 @@ from torch.nn.functional import cross_entropy
 from models.training.dataset import SIDE, Scenes
 from models.training.layers import Standardised, convolutions
 from models.training.loop import DEVICE, as_batch, quickly, recoloured
-from referee.arrays import Array, Picture
-from referee.simulation.scenes import BACK, JOKER
+from referee.base.arrays import Array, Picture
 from referee.table import shapes
 from referee.vision.formats import CARD_CROP, INDEX_CROP, Crop, Kind
+from simulation.scenes import BACK, JOKER
 
 NOTHING = 54
 IGNORED = -100

@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 
 from models.training import dataset
-from referee.arrays import Array, Picture
+from referee.base.arrays import Array, Picture
 from referee.evaluation.labelled import Label
 from referee.evaluation.labels import read_set
+from referee.media.photo import read_photo
 from referee.rules.cards import NUMBERS
-from referee.simulation.scenes import Scene, Truth
-from referee.sources.photo import read_photo
 from referee.table import shapes
 from referee.vision.networks import Networks
 from referee.vision.photos import uncovered_cards
+from simulation.scenes import Scene, Truth
 
 CARD_WIDTH = 130  # at most
 

@@ -3,10 +3,10 @@
 import io
 import sys
 
+from referee.base.errors import InputError, unreadable
 from referee.cli.commands import app
 from referee.cli.console import as_a_shell_expands
 from referee.cli.tuning import tune
-from referee.errors import InputError, unreadable
 
 
 def main() -> None:

@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-from referee.live.settings import Settings, remembered
-from referee.pipeline import Mark
-from referee.players import SEATS
-from referee.record.files import save
-from referee.record.marking import as_jpeg, marked
-from referee.sources.choice import snapshot
-from referee.sources.photo import read_photo
+from referee.base.players import SEATS
+from referee.base.safe_writes import save
+from referee.media.choice import snapshot
+from referee.media.marking import Mark, as_jpeg, marked
+from referee.media.photo import read_photo
+from referee.storage.settings import Settings, remembered
 from referee.table import shapes
 from referee.table.calibration import Calibration
 from referee.table.layout import no_table

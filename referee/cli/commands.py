@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
+from referee.base.players import SEATS
 from referee.cli.console import printing_in_background
-from referee.cli.help import Command, Group
+from referee.cli.help import examples
 from referee.cli.options import (
     Calibration,
-    Camera,
+    CameraSource,
     Clips,
     Deck,
     Models,
@@ -20,21 +21,21 @@ from referee.cli.options import (
     Port,
     Rules,
     Trace,
+    argument,
     seconds,
 )
-from referee.players import SEATS
-from referee.rules.house import load_rules
+from referee.rules.loading import load_rules
 
 app = typer.Typer(
-    cls=Group,
+    epilog=examples("referee"),
     help="A camera referee for Spit. Try `referee demo` first.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-Log = Annotated[Path, Argument(help="An events.jsonl, or its folder.")]
-EventId = Annotated[int, Argument(metavar="ID", help="The event's id, from the report or events.csv.")]
+Log = Annotated[Path, argument("LOG")]
+EventId = Annotated[int, argument("ID")]
 
 
 def _version(wanted: bool) -> None:
@@ -64,7 +65,7 @@ def demo(no_browser: NoBrowser = False, no_page: NoPage = False, port: Port = 0)
 @app.command()
 @printing_in_background()
 def play(
-    camera: Camera = None,
+    camera: CameraSource = None,
     phone: Annotated[bool, Option("--phone", help="Use a phone as the camera: scan the code that is shown.")] = False,
     rules: Rules = None,
     players: Players = None,
@@ -99,7 +100,7 @@ def play(
     if new and resume:
         raise typer.BadParameter("give --new or --resume, not both.")
     house = load_rules(rules) if rules else None
-    from referee.cli.play import Wanted, run_play
+    from referee.cli.play import PlayOptions, run_play
     from referee.table.calibration import load_calibration
     from referee.vision.recogniser import Recogniser
 
@@ -107,7 +108,7 @@ def play(
     given = {"rules": house, "players": players, "calibration": kept, "mode": mode, "voice": voice, "pace": pace}
     named: dict[str, object] = {key: value for key, value in given.items() if value}
     named |= {"coach": coach} | ({"hints": hints} if hints or no_hints else {})
-    wanted = Wanted(camera, phone, out, record, trace, new, resume, None if no_page else port, not no_browser)
+    wanted = PlayOptions(camera, phone, out, record, trace, new, resume, None if no_page else port, not no_browser)
     run_play(wanted, named, Recogniser(models, deck))
 
 
@@ -123,7 +124,7 @@ def launcher(
 
 @app.command()
 def review(
-    videos: Annotated[list[Path], Argument(metavar="VIDEO...", help="Recordings of games.")],
+    videos: Annotated[list[Path], argument("VIDEO")],
     rules: Rules = "family",
     out: Annotated[Path | None, Option(metavar="DIR", help="Where to write; VIDEO-review here by default.")] = None,
     players: Players = None,
@@ -151,9 +152,9 @@ def review(
     if log_only and (annotate or clips):
         raise typer.BadParameter("--log-only writes no video: leave it out to use --annotate or --clips.")
     house = load_rules(rules or "family")
-    from referee.cli.review import Wanted, first_deal_seen, review_videos
-    from referee.report.files import Extras
-    from referee.reviewing import Review
+    from referee.cli.review import ReviewOptions, first_deal_seen, review_videos
+    from referee.review.report.files import Extras
+    from referee.review.reviewing import Review
     from referee.table.calibration import load_calibration
     from referee.vision.recogniser import Recogniser
 
@@ -169,7 +170,7 @@ def review(
         keeps_trace=trace,
         keeps_marks=annotate,
     )
-    wanted = Wanted(start or 0, stop, speed, Extras(clips, annotate))
+    wanted = ReviewOptions(start or 0, stop, speed, Extras(clips, annotate))
     raise typer.Exit(0 if review_videos(how, videos, out, wanted) else 1)
 
 
@@ -179,7 +180,7 @@ def report(
     video: Annotated[Path | None, Option(metavar="FILE", help="The video that was reviewed with --log-only.")] = None,
     clips: Clips = False,
 ) -> None:
-    """Make the report for a log, without refereeing the video again."""
+    """Make the report for a log, without refereeing the video again. LOG is an events.jsonl, or its folder."""
     from referee.cli.report import report
 
     report(log, video, clips)
@@ -187,7 +188,7 @@ def report(
 
 @app.command()
 def explain(log: Log, event: EventId) -> None:
-    """Say why a call was made. It shows what was seen, and what was weighed."""
+    """Say why a call was made. LOG is an events.jsonl or its folder, and ID an event's number in the report."""
     from referee.cli.explain import explain
 
     explain(log, event)
@@ -218,7 +219,7 @@ def correct(
     undo: Annotated[bool, Option("--undo", help="Withdraw this correction, or this event's latest.")] = False,
     reason: Annotated[str | None, Option(metavar="TEXT", help="Why, to keep in the log.")] = None,
 ) -> None:
-    """Add a correction to a log."""
+    """Add a correction to a log. LOG is an events.jsonl or its folder, and ID an event's number in the report."""
     flags = {"overruled": overrule, "draw": draw, "foul": foul, "removed": remove, "undone": undo}
     values = {"card": card, "player": player or winner, "pile": pile, "cards": cards, "at": at, "on": on}
     asked: dict[str, object] = {name: True for name, given in flags.items() if given}
@@ -234,11 +235,11 @@ def correct(
 
 @app.command("rules")
 def explain_rules(
-    preset: Annotated[str, Argument(help="family, solitaire, pairs, speed, or a house-rules file.")] = "family",
+    preset: Annotated[str, argument("PRESET")] = "family",
     write: Annotated[Path | None, Option(metavar="FILE", help="Write them as a house-rules file to edit.")] = None,
 ) -> None:
-    """Explain a preset in plain words."""
-    from referee.record.files import save
+    """Explain a preset in plain words. PRESET is family, solitaire, pairs, speed, or a house-rules file."""
+    from referee.base.safe_writes import save
     from referee.rules.explained import as_toml, explained
 
     house = load_rules(preset)
@@ -252,11 +253,11 @@ def explain_rules(
 
 @app.command()
 def calibrate(
-    photo: Annotated[Path | None, Argument(help="A photo of the dealt table; otherwise the camera is used.")] = None,
-    camera: Camera = None,
+    photo: Annotated[Path | None, argument("PHOTO")] = None,
+    camera: CameraSource = None,
     out: Annotated[Path, Option(metavar="FILE", help="Where to save the layout.")] = Path("calibration.json"),
 ) -> None:
-    """Save where the piles lie, for --calibration."""
+    """Save where the piles lie, for --calibration. With no PHOTO of the dealt table, the camera is used."""
     if photo and camera:
         raise typer.BadParameter("give a photo or --camera, not both.")
     from referee.cli.calibrate import calibrate
@@ -265,7 +266,7 @@ def calibrate(
 
 
 @app.command()
-def doctor(camera: Camera = None, models: Models = None) -> None:
+def doctor(camera: CameraSource = None, models: Models = None) -> None:
     """Check the camera, the speech and the models."""
     from referee.cli.doctor import doctor
 
@@ -274,13 +275,13 @@ def doctor(camera: Camera = None, models: Models = None) -> None:
 
 @app.command()
 def detect(
-    files: Annotated[list[Path], Argument(help="Photos (JPEG, PNG, WebP or HEIC) or videos.")],
+    files: Annotated[list[Path], argument("FILE")],
     as_json: Annotated[bool, Option("--json", help="Print one line of JSON a photo, or a card that is laid.")] = False,
     draw: Annotated[Path | None, Option(metavar="DIR", help="Save pictures there with the cards marked.")] = None,
     deck: Deck = None,
     models: Models = None,
 ) -> None:
-    """List the cards in photos, or as they are laid in videos."""
+    """List the cards in photos, or as they are laid in videos. Photos may be JPEG, PNG, WebP, AVIF or HEIC."""
     from referee.cli.detect import detect_cards
     from referee.vision.recogniser import Recogniser
 
@@ -293,13 +294,7 @@ def _floor(things: str) -> object:
 
 @app.command("eval")
 def evaluate(
-    paths: Annotated[
-        list[Path],
-        Argument(
-            metavar="PATH...",
-            help="A set of labelled photos; or videos with true events, corrected reviews and test cases.",
-        ),
-    ],
+    paths: Annotated[list[Path], argument("PATH")],
     truth: Annotated[
         Path | None, Option(metavar="LOG", help="One video's corrected log or true events; VIDEO.json by default.")
     ] = None,
@@ -315,7 +310,7 @@ def evaluate(
     deck: Deck = None,
     models: Models = None,
 ) -> None:
-    """Score the referee. It takes labelled photos, or games whose true events are known."""
+    """Score the referee. PATH is a set of labelled photos, a video with true events, a review or a test case."""
     from referee.cli.evaluate import evaluate_photos
     from referee.cli.evaluate_games import evaluate_games
     from referee.evaluation.floors import Floors
@@ -337,14 +332,14 @@ def evaluate(
 
 @app.command()
 def export_case(
-    log: Annotated[Path, Argument(help="A corrected events.jsonl or its folder, or a .json of true events.")],
+    log: Annotated[Path, argument("LOG")],
     video: Annotated[Path | None, Option(metavar="FILE", help="The video, if there is none beside the log.")] = None,
     out: Annotated[Path, Option(metavar="FILE", help="Where to save it.")] = Path("test-case.npz"),
     deck: Deck = None,
     models: Models = None,
 ) -> None:
-    """Save a game as a test case that has no pictures and no names."""
-    from referee.record.stored_sightings import export_case
+    """Save a game as a test case with no pictures or names. LOG is a corrected log, or a .json of true events."""
+    from referee.review.test_cases import export_case
     from referee.vision.recogniser import Recogniser
 
     if out.suffix != ".npz":
@@ -356,13 +351,13 @@ def export_case(
 
 @app.command()
 def learn_deck(
-    name: Annotated[str, Argument(help="What to call the deck, for --deck.")],
-    photos: Annotated[list[Path] | None, Argument(help="Photos of its cards, face up and not touching.")] = None,
+    name: Annotated[str, argument("NAME")],
+    photos: Annotated[list[Path] | None, argument("PHOTO")] = None,
     camera: Annotated[str | None, Option(metavar="INDEX|URL", help="Take the pictures with this camera.")] = None,
     guess: Annotated[bool, Option("--guess", help="Ask nothing, and take the best guess for doubtful cards.")] = False,
     models: Models = None,
 ) -> None:
-    """Learn an unusual deck, to read it better from then on."""
+    """Learn an unusual deck, to read it better. Give it a NAME, and PHOTOs of its cards face up and apart."""
     if not photos and not camera:
         raise typer.BadParameter("give a name for the deck, then some photos or --camera 0.")
     from referee.cli.learn import learn_deck
@@ -373,10 +368,11 @@ def learn_deck(
 @app.command()
 def voices() -> None:
     """List this computer's English voices, for --voice."""
-    from referee.voice.engine import voices
+    from referee.speech.engine import voices
 
     print("\n".join(sorted(voices())) or "No English voice is installed, so the referee will use its own voice.")
 
 
 for registered in app.registered_commands:
-    registered.cls = Command
+    assert registered.callback
+    registered.epilog = examples(registered.name or registered.callback.__name__.replace("_", "-"))

@@ -4,13 +4,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from referee.errors import InputError
+from referee.base.errors import InputError
+from referee.base.validation import validated
 from referee.judge.changes import LONGEST_REASON, Changes
 from referee.judge.corrections import event_with_id
-from referee.record.correcting import correct_log
-from referee.record.logfile import read_log
-from referee.validation import validated
-from referee.voice.transcript import described, with_suits
+from referee.speech.written import sentence, with_suits
+from referee.storage.correcting import correct_log
+from referee.storage.logfile import read_log
 
 
 def correct(log: Path, target: int, asked: dict[str, Any], reason: str | None) -> None:
@@ -25,8 +25,7 @@ def correct(log: Path, target: int, asked: dict[str, Any], reason: str | None) -
         print(f"Correction {line.target} is undone.")
     else:
         event = event_with_id(read_log(log).events, line.id if line.changes.add else line.target)
-        reads = described(event, players) or ("nothing" if event.type == "void" else event.type)
-        print(f"Event {event.id} now reads: {reads}")
+        print(f"Event {event.id} now reads: {sentence(event, players)}")
     for conflict in conflicts:
         print(f"Warning: {with_suits(conflict)}", file=sys.stderr)
     print(f"This is correction {line.id}. Run `referee report` on the log to bring the report up to date.")

@@ -4,12 +4,12 @@ import json
 import sys
 from pathlib import Path
 
-from referee.errors import InputError
-from referee.laying import LaidCard, laid_cards
-from referee.record.files import named_after, save
-from referee.record.marking import as_jpeg, marked
-from referee.sources.photo import read_photo
-from referee.sources.video import VIDEO_SUFFIXES
+from referee.base.errors import InputError
+from referee.base.safe_writes import named_after, save
+from referee.engine.laying import LaidCard, laid_cards
+from referee.media.marking import as_jpeg, marked
+from referee.media.photo import read_photo
+from referee.media.video import VIDEO_SUFFIXES
 from referee.vision.photos import FoundCard
 from referee.vision.recogniser import Recogniser
 

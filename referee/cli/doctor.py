@@ -6,21 +6,21 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from referee.errors import InputError
-from referee.folders import data_folder
-from referee.live.settings import Settings, remembered
-from referee.players import SEATS
-from referee.record.files import writing
-from referee.sources.choice import DEMO, snapshot
-from referee.sources.devices import devices
-from referee.sources.video import Video
+from referee.base.errors import InputError
+from referee.base.folders import data_folder
+from referee.base.players import SEATS
+from referee.base.safe_writes import writing
+from referee.media.choice import DEMO, snapshot
+from referee.media.devices import devices
+from referee.media.video import Video
+from referee.speech import engine
+from referee.speech.lines import Line
+from referee.speech.loudspeaker import Loudspeaker
+from referee.speech.phrases import COUNT
+from referee.speech.speech import Speech
+from referee.storage.settings import Settings, remembered
 from referee.vision.advice import advise
 from referee.vision.recogniser import Recogniser
-from referee.voice import engine
-from referee.voice.lines import Line
-from referee.voice.loudspeaker import Loudspeaker
-from referee.voice.phrases import COUNT
-from referee.voice.speech import Speech
 
 DEMO_CARDS = 10  # face up in its first frame
 Findings = Iterator[tuple[str, str]]  # "ok", "note" or "FAIL", and a sentence

@@ -7,14 +7,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from referee.errors import InputError
+from referee.base.errors import InputError
+from referee.base.safe_writes import save
 from referee.evaluation.floors import Floors, shortfall
 from referee.evaluation.game_sets import ScoredGame, scored_game
-from referee.evaluation.games import MEASURES, Pairing, tally
+from referee.evaluation.games import MEASURES, Comparison, tally
 from referee.judge.plain_events import PlainEvent
-from referee.record.files import save
-from referee.record.marking import as_jpeg, shrunk
-from referee.record.sheet import contact_sheet
+from referee.media.contact_sheet import contact_sheet
+from referee.media.marking import as_jpeg, shrunk
 from referee.vision.networks import Networks
 
 MOST_ON_SHEET, SHEET_COLUMNS, TILE_SIDE = 48, 3, 640
@@ -35,14 +35,14 @@ def evaluate_games(
             print(error, file=sys.stderr)
             unusable.append(str(path))
             continue
-        if game.pairings and not game.found_table:
+        if game.comparisons and not game.found_table:
             print(f"No table was found in {path}, so all its events count as missed.", file=sys.stderr)
             unusable.append(str(path))
         if not as_json:
             print(_game_as_text(game))
     if not games:
         return False
-    total = tally(pairing for game in games for pairing in game.pairings)
+    total = tally(comparison for game in games for comparison in game.comparisons)
     drawn = _save_sheet(games, sheet)
     if as_json:
         details = {"games": list(map(_game_as_json, games)), "unreadable": unusable}
@@ -71,8 +71,13 @@ def _unmet(floors: Floors, score: Counter[str]) -> list[str]:
     return [sentence for sentence in unmet if sentence]
 
 
-def _misses(game: ScoredGame) -> list[Pairing]:
-    return [pairing for name in SHOWN for pairing in game.pairings if pairing.measure == name and not pairing.right]
+def _misses(game: ScoredGame) -> list[Comparison]:
+    return [
+        comparison
+        for name in SHOWN
+        for comparison in game.comparisons
+        if comparison.measure == name and not comparison.right
+    ]
 
 
 def _save_sheet(games: list[ScoredGame], sheet: Path) -> bool:
@@ -89,7 +94,7 @@ def _save_sheet(games: list[ScoredGame], sheet: Path) -> bool:
     return bool(shown)
 
 
-def _caption(miss: Pairing) -> str:
+def _caption(miss: Comparison) -> str:
     true, said = (event and _described(miss.measure, event) for event in (miss.true, miss.said))
     if true and said:
         return f"Wrong: {true}, reported as {said}"
@@ -118,10 +123,10 @@ def _figures(score: Counter[str]) -> dict[str, Any]:
 
 def _game_as_json(game: ScoredGame) -> dict[str, Any]:
     misses = [_miss_as_json(miss, game.shown_time(miss)) for miss in _misses(game)]
-    return {"game": str(game.path)} | _figures(tally(game.pairings)) | {"misses": misses}
+    return {"game": str(game.path)} | _figures(tally(game.comparisons)) | {"misses": misses}
 
 
-def _miss_as_json(miss: Pairing, t: float) -> dict[str, Any]:
+def _miss_as_json(miss: Comparison, t: float) -> dict[str, Any]:
     events = (miss.true, miss.said)
     true, said = (event and {key: event[key] for key in _MISS_FIELDS if key in event} for event in events)
     return {"measure": miss.measure, "t": round(t, 3), "true": true, "said": said}
@@ -141,7 +146,7 @@ def _figures_as_text(score: Counter[str]) -> str:
 
 def _game_as_text(game: ScoredGame) -> str:
     misses = _misses(game)
-    lines = [f"{game.path}:", _figures_as_text(tally(game.pairings))]
+    lines = [f"{game.path}:", _figures_as_text(tally(game.comparisons))]
     lines += [f"  {game.shown_time(miss):7.1f} s  {_caption(miss)}" for miss in misses[:MOST_LISTED]]
     if len(misses) > MOST_LISTED:
         lines.append(f"             and {len(misses) - MOST_LISTED} more, which --json lists")

@@ -4,14 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
+from referee.base.safe_writes import next_free_path, writing
 from referee.judge.corrections import event_with_id
 from referee.judge.events import Event
-from referee.record.files import unused, writing
-from referee.record.logged_match import read_match
-from referee.record.marking import as_jpeg, captioned, shrunk
-from referee.report.explanation import BEFORE, ROUNDING, explained, in_short, subject_of
-from referee.report.footage import Footage, ringed
-from referee.report.wording import sentence
+from referee.media.marking import as_jpeg, captioned, shrunk
+from referee.review.logged_match import read_match
+from referee.review.report.explanation import BEFORE, ROUNDING, explained, in_short, subject_of
+from referee.review.report.footage import Footage, ringed
 
 ROWS, COLUMNS, TILE_SIDE = 2, 3, 640  # of the sheet of frames, and the pixels of each
 
@@ -19,7 +18,7 @@ ROWS, COLUMNS, TILE_SIDE = 2, 3, 640  # of the sheet of frames, and the pixels o
 def explain(log: Path, number: int) -> None:
     match = read_match(log)
     event, lines = subject_of(match, number), explained(match, number)
-    told = sentence(event_with_id(match.events, number), match)
+    told = match.sentence(event_with_id(match.events, number))
     print(f"Event {number}, at {event.t:.1f} s and decided at {event.decided:.1f} s: {told}")
     print(in_short(match, number), *lines, sep="\n")
     if sheet := _write_frames(event, match.folder, number):
@@ -41,6 +40,6 @@ def _write_frames(event: Event, folder: Path, number: int) -> Path | None:
         return None
     tiles += tiles[-1:] * len(wanted)
     sheet = np.vstack([np.hstack(tiles[row * COLUMNS : (row + 1) * COLUMNS]) for row in range(ROWS)])
-    with writing(path := unused(folder / f"explain-{number}.jpg")):
+    with writing(path := next_free_path(folder / f"explain-{number}.jpg")):
         path.write_bytes(as_jpeg(sheet))
     return path

@@ -1,9 +1,4 @@
-"""`--help` for people who do not program: with examples, and without Python's types."""
-
-from collections.abc import Iterable
-from typing import Any
-
-from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
+"""The examples at the end of each command's `--help`."""
 
 EXAMPLES = {
     "referee": ("demo", "play", "review IMG_0412.MOV", "play --help"),
@@ -31,44 +26,6 @@ EXAMPLES = {
 }
 
 
-class Group(TyperGroup):
-    def format_epilog(self, ctx: Any, formatter: Any) -> None:
-        _write_examples(formatter, EXAMPLES["referee"])
-
-
-class Command(TyperCommand):
-    def collect_usage_pieces(self, ctx: Any) -> list[str]:
-        arguments = [param for param in self.params if isinstance(param, TyperArgument)]
-        return ["[OPTIONS]", *(_argument(a) if a.required else f"[{_argument(a)}]" for a in arguments)]
-
-    def format_options(self, ctx: Any, formatter: Any) -> None:
-        params = self.get_params(ctx)
-        arguments = [(_argument(param), _help(param)) for param in params if isinstance(param, TyperArgument)]
-        options = [(_option(param), _help(param)) for param in params if isinstance(param, TyperOption)]
-        for heading, rows in (("Arguments", arguments), ("Options", options)):
-            if rows:
-                with formatter.section(heading):
-                    formatter.write_dl(rows)
-
-    def format_epilog(self, ctx: Any, formatter: Any) -> None:
-        _write_examples(formatter, EXAMPLES.get(self.name or "", ()))
-
-
-def _argument(argument: TyperArgument) -> str:
-    name = argument.metavar or str(argument.name).upper()
-    return name.removesuffix("...").removesuffix("S") + "..." if argument.nargs == -1 else name
-
-
-def _option(option: TyperOption) -> str:
-    names = ", ".join([*option.opts, *option.secondary_opts])
-    return names if option.is_flag else f"{names} {option.metavar}"
-
-
-def _help(param: TyperArgument | TyperOption) -> str:
-    return f"{param.help} By default, {param.default}." if param.default else param.help or ""
-
-
-def _write_examples(formatter: Any, examples: Iterable[str]) -> None:
-    with formatter.section("Examples"):
-        for example in examples:
-            formatter.write(f"  referee {example}\n")
+def examples(command: str) -> str:
+    """Click leaves a paragraph that begins with a backspace unwrapped."""
+    return "\b\nExamples:\n" + "\n".join(f"  referee {example}" for example in EXAMPLES[command])

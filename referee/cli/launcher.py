@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from referee.record.files import save, writing
+from referee.base.safe_writes import save, writing
 
 NAME = "Spit referee"
 ARGUMENTS = "-P -m referee play"  # -P: a folder called "referee" on the desktop must not be taken for the program

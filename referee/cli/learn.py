@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from referee.arrays import Picture
+from referee.base.arrays import Picture
+from referee.base.errors import InputError
+from referee.base.safe_writes import save, writing
 from referee.cli.console import quoted
-from referee.errors import InputError
-from referee.record.files import save, writing
-from referee.record.marking import as_jpeg
-from referee.record.sheet import contact_sheet
+from referee.media.camera import Camera
+from referee.media.contact_sheet import contact_sheet
+from referee.media.devices import device_for, is_camera
+from referee.media.marking import as_jpeg
+from referee.media.photo import read_photo
 from referee.rules.cards import DECK, NUMBERS
 from referee.rules.names import standard_name
-from referee.sources.camera import Camera
-from referee.sources.devices import device_for, is_camera
-from referee.sources.photo import read_photo
 from referee.vision.learned import deck_path, packed
 from referee.vision.recogniser import FEWEST_LEARNED_CARDS, Recogniser
 from referee.vision.survey import SKIP, SURE_MARGIN, Survey

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import BadParameter, Option
+from typer import Argument, BadParameter, Option
 
-from referee.errors import InputError
-from referee.players import two_names
+from referee.base.errors import InputError
+from referee.base.players import two_names
 
 
 def _names(names: tuple[str, str] | None) -> tuple[str, str] | None:
@@ -16,8 +16,13 @@ def _names(names: tuple[str, str] | None) -> tuple[str, str] | None:
         raise BadParameter(str(error)) from None
 
 
+def argument(name: str) -> object:
+    """Typer would list it with its Python type, so each command's own text describes it instead."""
+    return Argument(metavar=name, hidden=True)
+
+
 def seconds(text: str) -> float:
-    from referee.sources.video import seconds_in
+    from referee.media.video import seconds_in
 
     try:
         return seconds_in(text)
@@ -31,7 +36,9 @@ Rules = Annotated[
     Option("--rules", metavar="PRESET_OR_TOML", help="family, solitaire, pairs, speed, or a house-rules file."),
 ]
 Players = Annotated[tuple[str, str] | None, Option(metavar="A B", callback=_names, help=_NAMES)]
-Camera = Annotated[str | None, Option(metavar="INDEX|URL|FILE", help="A webcam's number, a stream, or a video file.")]
+CameraSource = Annotated[
+    str | None, Option(metavar="INDEX|URL|FILE", help="A webcam's number, a stream, or a video file.")
+]
 Calibration = Annotated[Path | None, Option(metavar="FILE", help="A layout that `referee calibrate` saved.")]
 NoBrowser = Annotated[bool, Option("--no-browser", help="Print the page's address without opening it.")]
 NoPage = Annotated[bool, Option("--no-page", help="Serve no page: print the calls, and say them on any speakers.")]

@@ -3,18 +3,18 @@
 from contextlib import closing
 from pathlib import Path
 
+from referee.base.errors import InputError
 from referee.cli.printing import say
 from referee.cli.review import name_for_copy, summary
-from referee.errors import InputError
-from referee.record.draft import check_not_in_use, drafting
-from referee.record.logged_match import LoggedMatch, read_match
-from referee.record.recording import Recording
-from referee.report import files
-from referee.report.evidence import Evidence
-from referee.report.files import Extras
-from referee.report.footage import Footage
-from referee.report.stills import still
-from referee.sources.video import Video
+from referee.media.recording import Recording
+from referee.media.video import Video
+from referee.review.logged_match import LoggedMatch, read_match
+from referee.review.report import files
+from referee.review.report.evidence import Exhibits
+from referee.review.report.files import Extras
+from referee.review.report.footage import Footage
+from referee.review.report.stills import still
+from referee.storage.draft import check_not_in_use, drafting
 
 CARDS_LOOKED_FOR = 8  # in a video, to tell whether it is of this game. Half of them must be found.
 
@@ -52,6 +52,6 @@ def _copy(match: LoggedMatch, video: Path, path: Path) -> None:
 
 def _shows_the_game(match: LoggedMatch, footage: Footage) -> bool:
     """It looks for the cards that lay longest."""
-    shots = sorted(Evidence(match).sightings(), key=lambda shot: round(shot.since - shot.until, 1))[:CARDS_LOOKED_FOR]
+    shots = sorted(Exhibits(match).sightings(), key=lambda shot: round(shot.since - shot.until, 1))[:CARDS_LOOKED_FOR]
     found = sum(bool((taken := still(footage, shot)) and taken.legible) for shot in shots)
     return 2 * found >= len(shots)

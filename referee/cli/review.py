@@ -10,30 +10,31 @@ from threading import Event as Flag
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from referee.base.errors import InputError
+from referee.base.safe_writes import named_after, next_free_path
 from referee.cli.interrupts import interruptible
 from referee.cli.printing import say
-from referee.errors import InputError
 from referee.judge.holdings import ANY_DEAL, ASSUMED_FIRST, FirstDeal, whole_deck
-from referee.record import logfile, marks_file, recording
-from referee.record.draft import check_not_in_use, drafting
-from referee.record.files import named_after, unused
-from referee.record.logfile import sole_writer
-from referee.record.logged_match import LoggedMatch, read_match
-from referee.report import files
-from referee.report.files import Extras
-from referee.report.footage import Footage
-from referee.report.timeline import outcome, result, warnings
-from referee.reviewing import NoTable, Review
+from referee.media import recording
+from referee.media.video import Video
+from referee.review.logged_match import LoggedMatch, read_match
+from referee.review.report import files
+from referee.review.report.files import Extras
+from referee.review.report.footage import Footage
+from referee.review.report.timeline import outcome, result, warnings
+from referee.review.reviewing import NoTable, Review
 from referee.rules.endings import Pair
 from referee.rules.house import Rules
-from referee.sources.video import Video
-from referee.voice.transcript import clock, described
+from referee.speech.written import clock, sentence
+from referee.storage import logfile, marks_file
+from referee.storage.draft import check_not_in_use, drafting
+from referee.storage.logfile import sole_writer
 
 MOST_LISTED = 12
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ReviewOptions:
     start: float
     stop: float | None
     speed: float | None
@@ -48,14 +49,14 @@ def first_deal_seen(rules: Rules, cards: Pair | None, from_the_start: bool) -> F
     return ASSUMED_FIRST if from_the_start else ANY_DEAL
 
 
-def review_videos(review: Review, paths: list[Path], out: Path | None, wanted: Wanted) -> bool:
+def review_videos(review: Review, paths: list[Path], out: Path | None, wanted: ReviewOptions) -> bool:
     """Whether all could be used. One that cannot is named, and the rest are still done."""
     all_used = True
     with interruptible(stop := Flag()):
         for path in paths:
             if stop.is_set():
                 break
-            own = unused((out or Path()) / named_after(path, "-review").replace(":", "-"))
+            own = next_free_path((out or Path()) / named_after(path, "-review").replace(":", "-"))
             folder = out if out and len(paths) == 1 else own
             try:
                 with sole_writer(folder / logfile.NAME):
@@ -66,7 +67,7 @@ def review_videos(review: Review, paths: list[Path], out: Path | None, wanted: W
     return all_used
 
 
-def _review(review: Review, path: Path, folder: Path, wanted: Wanted, stop: Flag) -> None:
+def _review(review: Review, path: Path, folder: Path, wanted: ReviewOptions, stop: Flag) -> None:
     with closing(Video(path, wanted.start, wanted.stop, wanted.speed)) as video:
         old = files.match_files(folder) if review.keeps_video or (folder / logfile.NAME).exists() else []
         if path.resolve() in map(Path.resolve, old):
@@ -89,10 +90,10 @@ def _review(review: Review, path: Path, folder: Path, wanted: Wanted, stop: Flag
 def name_for_copy(folder: Path, old: list[Path]) -> str:
     """The user may have a video.mp4 of their own there."""
     usual = folder / recording.NAME
-    return (usual if usual in old else unused(usual)).name
+    return (usual if usual in old else next_free_path(usual)).name
 
 
-def _watch(review: Review, video: Video, folder: Path, copy: str, wanted: Wanted, stop: Flag) -> LoggedMatch:
+def _watch(review: Review, video: Video, folder: Path, copy: str, wanted: ReviewOptions, stop: Flag) -> LoggedMatch:
     console = Console(stderr=True)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
@@ -115,7 +116,7 @@ def summary(match: LoggedMatch) -> list[str]:
     counted = {"Plays": "play", "lost races": "late", "fouls": "foul", "doubts": "doubt"}
     return [
         f"{match.video_name or match.folder.resolve().name}: {result(state)}.",
-        *(f"{clock(event.t):>6}  {described(event, state.players)}" for event in calls[:MOST_LISTED]),
+        *(f"{clock(event.t):>6}  {sentence(event, state.players)}" for event in calls[:MOST_LISTED]),
         *[f"        and {len(calls) - MOST_LISTED} more"] * (len(calls) > MOST_LISTED),
         ", ".join(f"{word}: {tally[kind]}" for word, kind in counted.items()) + ".",
         *warnings(events),

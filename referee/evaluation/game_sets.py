@@ -5,16 +5,16 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from referee.arrays import Picture
-from referee.errors import InputError
-from referee.evaluation.games import Pairing, pairings
+from referee.base.arrays import Picture
+from referee.base.errors import InputError
+from referee.evaluation.games import Comparison, comparisons
 from referee.evaluation.labelled import files_in
 from referee.evaluation.labels import index_in
-from referee.record import logfile
-from referee.record.filmed_game import FilmedGame, filmed_game
-from referee.record.stored_sightings import refereed, replay
-from referee.sources.frame import open_file
-from referee.sources.video import VIDEO_SUFFIXES
+from referee.media.frame import open_file
+from referee.media.video import VIDEO_SUFFIXES
+from referee.review.filmed_game import FilmedGame, filmed_game
+from referee.review.test_cases import refereed, replay
+from referee.storage import logfile
 from referee.vision.networks import Networks
 
 CASE_SUFFIX, LOG_SUFFIX = ".npz", ".jsonl"
@@ -24,18 +24,18 @@ SETTLED = 0.3  # seconds after an event, by when the hand has usually left the c
 @dataclass(frozen=True)
 class ScoredGame:
     path: Path
-    pairings: list[Pairing]
+    comparisons: list[Comparison]
     found_table: bool
     film: FilmedGame | None  # a test case has no pictures
 
-    def shown_time(self, pairing: Pairing) -> float:
+    def shown_time(self, comparison: Comparison) -> float:
         """As a video player shows it."""
-        return pairing.t * (self.film.speed if self.film else 1)
+        return comparison.t * (self.film.speed if self.film else 1)
 
-    def picture(self, pairing: Pairing) -> Picture | None:
+    def picture(self, comparison: Comparison) -> Picture | None:
         if self.film is None:
             return None
-        with suppress(InputError), closing(self.film.frames_between(pairing.t, pairing.t + SETTLED)) as frames:
+        with suppress(InputError), closing(self.film.frames_between(comparison.t, comparison.t + SETTLED)) as frames:
             for latest in deque(frames, maxlen=1):
                 return latest.picture
         return None
@@ -59,7 +59,7 @@ def scored_game(path: Path, truth: Path | None, networks: Networks) -> ScoredGam
     else:
         film = _film(path, truth)
         true_events, log = film.truth, refereed(film.frames(), film.rules, networks)
-    return ScoredGame(path, pairings(true_events, log), any(event["type"] == "deal" for event in log), film)
+    return ScoredGame(path, comparisons(true_events, log), any(event["type"] == "deal" for event in log), film)
 
 
 def _film(path: Path, truth: Path | None) -> FilmedGame:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from referee.judge.plain_events import PlainEvent
-from referee.record.true_events import USUAL_REASON
+from referee.storage.true_events import USUAL_REASON
 
 WINDOW = 1.5  # seconds between a true event and its report
 ROUND_WINDOW = 10  # the same for the end of a round or a match, which has no one moment
@@ -30,7 +30,7 @@ MEASURES = {
 }
 
 
-class Pairing(NamedTuple):
+class Comparison(NamedTuple):
     """A true event and its report. Either may be missing. If both are there and differ, the report is wrong."""
 
     measure: str
@@ -45,16 +45,16 @@ class Pairing(NamedTuple):
 
 def compare(truth: list[PlainEvent], log: list[PlainEvent]) -> Counter[str]:
     """For each kind of event: how many there were, how many were reported right, and how many reports were wrong."""
-    return tally(pairings(truth, log))
+    return tally(comparisons(truth, log))
 
 
-def pairings(truth: list[PlainEvent], log: list[PlainEvent]) -> list[Pairing]:
+def comparisons(truth: list[PlainEvent], log: list[PlainEvent]) -> list[Comparison]:
     """In order of time."""
-    found = [pairing for name in MEASURES for pairing in _paired(name, truth, log)]
-    return sorted(found, key=lambda pairing: pairing.t)
+    found = [comparison for name in MEASURES for comparison in _paired(name, truth, log)]
+    return sorted(found, key=lambda comparison: comparison.t)
 
 
-def tally(found: Iterable[Pairing]) -> Counter[str]:
+def tally(found: Iterable[Comparison]) -> Counter[str]:
     """Keys like `fouls`, `fouls_right` and `fouls_wrong`, and for a foul's reason, like `rank` and `rank_right`."""
     score = Counter({f"{name}_wrong": 0 for name in MEASURES})
     for name, true, said, right in found:
@@ -69,7 +69,7 @@ def tally(found: Iterable[Pairing]) -> Counter[str]:
     return score
 
 
-def _paired(name: str, truth: list[PlainEvent], log: list[PlainEvent]) -> Iterator[Pairing]:
+def _paired(name: str, truth: list[PlainEvent], log: list[PlainEvent]) -> Iterator[Comparison]:
     measure = MEASURES[name]
     happened, reports = (
         [event for event in events if event["type"] in measure.types and event.get(measure.needs) is not None]
@@ -80,15 +80,15 @@ def _paired(name: str, truth: list[PlainEvent], log: list[PlainEvent]) -> Iterat
         agreeing = [said for said in reports if all(_agree(field, true, said) for field in measure.fields)]
         if said := _nearest(true, agreeing, measure.window):
             reports.remove(said)
-            yield Pairing(name, true, said, right=True)
+            yield Comparison(name, true, said, right=True)
         else:
             missed.append(true)
     for true in missed:  # a leftover report of the same pile is shown as what the event was taken for
         said = _nearest(true, [said for said in reports if said.get("pile") == true.get("pile")], measure.window)
         if said:
             reports.remove(said)
-        yield Pairing(name, true, said)
-    yield from (Pairing(name, None, said) for said in reports)
+        yield Comparison(name, true, said)
+    yield from (Comparison(name, None, said) for said in reports)
 
 
 def _nearest(true: PlainEvent, reports: list[PlainEvent], window: float) -> PlainEvent | None:

@@ -7,8 +7,8 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from referee.arrays import Array
-from referee.errors import InputError
+from referee.base.arrays import Array
+from referee.base.errors import InputError
 from referee.rules.cards import RANKS
 from referee.rules.names import standard_name
 

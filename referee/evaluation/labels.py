@@ -4,17 +4,17 @@ import json
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, StrictBool
+from pydantic import BaseModel, StrictBool
 
-from referee.errors import InputError
+from referee.base.errors import InputError
+from referee.base.typed_files import read_settings
+from referee.base.validation import ANY_CASE, described_as, validated
 from referee.evaluation.labelled import MOST_BYTES, CardName, Label, LabelledSet, entry_named, files_in, lacks_suits
 from referee.evaluation.yolo import CLASSES, YAML_SUFFIXES, read_bare_yolo, read_yolo
-from referee.typed_files import read_settings
-from referee.validation import ANY_CASE, validated
 
 
 class _LabelsFile(BaseModel, extra="forbid"):
-    photos: dict[str, list[CardName]] = Field(description='a list of cards for each file, like {"a.jpg": ["QH", "2S"]}')
+    photos: Annotated[dict[str, list[CardName]], described_as('a list of cards for each file, like {"a.jpg": ["QH"]}')]
     compare: Annotated[Literal["card", "rank"], ANY_CASE] = "card"
     tops_only: StrictBool = False
 
@@ -53,6 +53,6 @@ def index_in(folder: Path) -> Path | None:
 
 
 def _from_json(path: Path) -> LabelledSet:
-    stored = validated(_LabelsFile, read_settings(path, MOST_BYTES, json.loads), path)
+    stored = validated(_LabelsFile, read_settings(path, MOST_BYTES, json.loads, _LabelsFile.model_fields), path)
     photos = {path.parent / name: list(map(Label, cards)) for name, cards in stored.photos.items()}
     return LabelledSet(photos, stored.compare == "rank" or lacks_suits(photos), stored.tops_only)

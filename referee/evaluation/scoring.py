@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from referee.arrays import Array
+from referee.base.arrays import Array
 from referee.evaluation.labelled import Label, LabelledSet
 from referee.rules.cards import RANKS
 from referee.vision.photos import FoundCard

@@ -7,13 +7,13 @@ from typing import Annotated, Any
 
 import numpy as np
 import yaml
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator
 
-from referee.errors import InputError
+from referee.base.errors import InputError
+from referee.base.typed_files import read_settings, read_text
+from referee.base.validation import refusing_misspelt_keys, validated
 from referee.evaluation.labelled import MOST_BYTES, CardName, Label, LabelledSet, entry_named, files_in, lacks_suits
-from referee.sources.photo import SUFFIXES
-from referee.typed_files import read_settings, read_text
-from referee.validation import refusing_misspelt_keys, validated
+from referee.media.photo import SUFFIXES
 
 CLASSES = "classes.txt"
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -30,11 +30,11 @@ def _as_list(paths: object) -> object:
     return paths
 
 
-_Split = Annotated[list[str], BeforeValidator(_as_list), Field(description="a folder of images, like valid/images")]
+_Split = Annotated[list[str], BeforeValidator(_as_list)]
 
 
 class _DataFile(BaseModel):
-    names: Annotated[dict[int, str], BeforeValidator(_numbered)] = Field(description="the classes, like [AS, 2S, 3S]")
+    names: Annotated[dict[int, str], BeforeValidator(_numbered)]
     path: str = ""
     train: _Split = []
     val: _Split = []

@@ -2,11 +2,10 @@
 
 from referee.judge import events, rulings
 from referee.judge.changes import Changes
-from referee.judge.events import Event
+from referee.judge.events import Event, LoggedFault
 from referee.judge.results import round_end
 from referee.judge.state import State
-
-PLAYERS_ARE_SURE = 1.0  # the confidence in a call of theirs
+from referee.rules.landings import Verdict
 
 
 def added_event(state: State, said: Changes, t: float) -> Event:
@@ -17,7 +16,7 @@ def added_event(state: State, said: Changes, t: float) -> Event:
         case Changes(add="match_end"):
             return events.MatchEnd(t=t, player=said.player, sure=True)
         case Changes(add="slap", pile=int(pile)):
-            grounds = rulings.evidence(PLAYERS_ARE_SURE, (t,), "The players saw this slap.")
+            grounds = rulings.call_fields(rulings.PLAYERS_ARE_SURE, (t,), "The players saw this slap.")
             return events.Slap(
                 t=t,
                 player=said.player,
@@ -33,7 +32,7 @@ def added_event(state: State, said: Changes, t: float) -> Event:
             return events.TakeBack(t=t, player=player, card=said.card or top.card, pile=pile)
         case Changes(add="move" | "foul", pile=None, player=int(player)) if said.card:
             move = events.TableauMove(t=t, player=player, card=said.card, on=said.on)
-            return move if said.add == "move" else rulings.as_tableau_foul(move, "tableau", PLAYERS_ARE_SURE, (t,))
+            return rulings.rule_on_shift(move, "tableau" if said.add == "foul" else None, rulings.Grounds((t,)))
         case Changes(pile=int(pile)) if said.card:
             return _landing(state, said, events.Landing(t=t, player=said.player, card=said.card, pile=pile))
     return events.Void(t=t)
@@ -42,11 +41,6 @@ def added_event(state: State, said: Changes, t: float) -> Event:
 def _landing(state: State, said: Changes, landing: events.Landing) -> Event:
     top = state.top(landing.pile)
     landing = landing.changed(on=top and top.card)
-    match said.add:
-        case "foul":
-            return rulings.as_foul(state.rules, landing, "rank", PLAYERS_ARE_SURE, (landing.t,))
-        case "late":
-            return rulings.as_late(landing, PLAYERS_ARE_SURE, (landing.t,))
-        case "spit":
-            return rulings.as_spit(landing)
-    return rulings.as_play(landing)
+    verdict = {"spit": Verdict.SPIT, "late": Verdict.LATE}.get(said.add or "", Verdict.PLAY)
+    fault: LoggedFault | None = "rank" if said.add == "foul" else None
+    return rulings.rule_on_landing(state.rules, landing, verdict, fault, rulings.Grounds((landing.t,)))

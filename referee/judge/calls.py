@@ -20,34 +20,35 @@ from referee.judge.events import (
     TableauMove,
     TakeBack,
 )
-from referee.judge.lessons import lesson_of
 from referee.judge.log import DECIMALS, Log
+from referee.judge.misreads import infer_misread
 from referee.judge.state import State
 from referee.rules.cards import Card
 from referee.rules.fitting import builds, fits
 from referee.rules.landings import UNREAD, Verdict
 from referee.rules.position import PLACES, Pile
-from referee.tracking import moves
-from referee.tracking.update import Update
+from referee.table import moves
+from referee.table.framing import Framing
+from referee.table.update import Update
 
 LATE_STAYS = 2.5  # seconds: the rule's two, and time for a card on its way back to reach its tableau
 FOUL_STANDS = 5.0  # seconds from its landing, after which a card that has not gone back stands
 
 
-def call_move(log: Log, move: moves.Move) -> bool:
+def call_move(log: Log, move: moves.Move, framing: Framing) -> bool:
     """Logs a move.
 
     Returns True if it was logged otherwise than reported, so that the tracker's pile must be reset from the log.
     """
     match move:
         case moves.Landed():
-            return _call_landing(log, move)
+            return _call_landing(log, move, framing)
         case moves.Found():
             return _call_found(log, move)
         case moves.TakenBack():
             _call_take_back(log, move)
         case moves.Shifted():
-            _call_shift(log, move)
+            _call_shift(log, move, framing)
         case moves.Lost():
             log.write(Doubt(t=move.t, reason="lost_card", player=move.player, card=move.card, pile=move.pile))
         case moves.Reweighed():
@@ -80,28 +81,21 @@ def let_stand(log: Log, cards: Iterable[Misplaced]) -> None:
             log.write(Stands(target=card.id, last_card=False))
 
 
-def _call_landing(log: Log, move: moves.Landed) -> bool:
+def _call_landing(log: Log, move: moves.Landed, framing: Framing) -> bool:
     seen = Landing(t=move.t, player=move.player, card=move.card, pile=move.pile, on=move.on)
     seen = seen.changed(inferred=move.inferred, under=move.under)
-    if move.verdict == Verdict.FOUL and (lesson := lesson_of(log.state, seen)):
+    if move.verdict == Verdict.FOUL and (lesson := infer_misread(log.state, seen)):
         log.write(lesson)
     state = log.state
     landing, verdict = _by_true_names(state, seen, move.verdict)
     reason = None if move.reason == "rank" and verdict != Verdict.FOUL else move.reason
     if reason == "lone_spit" and state.certainty != "known":
         reason = None  # it may be the guess at the deal that is wrong, and the other stock empty
-    frames = move.frames or (move.t,)
-    if reason and _may_accuse(state, move) and not _may_fit_a_renamed_top(state, landing):
-        log.write(rulings.as_foul(state.rules, landing, reason, move.confidence, frames))
-    elif reason:
-        as_innocent = rulings.as_spit if verdict == Verdict.SPIT else rulings.as_play
-        doubted = log.write(as_innocent(landing, doubted=True))
-        about = {name: getattr(doubted, name) for name in ("player", "card", "on", "pile")}
-        log.write(Doubt(t=move.t, reason="may_not_fit", target=doubted.id, **about))
-    elif verdict == Verdict.LATE:
-        log.write(rulings.as_late(landing, move.confidence, frames))
-    else:
-        log.write(rulings.as_spit(landing) if verdict == Verdict.SPIT else rulings.as_play(landing))
+    sure = _may_accuse(state, move) and not _may_fit_a_renamed_top(state, landing)
+    ruled = log.write(rulings.rule_on_landing(state.rules, landing, verdict, reason, _grounds(move, sure, framing)))
+    if ruled.doubted:
+        about = {name: getattr(ruled, name) for name in ("player", "card", "on", "pile")}
+        log.write(Doubt(t=move.t, reason="may_not_fit", target=ruled.id, **about))
     return landing != seen or verdict != move.verdict
 
 
@@ -166,14 +160,14 @@ def _note_confidence(log: Log, move: moves.Reweighed) -> None:
         log.write(Reweighed(target=foul.id, confidence=round(move.confidence, 3)))
 
 
-def _call_shift(log: Log, move: moves.Shifted) -> None:
+def _call_shift(log: Log, move: moves.Shifted, framing: Framing) -> None:
     shift = TableauMove(t=move.t, player=move.player, card=move.card, on=move.onto)
-    if move.reason is None or (move.reason == "tableau" and _builds_by_other_names(log.state, shift)):
-        log.write(shift)
-    elif _may_accuse(log.state, move):
-        log.write(rulings.as_tableau_foul(shift, move.reason, move.confidence, move.frames or (move.t,)))
-    else:
-        log.write(Doubt(t=move.t, reason="may_not_build", player=move.player, card=move.card, on=shift.on))
+    fault = None if move.reason == "tableau" and _builds_by_other_names(log.state, shift) else move.reason
+    log.write(rulings.rule_on_shift(shift, fault, _grounds(move, _may_accuse(log.state, move), framing)))
+
+
+def _grounds(move: moves.Landed | moves.Shifted, sure: bool, framing: Framing) -> rulings.Grounds:
+    return rulings.Grounds(move.frames or (move.t,), move.confidence, sure, framing.outline_around(move.spot))
 
 
 def _builds_by_other_names(state: State, shift: TableauMove) -> bool:

@@ -7,7 +7,7 @@ from referee.judge.fields import CheckReason
 from referee.judge.log import Log
 from referee.judge.state import State
 from referee.rules.position import FULL_TABLEAU, PLACES
-from referee.tracking.update import Update
+from referee.table.update import Update
 
 LASTS = 2.0  # seconds for which something must look wrong, which a misread seldom does
 BOTH_HANDS = 0.25  # seconds for which a player's two hands must be in play

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from referee.errors import InputError
+from referee.base.errors import InputError
 from referee.judge import events
+from referee.judge.amendments import corrections_in_force
 from referee.judge.changes import Changes
 from referee.judge.events import Correction, Event
-from referee.judge.fold import with_states
-from referee.judge.standing import standing
+from referee.judge.state_changes import with_states
 from referee.rules.cards import DECK
 
 _OF_A_CARD = {"card", "player", "removed"}
@@ -114,7 +114,9 @@ def _check_allowed(event: Event, changes: Changes) -> None:
 def _to_undo(lines: Sequence[Event], target: int) -> int:
     """A correction is undone by its own id, or by that of the event which it was the last to change."""
     in_force = [
-        line.id for line in standing(lines) if line.id == target or (line.target == target and not line.changes.add)
+        line.id
+        for line in corrections_in_force(lines)
+        if line.id == target or (line.target == target and not line.changes.add)
     ]
     if not in_force:
         raise InputError(f"Event {target} has no correction to undo: give the id of one from events.csv.")

@@ -6,12 +6,12 @@ from typing import Literal
 
 from referee.judge.events import Count, CountDropped, FalseStart, Note, Offer, Spit
 from referee.judge.log import Log
-from referee.judge.rulings import evidence
+from referee.judge.rulings import call_fields
 from referee.judge.state import State
 from referee.rules.endings import ending
 from referee.rules.landings import Verdict
-from referee.tracking.moves import Landed, Move, Shifted
-from referee.tracking.update import Update
+from referee.table.moves import Landed, Move, Shifted
+from referee.table.update import Update
 
 BEAT = 0.6  # seconds between the words
 BEATS_TO_THE_WORD = 3
@@ -57,7 +57,7 @@ def count_if_due(log: Log, update: Update, audience: Audience) -> None:
         count(log, "ready" if state.phase == "dealt" else "jam")
 
 
-def hold_to_the_word(log: Log, before: State, move: Move, update: Update, audience: Audience) -> None:
+def rule_on_timing(log: Log, before: State, move: Move, update: Update, audience: Audience) -> None:
     """Rules on a card that has moved during or after a count. `before` is the state before the card was logged."""
     if not isinstance(move, Landed | Shifted):
         return
@@ -66,7 +66,7 @@ def hold_to_the_word(log: Log, before: State, move: Move, update: Update, audien
     word = counted + BEATS_TO_THE_WORD * audience.beat
     if spat and move.frames and audience.hears_count and counted + audience.beat < move.t < word - EARLY:
         why = f"The card landed {word - move.t:.1f} s before the word."
-        log.write(FalseStart(t=move.t, player=move.player, **evidence(move.confidence, move.frames, why)))
+        log.write(FalseStart(t=move.t, player=move.player, **call_fields(move.confidence, move.frames, why)))
     elif not spat and counted - INTERRUPTS < move.t and log.now < word:
         log.write(CountDropped())
     elif spat and _has_partner(before, move) and move.t - update.play_seen_at < PASSED_OVER:

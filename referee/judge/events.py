@@ -19,14 +19,13 @@ from referee.judge.fields import (
     LoggedCard,
     LoggedPile,
     LoggedRules,
-    Outline,
     PileNumber,
     Player,
-    Point,
     Seconds,
 )
 from referee.rules.endings import Claim
-from referee.tracking.moves import CentreFault, TableauFault
+from referee.table.framing import Outline, Point
+from referee.table.moves import CentreFault, TableauFault
 
 FORMAT = 1
 LoggedFault = CentreFault | Literal["several_cards"]  # which is no longer called, but older logs have it
@@ -385,7 +384,6 @@ Event = (
 )  # fmt: skip
 AnyLanding = Spit | Play | Late | Foul
 Misplaced = Late | Foul | TableauFoul  # a card that should go back
-Accusation = Misplaced | FalseStart | EarlySlap
 
 
 def player_of(event: BaseEvent) -> int | None:

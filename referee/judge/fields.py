@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
 
-from referee.errors import InputError
-from referee.house_rules import HouseRules
+from referee.base.errors import InputError
 from referee.rules.cards import DECK, NUMBERS, RANKS, Card
+from referee.rules.house_rules import HouseRules
 from referee.rules.landings import FACE_DOWN, UNREAD, UNSEEN_SUIT
 from referee.rules.names import standard_name
 from referee.rules.position import Pile
@@ -62,8 +62,6 @@ PileNumber = Annotated[int, Field(ge=0, le=1)]
 Seconds = Annotated[float, Field(gt=-LONGEST_SECONDS, lt=LONGEST_SECONDS)]
 Holding = Annotated[int, Field(ge=0, le=len(DECK))]
 Holdings = tuple[Holding, Holding]
-Point = tuple[float, float]
-Outline = tuple[Point, Point, Point, Point]  # in shares of the picture's width and height
 CheckReason = Literal["joker", "duplicate", "piles"]
 # Of a match's first deal seen: its holdings were given; it is taken for the first of the match; it may be any.
 Certainty = Literal["known", "assumed", "unknown"]

@@ -6,7 +6,7 @@ A player who stops spitting has run out of stock, and one who clears their table
 from itertools import count
 from typing import NamedTuple
 
-from referee.errors import InputError
+from referee.base.errors import InputError
 from referee.judge.fields import Certainty
 from referee.rules.cards import DECK
 from referee.rules.endings import Pair
@@ -58,10 +58,10 @@ def whole_deck(cards: Pair) -> Pair:
     return cards
 
 
-def weighed(supposed: Estimate, assumed: bool, shown: tuple[Shown, Shown]) -> Estimate:
-    """With `assumed`, the `supposed` holdings rest on a guess that the first deal seen began the match."""
+def estimate_holdings(prior: Estimate, assumed: bool, shown: tuple[Shown, Shown]) -> Estimate:
+    """With `assumed`, the `prior` holdings rest on a guess that the first deal seen began the match."""
     chances = {
-        near: _prior(supposed, assumed, near) * _likelihood(shown[0], near) * _likelihood(shown[1], len(DECK) - near)
+        near: _prior(prior, assumed, near) * _likelihood(shown[0], near) * _likelihood(shown[1], len(DECK) - near)
         for near in range(1, len(DECK))
     }
     best = max(chances, key=lambda near: chances[near])
@@ -73,11 +73,11 @@ def weighed(supposed: Estimate, assumed: bool, shown: tuple[Shown, Shown]) -> Es
     return Estimate((best, len(DECK) - best), next(cards for cards in count() if within(cards) >= wanted))
 
 
-def _prior(supposed: Estimate, assumed: bool, near: int) -> float:
-    cards_out = abs(near - supposed.held[0])
-    if cards_out > supposed.uncertainty:
+def _prior(prior: Estimate, assumed: bool, near: int) -> float:
+    cards_out = abs(near - prior.held[0])
+    if cards_out > prior.uncertainty:
         return OTHER_DEAL if assumed else 0.0
-    return float(AT_THE_LIMIT ** (cards_out / max(supposed.uncertainty, 1)))
+    return float(AT_THE_LIMIT ** (cards_out / max(prior.uncertainty, 1)))
 
 
 def _likelihood(shown: Shown, held: int) -> float:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
-from referee.errors import InputError
+from referee.base.errors import InputError
 from referee.judge import calls, countdown, events, rounds
 from referee.judge.changes import Changes
 from referee.judge.checks import Checks
@@ -16,23 +16,24 @@ from referee.judge.countdown import Audience
 from referee.judge.events import Event
 from referee.judge.fields import EndReason
 from referee.judge.holdings import FirstDeal, whole_deck
-from referee.judge.log import Log, OutlineOf
+from referee.judge.log import Log
 from referee.judge.results import next_deal_holdings, round_result, what_follows
 from referee.judge.spit_piles import note_wrong_pile
 from referee.judge.state import State
 from referee.rules.endings import Pair
 from referee.rules.house import Rules
-from referee.tracking.moves import pile_of
-from referee.tracking.update import Update
+from referee.table.framing import Framing
+from referee.table.moves import pile_of
+from referee.table.update import Update
 
 TABLEAU_SETTLES = 0.3  # seconds in which no card has moved, before the tableaus are logged
 
 
 class Judge:
-    def __init__(self, history: Sequence[Event] = (), outline_of: OutlineOf | None = None) -> None:
+    def __init__(self, history: Sequence[Event] = ()) -> None:
         """Given the `history` of a match, it knows all that it knew then."""
         self.audience = Audience()
-        self._log = Log(history, outline_of)
+        self._log = Log(history)
         self._checks = Checks(self._log)
 
     @property
@@ -137,29 +138,30 @@ class Judge:
         self._log.write(events.Break(type="gap", until=round(until, 3)))
 
     def lose_camera(self, lost: bool) -> None:
-        self._log.write(events.Break(type="camera_lost") if lost else events.BreakOver(type="camera_back"))
+        if lost != self.state.camera_lost:
+            self._log.write(events.Break(type="camera_lost") if lost else events.BreakOver(type="camera_back"))
 
     def regain_sight(self, unchanged: bool) -> None:
-        self._log.write(events.Sighted(after=self.state.blind, unchanged=unchanged))
+        self._log.write(events.Sighted(after=self.state.break_reason, unchanged=unchanged))
         self._checks = Checks(self._log)
 
     # Play
 
-    def see(self, update: Update) -> set[int]:
+    def see(self, update: Update, framing: Framing) -> set[int]:
         """Rules on one frame. Returns the centre piles that the tracker must read again from the log."""
-        log, piles_to_reset = self._log, self._call_moves(update)
+        log, piles_to_reset = self._log, self._call_moves(update, framing)
         self._checks.see(update)
         calls.follow_up(log, update, self.audience.patience)
-        rounds.watch_round(log, update)
+        rounds.watch_round(log, update, framing)
         state = log.state
         if state.phase in ("dealt", "playing") and not state.outstanding and not state.checking:
             countdown.count_if_due(log, update, self.audience)
         return piles_to_reset
 
-    def see_last(self, update: Update) -> None:
+    def see_last(self, update: Update, framing: Framing) -> None:
         """Rules on the moves that were still being weighed when the frames ran out."""
-        self._call_moves(update)
-        rounds.watch_round(self._log, update)
+        self._call_moves(update, framing)
+        rounds.watch_round(self._log, update, framing)
 
     # The players
 
@@ -182,14 +184,14 @@ class Judge:
         log.write(correction(log.lines, log.corrected_events, target, changes).changed(when=when, reason=reason))
         return [conflict for conflict in log.conflicts if conflict not in before]
 
-    def _call_moves(self, update: Update) -> set[int]:
+    def _call_moves(self, update: Update, framing: Framing) -> set[int]:
         log, piles_to_reset = self._log, set()
         for move in update.moves:
             before = log.state
-            if calls.call_move(log, move) and (pile := pile_of(move)) is not None:
+            if calls.call_move(log, move, framing) and (pile := pile_of(move)) is not None:
                 piles_to_reset.add(pile)
             calls.let_stand(log, _covered(before, log.state))
-            countdown.hold_to_the_word(log, before, move, update, self.audience)
+            countdown.rule_on_timing(log, before, move, update, self.audience)
             note_wrong_pile(log, before)
         for player, piles in enumerate(update.tableaus):
             if piles != log.state.tableaus[player] and log.now - update.moved_at >= TABLEAU_SETTLES:

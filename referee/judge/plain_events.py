@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, get_args
 
+from referee.base.validation import validated
 from referee.judge.events import BaseEvent, Doubt, Event, Foul, TableauFoul, Void
 from referee.judge.fields import Frozen, Seconds
-from referee.validation import validated
 
 PlainEvent = dict[str, Any]
 LANDINGS = ("spit", "play", "late", "foul")

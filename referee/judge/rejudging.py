@@ -9,15 +9,15 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from referee.judge import events
-from referee.judge.additions import PLAYERS_ARE_SURE, added_event
+from referee.judge.additions import added_event
+from referee.judge.amendments import Amendments
 from referee.judge.changes import Changes
 from referee.judge.events import Event
-from referee.judge.fold import after
 from referee.judge.rejudging_cards import CardRejudge, rejudged_shift
 from referee.judge.results import next_deal_holdings, round_end, round_result, speed_result, what_follows
-from referee.judge.rulings import evidence
-from referee.judge.standing import Amendments
+from referee.judge.rulings import PLAYERS_ARE_SURE, call_fields
 from referee.judge.state import State
+from referee.judge.state_changes import apply_event
 from referee.rules.endings import Claim, ending
 
 _BETWEEN_MATCHES = (
@@ -51,7 +51,7 @@ class _Rejudge:
         diverged = False
         while self._to_come:
             line = self._to_come.popleft()
-            diverged = diverged or self._amendments.last_word(line) >= 0
+            diverged = diverged or self._amendments.latest_correction_id(line) >= 0
             if not diverged:
                 self._keep(line, line)
             elif isinstance(line, events.Correction) and line.id in self._amendments.additions:
@@ -66,7 +66,7 @@ class _Rejudge:
             t = line.t if event.t == events.UNSTAMPED else event.t
             event = event.changed(t=t, decided=line.decided, id=line.id, corrected=corrected or event.corrected)
         self._events.append(event)
-        self._state = after(self._state, event)
+        self._state = apply_event(self._state, event)
         if isinstance(event, events.RoundEnd | events.NextDeal | events.MatchEnd):
             self._round_just_ended = isinstance(event, events.RoundEnd)
 
@@ -101,12 +101,12 @@ class _Rejudge:
             self._end_round_unless_logged(line)
 
     def _amended(self, line: Event, changes: Changes) -> Event:
-        state, last_word = self._state, self._amendments.last_word(line)
+        state, latest_correction_id = self._state, self._amendments.latest_correction_id(line)
         match line:
             case events.Found() | events.Spit() | events.Play() | events.Late() | events.Foul():
-                return self._cards.centre_card(state, line, changes, last_word)
+                return self._cards.centre_card(state, line, changes, latest_correction_id)
             case events.TakeBack():
-                return self._cards.take_back(state, line, changes, last_word)
+                return self._cards.take_back(state, line, changes, latest_correction_id)
             case _ if changes.removed:
                 return events.Resume() if isinstance(line, events.RoundEnd | events.MatchEnd) else events.Void()
             case events.TableauMove() | events.TableauFoul() | events.Doubt() if changes.given:
@@ -154,7 +154,10 @@ class _Rejudge:
                 return not (isinstance(target, events.Landing) and target.card == line.read_as)
             case events.DealConfirmed():
                 deals = (event for event in reversed(self._events) if isinstance(event, events.Deal))
-                return any(self._amendments.last_word(deal) > line.id and deal.corrected for deal in islice(deals, 1))
+                return any(
+                    self._amendments.latest_correction_id(deal) > line.id and deal.corrected
+                    for deal in islice(deals, 1)
+                )
             case events.SlapCall() if state.slap:
                 return True
         return isinstance(line, _OF_AN_ENDING) and state.phase == "waiting" and state.rounds > 0
@@ -175,14 +178,14 @@ class _Rejudge:
         out = changes.player
         end = None if out is None else ending(state.rules, state.counts(out), stuck=False)
         if end and (state.claim is None or state.claim.cleared != out):
-            state = self._state = after(state, events.Claimed(cleared=out, claim=end.claim, player=end.player))
+            state = self._state = apply_event(state, events.Claimed(cleared=out, claim=end.claim, player=end.player))
         if state.rules.game == "speed":
             return speed_result(state)
         result = round_result(state)
         if changes.cards is None:
             return result
-        counts_given = self._amendments.last_word(line)
-        if state.slap and (slap_changed := self._amendments.last_word(state.slap)) > counts_given:
+        counts_given = self._amendments.latest_correction_id(line)
+        if state.slap and (slap_changed := self._amendments.latest_correction_id(state.slap)) > counts_given:
             self._conflicts.append(
                 f"The counts stay {changes.cards[0]} and {changes.cards[1]} after correction {slap_changed}, because "
                 f"they were given in correction {counts_given}: undo that one to let them follow the slap."
@@ -215,7 +218,7 @@ def _amended_slap(slap: events.Slap, changes: Changes) -> events.Slap:
 
 
 def _as_winning_slap(early: events.EarlySlap) -> events.Slap:
-    grounds = evidence(PLAYERS_ARE_SURE, early.frames[:1], "The players say that this slap was in time.")
+    grounds = call_fields(PLAYERS_ARE_SURE, early.frames[:1], "The players say that this slap was in time.")
     slap = events.Slap(
         player=early.player, pile=early.pile, contested=True, margin=None, underneath=None, picked=False, **grounds
     )

@@ -1,7 +1,6 @@
 """Rules again on the cards that corrections bear on. That can clear a player, but only the players can accuse one."""
 
 from referee.judge import rulings
-from referee.judge.additions import PLAYERS_ARE_SURE
 from referee.judge.changes import Changes
 from referee.judge.events import (
     AnyLanding,
@@ -11,6 +10,7 @@ from referee.judge.events import (
     Foul,
     Found,
     Late,
+    LoggedFault,
     Play,
     Spit,
     TableauFoul,
@@ -18,11 +18,13 @@ from referee.judge.events import (
     TakeBack,
     Void,
 )
-from referee.judge.state import Lying, State, owner_of
+from referee.judge.rulings import PLAYERS_ARE_SURE
+from referee.judge.state import CentreCardEvent, State, owner_of
 from referee.rules.fitting import builds
 from referee.rules.landings import UNSEEN_SUIT, Verdict
 
 RACE_DEPTH = 3  # how many cards above a changed one may have raced for it
+_AS_LOGGED = {"play": Verdict.PLAY, "late": Verdict.LATE, "foul": Verdict.FOUL}
 
 
 class CardRejudge:
@@ -30,19 +32,19 @@ class CardRejudge:
 
     def __init__(self, conflicts: list[str]) -> None:
         self._conflicts = conflicts
-        self._as_logged: dict[int, Lying] = {}  # by id
-        self._removed: list[Lying] = []
+        self._as_logged: dict[int, CentreCardEvent] = {}  # by id
+        self._removed: list[CentreCardEvent] = []
         self._changed = [(-1, 0), (-1, 0)]  # for each pile: the latest correction to it, and its height there
 
-    def centre_card(self, state: State, logged: Lying, changes: Changes, last_word: int) -> Event:
-        """`last_word` is the id of the latest correction that bears on this card."""
+    def centre_card(self, state: State, logged: CentreCardEvent, changes: Changes, latest_correction_id: int) -> Event:
+        """`latest_correction_id` is the id of the latest correction that bears on this card."""
         self._as_logged[logged.id] = logged
         card = _with_changes(logged, changes)
         correction, height = self._changed[card.pile]
         cards_above_change = len(state.landings[card.pile]) - height
-        if last_word >= 0:
-            self._note_change(state, logged.pile, last_word, stays=False)
-            self._note_change(state, card.pile, last_word, stays=not changes.removed)
+        if latest_correction_id >= 0:
+            self._note_change(state, logged.pile, latest_correction_id, stays=False)
+            self._note_change(state, card.pile, latest_correction_id, stays=not changes.removed)
         if changes.removed:
             self._removed.append(logged)
             return Void()
@@ -58,11 +60,11 @@ class CardRejudge:
         must_fit = moved or (beneath_changed and cards_above_change <= 0)
         return self._ruled(state, card.changed(on=top and top.card), changes, must_fit, by_players=logged.corrected)
 
-    def take_back(self, state: State, logged: TakeBack, changes: Changes, last_word: int) -> Event:
+    def take_back(self, state: State, logged: TakeBack, changes: Changes, latest_correction_id: int) -> Event:
         """It follows the card that it takes, wherever corrections have put that."""
         event = logged.changed(**{name: getattr(changes, name) for name in changes.given & {"card", "pile", "player"}})
-        if last_word >= 0:
-            self._note_change(state, event.pile, last_word, stays=False)
+        if latest_correction_id >= 0:
+            self._note_change(state, event.pile, latest_correction_id, stays=False)
         if changes.removed:
             return Void()
         for pile in state.landings:
@@ -76,38 +78,39 @@ class CardRejudge:
                 self._removed.remove(removed)
                 return Void()
         top = state.top(event.pile, event.under)
-        if last_word >= 0 and (top is None or top.card != event.card):
+        if latest_correction_id >= 0 and (top is None or top.card != event.card):
             self._conflicts.append(f"Event {event.id} takes back {event.card}, which is not on top of that pile.")
         return event
 
     def _ruled(self, state: State, card: AnyLanding, changes: Changes, must_fit: bool, by_players: bool) -> Event:
+        """Works out what the rules now make of a card. The ruling itself is the one that live play uses."""
         was_spat = isinstance(card, Spit) or (isinstance(card, Foul) and card.reason == "lone_spit")
+        verdict = Verdict.SPIT if was_spat else rulings.verdict_by_log(state, card)
         if changes.overruled:
-            return (rulings.as_spit(card) if was_spat else rulings.as_play(card)).changed(waived=True)
-        verdict = rulings.verdict_by_log(state, card)
-        confidence, frames = _grounds(card, changes)
-        if changes.foul or (by_players and isinstance(card, Foul)):
-            if verdict == Verdict.PLAY and not was_spat:
-                self._conflicts.append(f"Event {card.id} is called a foul, but {card.card} fits on {card.on}.")
-            return rulings.as_foul(state.rules, card, "lone_spit" if was_spat else "rank", confidence, frames)
-        if isinstance(card, Foul) and (card.reason != "rank" or verdict == Verdict.FOUL):
-            return rulings.as_foul(state.rules, card, card.reason, confidence, frames)
-        if isinstance(card, Spit):
-            return card
-        if verdict == Verdict.PLAY:
-            return rulings.as_play(card, doubted=card.doubted and not must_fit)
-        if isinstance(card, Play) and not must_fit:
-            return card
-        if verdict == Verdict.LATE or (isinstance(card, Late) and (by_players or not must_fit)):
-            return rulings.as_late(card, confidence, frames)
-        where = f"on {card.on}" if card.on else "where there is no pile"
-        self._conflicts.append(f"Event {card.id} now lays {card.card} {where}, which does not fit.")
-        return rulings.as_play(card, doubted=True)
+            verdict = Verdict.SPIT if was_spat else Verdict.PLAY
+            return rulings.rule_on_landing(state.rules, card, verdict, None, _grounds(card)).changed(waived=True)
+
+        accused_by_players = bool(changes.foul or (by_players and isinstance(card, Foul)))
+        if accused_by_players and verdict == Verdict.PLAY:
+            self._conflicts.append(f"Event {card.id} is called a foul, but {card.card} fits on {card.on}.")
+        if not was_spat and (not must_fit or (by_players and isinstance(card, Late))):
+            verdict = min(verdict, _AS_LOGGED[card.type], key=rulings.MILDEST_FIRST.index)
+        fault: LoggedFault | None = None
+        if isinstance(card, Foul) and card.reason != "rank" and not accused_by_players:
+            fault = card.reason
+        elif accused_by_players or verdict == Verdict.FOUL or (card.doubted and (was_spat or not must_fit)):
+            fault = "lone_spit" if was_spat else "rank"
+        sure = accused_by_players or isinstance(card, Foul)
+        if verdict == Verdict.FOUL and not sure:
+            where = f"on {card.on}" if card.on else "where there is no pile"
+            self._conflicts.append(f"Event {card.id} now lays {card.card} {where}, which does not fit.")
+        grounds = _grounds(card, changes.foul)._replace(sure=sure)
+        return rulings.rule_on_landing(state.rules, card, verdict, fault, grounds)
 
     def _note_change(self, state: State, pile: int, correction: int, stays: bool) -> None:
         self._changed[pile] = (max(correction, self._changed[pile][0]), len(state.landings[pile]) + stays)
 
-    def _check_the_deck(self, state: State, card: Lying) -> None:
+    def _check_the_deck(self, state: State, card: CentreCardEvent) -> None:
         for twin in state.centre_cards:
             if twin.card == card.card and card.card.suit != UNSEEN_SUIT and (twin.corrected or card.corrected):
                 self._conflicts.append(f"{card.card} is now in the centre twice, in events {twin.id} and {card.id}.")
@@ -127,18 +130,16 @@ def rejudged_shift(state: State, logged: TableauMove | TableauFoul | Doubt, chan
     move = logged.changed(**{name: getattr(changes, name) for name in changes.given & {"card", "player"}})
     if move.card != logged.card:
         move = move.changed(read_as=logged.card)
-    if changes.overruled:
-        return rulings.as_move(move).changed(waived=True)
-    if changes.foul:
-        return rulings.as_tableau_foul(move, "tableau" if move.on else "sixth_pile", *_grounds(move, changes))
-    if not isinstance(move, TableauFoul):
-        return move
-    if move.reason == "tableau" and move.on and not logged.corrected and builds(state.rules, move.card, move.on):
-        return rulings.as_move(move)
-    return rulings.as_tableau_foul(move, move.reason, move.confidence, move.frames)
+    fault = move.reason if isinstance(move, TableauFoul) and not changes.overruled else None
+    if changes.foul and not changes.overruled:
+        fault = "tableau" if move.on else "sixth_pile"
+    elif fault == "tableau" and move.on and not logged.corrected and builds(state.rules, move.card, move.on):
+        fault = None
+    ruled = rulings.rule_on_shift(move, fault, _grounds(move, changes.foul))
+    return ruled.changed(waived=True) if changes.overruled else ruled
 
 
-def _with_changes(logged: Lying, changes: Changes) -> Lying:
+def _with_changes(logged: CentreCardEvent, changes: Changes) -> CentreCardEvent:
     card = logged.changed(**{name: getattr(changes, name) for name in changes.given & {"card", "player", "pile"}})
     if card.card != logged.card and _was_read(logged):
         card = card.changed(read_as=logged.read_as or logged.card)
@@ -149,8 +150,8 @@ def _was_read(card: CentreCard) -> bool:
     return card.card.suit != UNSEEN_SUIT and not card.corrected
 
 
-def _grounds(event: AnyLanding | TableauMove | TableauFoul, changes: Changes) -> tuple[float, tuple[float, ...]]:
-    """The confidence and the frames for a call on an event."""
-    if isinstance(event, Late | Foul | TableauFoul):
-        return PLAYERS_ARE_SURE if changes.foul else event.confidence, event.frames
-    return PLAYERS_ARE_SURE, (event.t,)
+def _grounds(event: Event, said_to_be_a_foul: bool | None = False) -> rulings.Grounds:
+    if not isinstance(event, Late | Foul | TableauFoul):
+        return rulings.Grounds((event.t,))
+    confidence = PLAYERS_ARE_SURE if said_to_be_a_foul else event.confidence
+    return rulings.Grounds(event.frames, confidence, outline=event.outline)

@@ -7,14 +7,15 @@ from referee.judge.calls import let_stand
 from referee.judge.events import Claimed, Doubt, EarlySlap, Resume, Slap, SlapCall, TooClose
 from referee.judge.log import Log
 from referee.judge.results import round_result, speed_result, what_follows
-from referee.judge.rulings import evidence
+from referee.judge.rulings import call_fields
 from referee.judge.slaps import first_slap, is_answered, may_be_beaten_unseen
 from referee.judge.state import State, owner_of
 from referee.rules.endings import Claim, Ending, ending
 from referee.rules.landings import UNREAD
 from referee.rules.position import FULL_TABLEAU
 from referee.rules.speed import CARDS_TO_LAY
-from referee.tracking.update import Press, Update
+from referee.table.framing import Framing
+from referee.table.update import Press, Update
 
 MOST_SPITS_MISSED = 2  # from a stock that is taken to be empty, when the players are stuck and slap
 # The rest are in seconds.
@@ -33,14 +34,14 @@ ALREADY_DOWN = 0.3  # after a break, within which a hand that is on a pile was n
 MID_ROUND_AFTER = 3.0  # since a hand left a pile, with the round still going on, for its slap to be void
 
 
-def watch_round(log: Log, update: Update) -> None:
+def watch_round(log: Log, update: Update, framing: Framing) -> None:
     if not any(update.tableaus):
         _watch_tally(log, update)
         return
     if log.state.phase == "playing":
-        _watch_for_the_end(log, update)
+        _watch_for_the_end(log, update, framing)
     if log.state.claim:
-        _watch_claim(log, update, log.state.claim)
+        _watch_claim(log, update, framing, log.state.claim)
 
 
 def close_round(log: Log, slap: SlapCall | None = None) -> None:
@@ -68,7 +69,7 @@ def accept_last_card(log: Log) -> None:
             log.write(Claimed(t=card.t + AFTER_LAST_CARD, cleared=end.cleared, claim=end.claim, player=end.player))
 
 
-def _watch_claim(log: Log, update: Update, claim: Claimed) -> None:
+def _watch_claim(log: Log, update: Update, framing: Framing, claim: Claimed) -> None:
     state = log.state
     since = state.too_close.decided + CALL_HEARD if state.too_close else claim.t  # slaps before this are void
     waited = state.seconds_watched(since, log.now)
@@ -82,6 +83,7 @@ def _watch_claim(log: Log, update: Update, claim: Claimed) -> None:
         if waited > MISSED_CARD_SHOWS:
             close_round(log)
     elif slap := first_slap(_presses(state, update), update, since, only=claim.player):
+        slap = slap.changed(outline=framing.outline_around(update.piles_at[slap.pile]))
         if may_be_beaten_unseen(slap, update, since) or _follows_a_break(state, slap.t):
             close_round(log)
         elif slap.player is None and state.too_close is None:
@@ -117,7 +119,7 @@ def _watch_tally(log: Log, update: Update) -> None:
         close_round(log)
 
 
-def _watch_for_the_end(log: Log, update: Update) -> None:
+def _watch_for_the_end(log: Log, update: Update, framing: Framing) -> None:
     state = log.state
     slaps = [press for press in _presses(state, update) if press.flat and press.held]
     cleared = [player for player in (0, 1) if _is_out(state, update, player) and not _owes_a_card(state, player, slaps)]
@@ -134,12 +136,12 @@ def _watch_for_the_end(log: Log, update: Update) -> None:
             may_have_poised_a_card = update.card_held_at[press.player] > press.down
             is_excused = update.busy or press.contested or press.squaring or may_have_poised_a_card
             if log.now - press.up > MID_ROUND_AFTER and not is_excused:
-                _call_early(log, press, void=True)
+                log.write(_early_slap(press, update, framing, void=True))
         return
     since = max(last_laid) + AFTER_JAM if out is None else last_laid[out] + AFTER_LAST_CARD
     early = [press for press in slaps if press.player != out and press.down < since - CLEARLY_EARLY < press.up]
     if early and out is not None and end.claim == Claim.SLAP:
-        _call_early(log, early[0], void=False)
+        log.write(_early_slap(early[0], update, framing, void=False))
         end = Ending(out, Claim.PICK, out)
     log.write(Claimed(t=since, cleared=out, claim=end.claim, player=end.player))
 
@@ -194,10 +196,11 @@ def _presses(state: State, update: Update) -> list[Press]:
     return [press for press in update.presses if not is_explained(press)]
 
 
-def _call_early(log: Log, press: Press, void: bool) -> None:
+def _early_slap(press: Press, update: Update, framing: Framing, void: bool) -> EarlySlap:
     why = "The round was not over." if void else "The hand was on the pile before the last card landed."
-    grounds = evidence(press.share, (press.down, press.up), why)
-    log.write(EarlySlap(t=press.down, player=press.player, pile=press.pile, void=void, **grounds))
+    grounds = call_fields(press.share, (press.down, press.up), why)
+    outline = framing.outline_around(update.piles_at[press.pile])
+    return EarlySlap(t=press.down, player=press.player, pile=press.pile, void=void, outline=outline, **grounds)
 
 
 def _shared(slap: SlapCall) -> dict[str, Any]:

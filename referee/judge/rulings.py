@@ -2,15 +2,29 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from referee.judge.events import BaseEvent, Foul, Landing, Late, LoggedFault, Play, Spit, TableauFoul, TableauMove
+from referee.judge.events import (
+    AnyLanding,
+    BaseEvent,
+    Doubt,
+    Foul,
+    Landing,
+    Late,
+    LoggedFault,
+    Play,
+    Spit,
+    TableauFoul,
+    TableauMove,
+)
 from referee.judge.state import State
 from referee.rules.fitting import fits
 from referee.rules.house import Rules
 from referee.rules.landings import Laid, Verdict, verdict
-from referee.tracking.moves import TableauFault
+from referee.table.framing import Outline
+from referee.table.moves import TableauFault
 
+PLAYERS_ARE_SURE = 1.0  # the confidence in a call of theirs
 MILDEST_FIRST = (Verdict.PLAY, Verdict.LATE, Verdict.FOUL)
 _WHY = {
     "rank": "{card} is not one rank above or below {on}.",
@@ -25,6 +39,18 @@ _WHY = {
 }
 
 
+class Grounds(NamedTuple):
+    """What a call would rest on."""
+
+    frames: tuple[float, ...]
+    confidence: float = PLAYERS_ARE_SURE
+    sure: bool = True  # enough to accuse anyone
+    outline: Outline | None = None
+
+    def as_fields(self, why: str) -> dict[str, Any]:
+        return call_fields(self.confidence, self.frames, why) | {"outline": self.outline}
+
+
 def verdict_by_log(state: State, landing: Landing) -> Verdict:
     """What the rules make of a card, on its pile as the log has it."""
     pile = state.laid(landing.pile)
@@ -32,54 +58,46 @@ def verdict_by_log(state: State, landing: Landing) -> Verdict:
     return verdict(state.rules, beneath, Laid(landing.card, landing.player, landing.t), state.taken_back[landing.pile])
 
 
-def as_play(landing: Landing, doubted: bool = False) -> Play:
-    return Play(**_landing_fields(landing, doubted))
+def rule_on_landing(
+    rules: Rules, landing: Landing, verdict: Verdict, fault: LoggedFault | None, grounds: Grounds
+) -> AnyLanding:
+    """`fault` is what was wrong with the card, if anything. One that is not sure is only doubted."""
+    fields: dict[str, Any] = _fields(landing, Landing) | {"doubted": False}
+    if fault and grounds.sure:
+        owner = 1 - landing.player if fault == "opponents_card" and landing.player is not None else None
+        why = _WHY[_finer(fault, rules, landing)].format(card=landing.card, on=landing.on)
+        return Foul(**fields, reason=fault, owner=owner, **grounds.as_fields(why))
+    if verdict == Verdict.LATE and not fault:
+        return Late(**fields, **grounds.as_fields(_WHY["late"].format(card=landing.card)))
+    innocent = Spit(**fields) if verdict == Verdict.SPIT else Play(**fields)
+    return innocent.changed(doubted=fault is not None)
 
 
-def as_spit(landing: Landing, doubted: bool = False) -> Spit:
-    return Spit(**_landing_fields(landing, doubted))
+def rule_on_shift(
+    shift: TableauMove | TableauFoul, fault: TableauFault | None, grounds: Grounds
+) -> TableauMove | TableauFoul | Doubt:
+    """Likewise for a card that goes from one tableau pile to another."""
+    fields = _fields(shift, TableauMove)
+    if fault is None:
+        return TableauMove(**fields)
+    if not grounds.sure:
+        return Doubt(t=shift.t, reason="may_not_build", player=shift.player, card=shift.card, on=shift.on)
+    why = _WHY[fault].format(card=shift.card, on=shift.on)
+    return TableauFoul(**fields, pile=None, reason=fault, **grounds.as_fields(why))
 
 
-def as_late(landing: Landing, confidence: float, frames: Iterable[float]) -> Late:
-    why = _WHY["late"].format(card=landing.card)
-    late = Late(**_landing_fields(landing, doubted=False), **evidence(confidence, frames, why))
-    return late.changed(outline=getattr(landing, "outline", None))
-
-
-def as_foul(rules: Rules, landing: Landing, reason: LoggedFault, confidence: float, frames: Iterable[float]) -> Foul:
-    wording: str = reason
-    if reason == "rank" and landing.on is None:
-        wording = "no_pile"
-    elif (
-        reason == "rank" and landing.on and not rules.wrap and fits(replace(rules, wrap=True), landing.card, landing.on)
-    ):
-        wording = "wrap"
-    why = _WHY[wording].format(card=landing.card, on=landing.on)
-    owner = 1 - landing.player if reason == "opponents_card" and landing.player is not None else None
-    fields = _landing_fields(landing, doubted=False)
-    foul = Foul(**fields, reason=reason, owner=owner, **evidence(confidence, frames, why))
-    return foul.changed(outline=getattr(landing, "outline", None))
-
-
-def as_move(move: TableauMove | TableauFoul) -> TableauMove:
-    return TableauMove(**_fields(move, TableauMove))
-
-
-def as_tableau_foul(
-    move: TableauMove | TableauFoul, reason: TableauFault, confidence: float, frames: Iterable[float]
-) -> TableauFoul:
-    why = _WHY[reason].format(card=move.card, on=move.on)
-    foul = TableauFoul(**_fields(move, TableauMove), pile=None, reason=reason, **evidence(confidence, frames, why))
-    return foul.changed(outline=getattr(move, "outline", None))
-
-
-def evidence(confidence: float, frames: Iterable[float], why: str) -> dict[str, Any]:
+def call_fields(confidence: float, frames: Iterable[float], why: str) -> dict[str, Any]:
     """The fields that every `Call` carries."""
     return {"confidence": round(confidence, 3), "frames": sorted({round(t, 3) for t in frames}), "why": why}
 
 
-def _landing_fields(landing: Landing, doubted: bool) -> dict[str, Any]:
-    return {**_fields(landing, Landing), "doubted": doubted}
+def _finer(fault: LoggedFault, rules: Rules, landing: Landing) -> str:
+    """Which of the sentences explains it."""
+    if fault != "rank":
+        return fault
+    if landing.on is None:
+        return "no_pile"
+    return "wrap" if not rules.wrap and fits(replace(rules, wrap=True), landing.card, landing.on) else "rank"
 
 
 def _fields(event: BaseEvent, kind: type[BaseEvent]) -> dict[str, Any]:

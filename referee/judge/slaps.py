@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from referee.judge.events import SlapCall
-from referee.judge.rulings import evidence
-from referee.tracking.update import Press, Update
+from referee.judge.rulings import call_fields
+from referee.table.update import Press, Update
 
 OTHER_HAND_ARRIVES = 0.7  # seconds within which a slap is answered
 COMES_AGAIN = 1.3  # seconds within which a hand that had only brought a card comes back to slap
@@ -111,5 +111,5 @@ def _call(
         contested=contested,
         margin=None if margin is None else round(margin, 3),
         underneath=underneath,
-        **evidence(confidence, (first.down, first.down + (margin or 0)), why),
+        **call_fields(confidence, (first.down, first.down + (margin or 0)), why),
     )

@@ -1,10 +1,11 @@
-"""All that the judge knows of a match. `fold.py` works it out from the log, so a restart loses none of it."""
+"""All that the judge knows of a match. `state_changes.py` works it out from the log, so a restart loses none of it."""
 
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from referee.base.players import SEATS
 from referee.judge.events import (
     AnyLanding,
     Claimed,
@@ -20,8 +21,7 @@ from referee.judge.events import (
     TooClose,
 )
 from referee.judge.fields import Certainty, CheckReason, EndReason
-from referee.judge.holdings import EVEN_DEAL, Estimate, Shown, weighed
-from referee.players import SEATS
+from referee.judge.holdings import EVEN_DEAL, Estimate, Shown, estimate_holdings
 from referee.rules.cards import DECK, Card
 from referee.rules.endings import Counts, Pair
 from referee.rules.house import Rules
@@ -30,7 +30,7 @@ from referee.rules.position import FULL_TABLEAU, Pile, Position, Side
 
 Phase = Literal["waiting", "dealt", "playing", "claiming", "over"]
 Tableaus = tuple[tuple[Pile, ...], tuple[Pile, ...]]
-Lying = AnyLanding | Found  # how a card came to be on a centre pile
+CentreCardEvent = AnyLanding | Found  # how a card came to be on a centre pile
 SAME_COUNT = 2.5  # seconds within which two players' spits belong together
 
 
@@ -41,13 +41,15 @@ class State:
     players: tuple[str, str] = SEATS
     phase: Phase = "waiting"
     rounds: int = 0  # that are finished
-    supposed: Estimate = EVEN_DEAL  # the holdings at this round's deal, before any of it was played
+    went_out: tuple[int | None, ...] = ()  # who cleared their tableau in each of them
+    prior_holdings: Estimate = EVEN_DEAL  # the holdings at this round's deal, before any of it was played
     certainty: Certainty = "known"  # of the first deal seen, on which all later counts rest
     unseen_cards: int = 0  # how many the counts may be out by, for what went unseen in this round
     winner: int | None = None
     live: bool = False  # it is played before a camera
     recording: bool = False
     paused: bool = False
+    camera_lost: bool = False
     ended: EndReason | None = None  # why the referee stopped watching, if it has
     layout: TableLayout | None = None
     misreadings: tuple[tuple[Card, Card], ...] = ()  # what a card is read as, and what the players or play say it is
@@ -55,7 +57,10 @@ class State:
     # This round's cards
     tableaus: Tableaus = ((), ())
     turned_up: tuple[frozenset[Card], frozenset[Card]] = (frozenset(), frozenset())  # ever, on each tableau
-    landings: tuple[tuple[Lying, ...], tuple[Lying, ...]] = ((), ())  # of the cards on each centre pile
+    landings: tuple[tuple[CentreCardEvent, ...], tuple[CentreCardEvent, ...]] = (
+        (),
+        (),
+    )  # of the cards on each centre pile
     taken_back: tuple[Laid | None, Laid | None] = (None, None)  # the last from each pile, and when it left
     lost_at: tuple[float, float] = (0.0, 0.0)  # when each player's last card that was lost from sight left
 
@@ -79,7 +84,7 @@ class State:
     slap: Slap | None = None
 
     # This round's breaks
-    blind: str | None = None  # the type of the break that is going on
+    break_reason: str | None = None  # the type of the break that is going on
     breaks: tuple[tuple[float, float], ...] = ()  # when each began and ended
     tableaus_before_break: Tableaus | None = None  # set once the table may have changed unseen
 
@@ -108,16 +113,16 @@ class State:
         rules, assumed = self.rules, self.certainty != "known"
         stocks_only_spat = rules.game == "spit" and not rules.spit_to_tableau and not rules.play_from_stock
         all_watched = not self.tableaus_before_break and not any(isinstance(card, Found) for card in self.centre_cards)
-        if self.in_round and (assumed or self.supposed.uncertainty) and stocks_only_spat and all_watched:
-            return weighed(self.supposed, assumed, (self._shown(0), self._shown(1)))
-        return self.supposed
+        if self.in_round and (assumed or self.prior_holdings.uncertainty) and stocks_only_spat and all_watched:
+            return estimate_holdings(self.prior_holdings, assumed, (self._shown(0), self._shown(1)))
+        return self.prior_holdings
 
     @property
     def exact(self) -> bool:
         return self.count_uncertainty == 0
 
     @property
-    def centre_cards(self) -> tuple[Lying, ...]:
+    def centre_cards(self) -> tuple[CentreCardEvent, ...]:
         return self.landings[0] + self.landings[1]
 
     @property
@@ -134,7 +139,7 @@ class State:
         players = [lying.player for lying in self.centre_cards if not isinstance(lying, Spit)]
         return players.count(0), players.count(1)
 
-    def top(self, pile: int, under: int = 0) -> Lying | None:
+    def top(self, pile: int, under: int = 0) -> CentreCardEvent | None:
         """The top card of a centre pile, or the one that lies `under` so many others."""
         cards = self.landings[pile]
         return cards[-1 - under] if under < len(cards) else None
@@ -181,14 +186,14 @@ class State:
         )
 
 
-def as_laid(lying: Lying) -> Laid:
+def as_laid(lying: CentreCardEvent) -> Laid:
     return Laid(lying.card, lying.player, lying.t, fair=not isinstance(lying, Late | Foul))
 
 
-def owner_of(lying: Lying) -> int | None:
+def owner_of(lying: CentreCardEvent) -> int | None:
     """Whose card it was, which is not always who laid it."""
     return lying.owner if isinstance(lying, Foul) and lying.owner is not None else lying.player
 
 
-def is_from_stock(lying: Lying) -> bool:
+def is_from_stock(lying: CentreCardEvent) -> bool:
     return isinstance(lying, Spit) or (isinstance(lying, Foul) and lying.reason == "lone_spit")

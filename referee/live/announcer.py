@@ -6,14 +6,14 @@ from collections import deque
 from collections.abc import Callable
 from itertools import count
 
-from referee.errors import InputError
-from referee.live.settings import Settings
-from referee.live.snapshot import Announcement
-from referee.players import SEATS
-from referee.voice.lines import Line
-from referee.voice.loudspeaker import Loudspeaker
-from referee.voice.sound import RATE
-from referee.voice.speech import Speech
+from referee.base.errors import InputError
+from referee.base.players import SEATS
+from referee.live.snapshot import PHONE, Announcement
+from referee.speech.lines import Line
+from referee.speech.loudspeaker import Loudspeaker
+from referee.speech.sound import RATE
+from referee.speech.speech import Speech
+from referee.storage.settings import Settings
 
 LEASE = 2.5  # seconds for which a page that has stopped asking keeps the voice
 
@@ -50,13 +50,14 @@ class Announcer:
     def says(self, players: tuple[str, str]) -> bool:
         return self.speech.says(players)
 
-    def offer_voice(self, page: str) -> None:
-        """A page that can make sound speaks in place of the loudspeaker, unless another already does."""
-        if self.page in (None, page):
-            self._page = (page, self._clock())
+    def offer_voice(self, page: str, speaks: bool) -> None:
+        """A page that can make sound speaks in place of the loudspeaker, unless another already does.
 
-    def withdraw_voice(self, page: str) -> None:
-        if self.page == page:
+        A phone stands on the table, so it takes the voice from any page.
+        """
+        if speaks and (self.page in (None, page) or page == PHONE):
+            self._page = (page, self._clock())
+        elif self.page == page:
             self._page = None
 
     def follow(self, settings: Settings) -> None:

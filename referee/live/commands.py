@@ -7,8 +7,8 @@ from pydantic import BaseModel
 
 from referee.judge.changes import Changes, Reason
 from referee.judge.fields import Holdings
-from referee.live.settings import Names, Settings
-from referee.sources.camera import Camera
+from referee.media.camera import Camera
+from referee.storage.settings import Names, Settings
 
 
 class Request(BaseModel, frozen=True, extra="forbid"):
@@ -73,12 +73,8 @@ class TryVoice(Request, frozen=True):
 
 class PageSeen(Request, frozen=True):
     page: str
-    busy: bool  # it shows the set-up, a replay or a correction, so nobody is waiting for a count
-    speaks: bool  # it can make sound
-
-
-class PageLeft(Request, frozen=True):
-    page: str
+    busy: bool = False  # it shows the set-up, a replay or a correction
+    speaks: bool = False  # it can make sound
 
 
 @dataclass(frozen=True)
@@ -93,5 +89,5 @@ class UseCamera:
 
 Command = (
     Count | Pause | ConfirmDeal | Rematch | AnswerOffer | ForgetPlayer | Correct | SwitchRecording | KeepLastMoments
-    | FindPiles | TryVoice | PageSeen | PageLeft | ChangeSettings | ChangeRules | UseCamera | UsePhone
+    | FindPiles | TryVoice | PageSeen | ChangeSettings | ChangeRules | UseCamera | UsePhone
 )  # fmt: skip

@@ -35,7 +35,7 @@ def headline(snapshot: Snapshot) -> Headline:
         return Headline("finished", "The video has ended", "Replay a call, or close this page")
     if snapshot.offer and not state.begun:
         return Headline("offer", "Carry on?", "Take up the last match, or start a new one")
-    if state.blind:
+    if state.break_reason:
         return Headline("blind", "Can't see", "I'm not ruling. Counts and replays still work.", alarm=True)
     if state.checking and state.in_round:
         return Headline("checking", "Check the cards", "No fouls are called until it is put right", alarm=True)

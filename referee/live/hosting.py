@@ -1,21 +1,77 @@
-"""Joins the host to a live session: its settings, its judge and its pictures."""
+"""Joins the host to a live session: its settings, its judge, its pictures and the terminal."""
 
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
-from referee.hosting.host import Agreed, Host, Wishes
-from referee.hosting.room import Scene
 from referee.judge.countdown import Audience
+from referee.judge.events import Correction, Doubt, Event, MatchEnd, Note, RoundEnd, Slap
+from referee.judge.judge import Judge
 from referee.live.announcer import Announcer
-from referee.live.settings import Settings
-from referee.live.snapshot import Snapshot
-from referee.pipeline import Pipeline
+from referee.live.cameras import Cameras
+from referee.live.host.host import Agreed, Host, Wishes
+from referee.live.host.room import Scene
+from referee.live.match import Match
+from referee.live.preferences import Preferences
+from referee.speech.written import sentence
+from referee.storage.settings import Settings
 from referee.vision.advice import Advice, advise
 from referee.vision.networks import Networks
 
 _ADVISER = ThreadPoolExecutor(1)  # advice takes too long for the thread that watches the table
+
+
+class Hosting:
+    def __init__(
+        self,
+        announcer: Announcer,
+        preferences: Preferences,
+        cameras: Cameras,
+        networks: Networks,
+        tell: Callable[[float, str], None],
+    ) -> None:
+        self._announcer, self._preferences, self._cameras, self._networks = announcer, preferences, cameras, networks
+        self._host, self._tell = Host(announcer, self._advise), tell
+        self._told = 0  # the number of the last announcement that the terminal has had
+        self.follow_settings()
+
+    def follow_settings(self) -> None:
+        self._announcer.follow(self._preferences.settings)
+        self._host.follow(wishes_in(self._preferences.settings))
+
+    def audience(self, busy: bool) -> Audience:
+        if not self._cameras.source.live:  # the players in a film hear nothing
+            return Audience(beat=self._announcer.speech.beat)
+        return audience_of(self._host, self._announcer, busy)
+
+    def announce(self, events: list[Event], match: Match) -> None:
+        news = [told for event in events for told in (event, *_rulings_to_repeat(event, match.judge))]
+        self._carry_out(self._host.announce(news, match.state), match)
+        for event in events:
+            if isinstance(event, Doubt | Note | RoundEnd):  # of which little or nothing is said aloud
+                self._tell(event.t, f"({sentence(event, match.state.players)})")
+
+    def watch(self, match: Match, now: float, busy: bool) -> None:
+        """Call it for each frame of a live camera."""
+        cards = match.pipeline.eyes.search.cards
+        face_down = sum(card.card == "back" for card in cards)
+        scene = Scene(now, match.state, match.referee.sighting, len(cards) - face_down, face_down, busy)
+        self._carry_out(self._host.watch(scene), match)
+
+    def _carry_out(self, agreements: Iterable[Agreed], match: Match) -> None:
+        for agreed in agreements:
+            self._preferences.keep(as_agreed(self._preferences.settings, agreed))
+        for announcement in self._announcer.announcements:
+            if announcement.number > self._told:
+                self._told = announcement.number
+                self._tell(match.judge.now, announcement.text)
+
+    def _advise(self) -> Future[Sequence[Advice]]:
+        settings, frame, rate = self._preferences.settings, self._cameras.frame, self._cameras.source.rate
+        assert frame  # the host looks only when one has come
+        return _ADVISER.submit(
+            lambda: advise(self._networks, frame.picture, rate, settings.calibration, settings.rules.game)[0]
+        )
 
 
 def wishes_in(settings: Settings) -> Wishes:
@@ -28,21 +84,17 @@ def as_agreed(settings: Settings, agreed: Agreed) -> Settings:
     return settings.changed(Settings(rules=rules, coach=settings.coach and not agreed.coached))
 
 
-def audience_of(host: Host, announcer: Announcer, busy: bool, live: bool = True) -> Audience:
-    if not live:  # the players in a film hear nothing
-        return Audience(beat=announcer.speech.beat)
+def audience_of(host: Host, announcer: Announcer, busy: bool) -> Audience:
     return Audience(announcer.audible, busy or host.holds_count, announcer.speech.beat, host.patience)
 
 
-def scene_of(pipeline: Pipeline, busy: bool) -> Scene:
-    referee, cards = pipeline.referee, pipeline.search.cards
-    face_down = sum(card.card == "back" for card in cards)
-    return Scene(time.perf_counter(), referee.state, referee.sighting, len(cards) - face_down, face_down, busy)
-
-
-def advice_on(snapshot: Snapshot, networks: Networks) -> Future[Sequence[Advice]]:
-    assert snapshot.frame  # the host looks only when one has come
-    settings, picture = snapshot.settings, snapshot.frame.picture
-    return _ADVISER.submit(
-        lambda: advise(networks, picture, snapshot.frame_rate, settings.calibration, settings.rules.game)[0]
-    )
+def _rulings_to_repeat(event: Event, judge: Judge) -> list[Event]:
+    """Those that are worth saying again after a correction: whose the slap is, and whose the match."""
+    if not isinstance(event, Correction):
+        return []
+    undone = (line for line in judge.lines if isinstance(line, Correction) and line.id == event.target)
+    changed = {event.id, event.target, *(line.target for line in undone)}
+    repeats: list[Event] = [slap for slap in judge.corrected_events if isinstance(slap, Slap) and slap.id in changed]
+    if judge.state.phase == "over":
+        repeats += [end for end in judge.corrected_events if isinstance(end, MatchEnd)][-1:]
+    return repeats

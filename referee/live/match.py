@@ -5,24 +5,25 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from referee.errors import InputError
+from referee.base.errors import InputError
+from referee.base.safe_writes import next_free_path
+from referee.engine.pipeline import Pipeline
 from referee.judge.events import Call, Doubt, Event, Late
 from referee.judge.holdings import FirstDeal
 from referee.judge.state import State
-from referee.live.archive import Archive
 from referee.live.replay import Replay
-from referee.live.settings import Settings
-from referee.pipeline import Mark, Pipeline
-from referee.record import logfile, recording, trace
-from referee.record.correcting import wall_clock
-from referee.record.files import unused
-from referee.record.logfile import LogFile, sole_writer
-from referee.record.recording import Recording
-from referee.record.trace import TraceFile
+from referee.media import recording
+from referee.media.frame import Frame
+from referee.media.marking import Mark
+from referee.media.recording import Recording
 from referee.rules.house import Rules
-from referee.sources.frame import Frame
-from referee.table.layout import Layout
-from referee.table_view import FoundTable
+from referee.storage import logfile, trace
+from referee.storage.archive import Archive
+from referee.storage.correcting import wall_clock
+from referee.storage.logfile import LogFile, sole_writer
+from referee.storage.settings import Settings
+from referee.storage.trace import TraceFile
+from referee.table.looks import FoundTable
 from referee.vision.networks import Networks
 
 
@@ -53,7 +54,7 @@ class Match:
         self.folder = resumed or (storage.archive.new_folder() if storage.archive else None)
         self.replay = Replay()
         self.marks: tuple[Mark, ...] = ()  # the cards in the latest frame
-        self._storage, self._notify, self._lock = storage, notify, ExitStack()
+        self._settings, self._storage, self._notify, self._lock = settings, storage, notify, ExitStack()
         self._file = self._open_log()
         self._trace = TraceFile(self.folder) if storage.trace and self.folder else None
         self._recording: Recording | None = None
@@ -77,17 +78,24 @@ class Match:
             self._recording.close()
             self._recording = None
         elif on and self.folder and not self._recording:
-            self._recording = Recording(unused(self.folder / recording.NAME), patient=False)
+            self._recording = Recording(next_free_path(self.folder / recording.NAME), patient=False)
         self.judge.switch_recording(self._recording is not None)
 
     def watch_for_a_deal(self, frame: Frame) -> None:
         """As `Pipeline.step`, but a round that is already in play is left alone."""
         self.judge.advance(frame.t)
-        if layout := self.fresh_deal_in(frame, self.state.rules):
-            self.referee.use_table(FoundTable(layout, False, frame.size))
+        if table := self.fresh_deal_in(frame, self.state.rules):
+            self.referee.use_table(table)
 
-    def fresh_deal_in(self, frame: Frame, rules: Rules) -> Layout | None:
-        return None if self.state.paused else self.pipeline.search.look(frame, rules, fresh_deal=True)
+    def fresh_deal_in(self, frame: Frame, rules: Rules) -> FoundTable | None:
+        return None if self.state.paused else self.pipeline.eyes.find_table(frame, rules, fresh_deal=True, known=None)
+
+    def follow(self, settings: Settings) -> None:
+        before, self._settings = self._settings, settings
+        if settings is not before:
+            self.referee.change(settings.rules, settings.players)
+        if settings.calibration is not before.calibration:
+            self.pipeline.calibrate(settings.calibration)
 
     def film(self, frame: Frame) -> None:
         self.marks = tuple(self.pipeline.marks())

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from referee.judge.amendments import corrections_in_force
 from referee.judge.changes import Changes
 from referee.judge.events import Check, Deal, EarlySlap, Event, FalseStart, Foul, Late, Slap, TableauFoul, player_of
-from referee.judge.standing import standing
 from referee.live.snapshot import Snapshot
-from referee.voice.transcript import shown
+from referee.speech.spoken import announced_calls
+from referee.speech.written import shown
 
 UNDONE_WITHIN = 30  # seconds for which the key that overruled a call undoes that, whatever has been called since
 
@@ -35,19 +36,13 @@ def overruling(event: Event, players: tuple[str, str]) -> Overruling | None:
 
 def of_the_last_call(snapshot: Snapshot) -> Overruling | None:
     """Only this round's calls count, and only those that the players were told of."""
-    reminded = snapshot.state.reminded
-    for event in _this_round(snapshot.events):
-        unspoken = isinstance(event, Late) and event.id not in reminded
-        if unspoken or (isinstance(event, EarlySlap) and event.void):
-            continue
-        if found := overruling(event, snapshot.state.players):
-            return found
-    return None
+    calls = reversed(announced_calls(_this_round(snapshot.events)))
+    return next(filter(None, (overruling(call, snapshot.state.players) for call in calls)), None)
 
 
 def undoing(snapshot: Snapshot) -> Overruling | None:
     """Withdraws the latest correction, if that overruled a call a moment ago."""
-    latest = next(reversed(standing(snapshot.events)), None)
+    latest = next(reversed(corrections_in_force(snapshot.events)), None)
     if latest is None or snapshot.now - latest.decided > UNDONE_WITHIN:
         return None
     players, undo = snapshot.state.players, Changes(undone=True)
@@ -60,9 +55,8 @@ def undoing(snapshot: Snapshot) -> Overruling | None:
 
 
 def _this_round(events: Sequence[Event]) -> Sequence[Event]:
-    """Newest first."""
-    newest_first = events[::-1]
-    return newest_first[: next((n for n, event in enumerate(newest_first) if isinstance(event, Deal)), None)]
+    deals = [number for number, event in enumerate(events) if isinstance(event, Deal)]
+    return events[max(deals, default=0) :]
 
 
 def _call(event: Event, players: tuple[str, str]) -> str:

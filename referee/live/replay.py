@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from referee.live.snapshot import Still
-from referee.pipeline import Mark
-from referee.record.background import Background
-from referee.record.marking import as_jpeg, shrunk
-from referee.sources.frame import Frame
+from referee.media.background import Background
+from referee.media.frame import Frame
+from referee.media.marking import Mark, as_jpeg, shrunk
 
 LONGEST_SIDE = 960  # pixels
 JPEG_QUALITY = 72

@@ -4,15 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from referee.arrays import Array
+from referee.base.arrays import Array
 from referee.judge.events import Event
 from referee.judge.state import State
-from referee.live.archive import Past
-from referee.live.settings import Settings
-from referee.pipeline import Mark
-from referee.sources.devices import Device
-from referee.sources.frame import Frame
+from referee.media.devices import Device
+from referee.media.frame import Frame
+from referee.media.marking import Mark
+from referee.storage.archive import Past
+from referee.storage.settings import Settings
 from referee.table.layout import Layout
+
+PHONE = "phone"  # its name among the pages
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Announcement:
     sound: Array | None  # None in quiet mode
     urgent: bool
     beats: Mapping[str, float]  # each word of a count, and how many seconds into the sound it falls
-    made: float  # on the performance counter
+    made: float  # on the session's clock
     voiced_by: str | None  # the page that is to say it
 
 
@@ -37,10 +39,7 @@ class Still:
 @dataclass(frozen=True)
 class PhoneView:
     address: str  # with its secret
-    code_as_svg: str  # the address as a QR code
-    code_as_text: str
     paired: bool
-    speaks: bool
     advice: tuple[str, ...]  # what to try, when no pictures come
 
 
@@ -72,7 +71,9 @@ class Snapshot:
     replays: Mapping[int | None, tuple[Still, ...]]  # by the id of their call; None is the last few seconds
 
     # The voice
+    clock: float  # the time by which they are dated
     announcements: tuple[Announcement, ...]  # the last few
+    voiced_by: str | None  # the page that speaks, if any
     has_loudspeaker: bool
     voice_ready: bool  # the chosen names and voice have been recorded
     notices: tuple[str, ...]

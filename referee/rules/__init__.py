@@ -2,7 +2,8 @@
 
 from referee.rules.cards import DECK, Card
 from referee.rules.endings import Claim, Ending
-from referee.rules.house import Rules, load_rules
+from referee.rules.house import Rules
+from referee.rules.loading import load_rules
 from referee.rules.moves import Draw, IllegalMove, Move, Play, PlayFromStock, Refusal, Shift, Spit, TurnStock, TurnUp
 from referee.rules.play import apply, check, gather, legal_moves, round_ending
 from referee.rules.position import Position, deal

@@ -3,7 +3,8 @@
 import json
 from dataclasses import asdict
 
-from referee.rules.house import FORMAT, PRESETS, Rules
+from referee.rules.house import PRESETS, Rules
+from referee.rules.house_rules import FORMAT
 
 # Each yes-or-no switch as a question, then what yes and no mean.
 SWITCHES = {

@@ -9,15 +9,15 @@ import cv2
 import numpy as np
 from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
 
-from referee.arrays import Array
-from referee.errors import InputError
+from referee.base.arrays import Array
+from referee.base.errors import InputError
+from referee.base.typed_files import read_settings
+from referee.base.validation import KEYS_IN_ANY_CASE, described_as, of_format, refusing_misspelt_keys, validated
 from referee.rules.position import PLACES
 from referee.table import shapes
 from referee.table.centre_row import CentreRow, find_centre_row
 from referee.table.layout import Layout, between_rows
 from referee.table.rows import ROW_GAP
-from referee.typed_files import read_settings
-from referee.validation import KEYS_IN_ANY_CASE, of_format, validated
 
 FORMAT = 1
 MOST_BYTES = 100_000
@@ -35,11 +35,16 @@ _SHARES = "as shares of the picture's width and height, like [0.25, 0.8]"
 
 
 class _Points(BaseModel, extra="forbid"):
-    square: tuple[_Point, _Point, _Point, _Point] = Field(description=f"four points, {_SHARES}")
-    piles: tuple[_Row, _Row] = Field(description=f"two rows of up to {PLACES} points, {_SHARES}")
+    square: Annotated[tuple[_Point, _Point, _Point, _Point], described_as(f"four points, {_SHARES}")]
+    piles: Annotated[tuple[_Row, _Row], described_as(f"two rows of up to {PLACES} points, {_SHARES}")]
 
 
-_StoredPoints = Annotated[_Points, of_format(FORMAT, "run `referee calibrate` again"), KEYS_IN_ANY_CASE]
+_StoredPoints = Annotated[
+    _Points,
+    refusing_misspelt_keys(_Points.model_fields),
+    of_format(FORMAT, "run `referee calibrate` again"),
+    KEYS_IN_ANY_CASE,
+]
 
 
 @dataclass(frozen=True, eq=False)

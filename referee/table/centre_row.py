@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from referee.arrays import Array
+from referee.base.arrays import Array
 from referee.table import shapes
 from referee.table.layout import Layout, around_centre
 from referee.table.plane import flattening

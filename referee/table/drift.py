@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.arrays import Array
+from referee.base.arrays import Array
 
 MEMORY = 3.0  # seconds for which a card's last position counts
 SLID = 0.12  # card widths

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from referee.arrays import Array
-from referee.errors import InputError
+from referee.base.arrays import Array
+from referee.base.errors import InputError
 from referee.rules.position import PLACES
 from referee.table import shapes
 from referee.table.plane import MOST_MISFIT, flattening, misfit

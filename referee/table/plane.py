@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from referee.arrays import Array
+from referee.base.arrays import Array
 from referee.table import shapes
 
 CARD_HEIGHT = 1.45  # in card widths: between poker size and bridge size

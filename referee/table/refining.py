@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from referee.arrays import Array
+from referee.base.arrays import Array
 from referee.table import shapes
 from referee.table.plane import MOST_MISFIT, flattening, misfit
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.base.arrays import Array, Picture
 
 _SIGNS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 _TO_AXES = np.vstack([np.ones(4), _SIGNS.T]).astype(np.float32) / 4

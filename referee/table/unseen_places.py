@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from referee.arrays import Array
+from referee.base.arrays import Array
 from referee.rules.position import PLACES
 from referee.table.layout import Layout
 

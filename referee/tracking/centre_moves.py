@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from referee.rules.landings import UNKNOWN, Verdict, verdict
+from referee.table.moves import Found, Landed, Move, TakenBack
 from referee.tracking import spits, unseen_cards
 from referee.tracking.centre_pile import Arrival, CentrePile, Departure
 from referee.tracking.foul_confidence import WEIGHED_FOR, FoulConfidence
 from referee.tracking.known_cards import Lifted
-from referee.tracking.moves import Found, Landed, Move, TakenBack
 from referee.tracking.odds import as_chance
 from referee.tracking.our_game import OurGame
 from referee.tracking.table import Table
@@ -205,4 +205,15 @@ def _landed(pile: CentrePile, card: Arrival, call: Verdict) -> Landed:
     shown = max(card.track.last_whole if card.track.whole else card.track.last, card.t) if card.track else None
     frames = () if shown is None else (before, shown) if before >= 0 else (shown,)
     on = top.card if top and top.card != UNKNOWN else None
-    return Landed(card.t, card.player, card.card, pile.number, call, on, card.inferred, card.under, frames=frames)
+    return Landed(
+        card.t,
+        card.player,
+        card.card,
+        pile.number,
+        pile.spot.middle,
+        call,
+        on,
+        card.inferred,
+        card.under,
+        frames=frames,
+    )

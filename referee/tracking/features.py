@@ -11,10 +11,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.arrays import Array
+from referee.base.arrays import Array
 from referee.table.plane import CARD_HEIGHT
+from referee.table.sighting import CELLS, UNKNOWN, SeenCard, Sighting
 from referee.tracking.tracks import Track, Tracks
-from referee.vision.sighting import CELLS, UNKNOWN, SeenCard, Sighting
 
 # Seconds.
 WATCHED_FOR = 4.0  # after a track was last read

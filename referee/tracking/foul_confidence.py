@@ -7,10 +7,10 @@ from referee.rules.cards import Card
 from referee.rules.fitting import fits
 from referee.rules.house import Rules
 from referee.rules.landings import Verdict, targets, verdict
+from referee.table.moves import Reweighed
 from referee.tracking.centre_pile import Arrival, CentrePile
 from referee.tracking.known_cards import TableCard
 from referee.tracking.landed import PLAINLY
-from referee.tracking.moves import Reweighed
 from referee.tracking.odds import Claim, Conditions, Signs, sign_of_chance, sign_of_odds, sign_of_seconds
 from referee.tracking.our_game import OurGame
 from referee.tracking.readings import chance_of_building, chance_of_fitting, chances_of

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from referee.vision.sighting import Sighting
+from referee.table.sighting import Sighting
 
 PLAIN_SCORE = 0.7  # of a detection that is plainly a card
 PLAIN_CHANCE = 0.98  # of a reading that is plainly right

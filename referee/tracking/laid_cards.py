@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass
 
 from referee.rules.cards import Card
+from referee.table.sighting import Sighting
 from referee.tracking.landed import SURE_ENOUGH
 from referee.tracking.landing_model import LandingModel
 from referee.tracking.odds import as_chance
 from referee.tracking.tracks import SAME_CARD_WITHIN, SURE_ODDS, Track
-from referee.vision.sighting import Sighting
 
 PUSHED_WITHIN = (
     1.5  # card widths from where it lay, within which a card that was not seen to leave has only been pushed

@@ -9,11 +9,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from referee.arrays import Array
-from referee.folders import SHIPPED
+from referee.base.arrays import Array
+from referee.base.folders import SHIPPED
+from referee.table.sighting import Sighting
 from referee.tracking.features import Features
 from referee.tracking.tracks import Belief, Track
-from referee.vision.sighting import Sighting
 
 WEIGHTS = "landing-model.npz"
 

@@ -1,14 +1,15 @@
 """Brings the tracker into line with the log, after a correction or a break."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from referee.rules.cards import Card
 from referee.rules.landings import UNKNOWN, Laid
-from referee.rules.position import Cards
+from referee.rules.position import Cards, Pile
 from referee.tracking.centre_pile import Arrival, CentrePile
 from referee.tracking.known_cards import TableCard
 from referee.tracking.spots import Shows, Spot
+from referee.tracking.table import Table
 from referee.tracking.tableaus import Tableaus
 
 Misreadings = Collection[tuple[Card, Card]]  # what a card is read as, and what it really is
@@ -21,7 +22,27 @@ class Logged(NamedTuple):
     from_stock: bool
 
 
-def sync_pile(pile: CentrePile, logged: Sequence[Logged], misreadings: Misreadings) -> None:
+class LoggedTable(NamedTuple):
+    """What the log knows better than the tracker."""
+
+    misreadings: Misreadings
+    piles: Mapping[int, Sequence[Logged]]  # the centre piles that it has otherwise than they were reported
+    stocks: tuple[tuple[int, int], int] | None  # their cards, and by how many those may be out
+    tableaus: Sequence[Sequence[Pile]] | None  # from left to right, before this tracker began
+
+
+def sync(table: Table, logged: LoggedTable) -> None:
+    for number, cards in logged.piles.items():
+        _sync_pile(table.piles[number], cards, logged.misreadings)
+    if logged.stocks:
+        table.stocks[:], table.stock_uncertainty = logged.stocks
+    for places, piles in zip(table.spots.places, logged.tableaus or (), strict=False):
+        if len(places) == len(piles):
+            for place, pile in zip(sorted(places, key=lambda place: place.middle.real), piles, strict=True):
+                _sync_place(table.tableaus, place, pile.up)
+
+
+def _sync_pile(pile: CentrePile, logged: Sequence[Logged], misreadings: Misreadings) -> None:
     """Puts the log's cards in place of those that have been reported, each keeping its track."""
     if pile.reported and pile.reported[-1].card == UNKNOWN:
         return  # the pile has yet to be read, and may no longer be as the log has it
@@ -37,7 +58,7 @@ def sync_pile(pile: CentrePile, logged: Sequence[Logged], misreadings: Misreadin
     pile.struck_out |= {card.track for card in own if card.track}
 
 
-def sync_place(tableaus: Tableaus, place: Spot, logged: Cards) -> None:
+def _sync_place(tableaus: Tableaus, place: Spot, logged: Cards) -> None:
     """Adds the cards that the log had at a place before a break, unless it has since been seen to be otherwise."""
     own = tableaus.names(place)
     hidden = logged if not own and place.shows == Shows.UNKNOWN else logged[:-1] if own == logged[-1:] else ()

@@ -12,9 +12,9 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from referee.folders import SHIPPED
+from referee.base.folders import SHIPPED
 from referee.rules.cards import Card
-from referee.tracking.moves import CentreFault, TableauFault
+from referee.table.moves import CentreFault, TableauFault
 
 WEIGHTS = "odds.json"
 IN_ALL = "in all"  # names the regression that turns the product into the chance

@@ -1,7 +1,7 @@
 """Whether these people are playing the game that they are being judged by."""
 
+from referee.table.sighting import Sighting
 from referee.tracking.odds import as_chance
-from referee.vision.sighting import Sighting
 
 # The log odds that they are, and how each card in the centre changes those.
 LAID_OUT_AS_OURS = 10.0  # with two tableaus, or as Speed's row of four

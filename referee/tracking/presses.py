@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from referee.tracking.update import Press
+from referee.table.sighting import CELLS, Sighting
+from referee.table.update import Press
 from referee.tracking.visits import arms_on
-from referee.vision.sighting import CELLS, Sighting
 
 # Card widths.
 HAND_LENGTH = 1.4  # of arm behind the fingertips, that is taken for the hand

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from referee.arrays import Array
+from referee.base.arrays import Array
 from referee.rules.cards import DECK, Card
 from referee.rules.fitting import builds, fits
 from referee.rules.house import Rules

@@ -6,9 +6,9 @@ from dataclasses import replace
 from referee.rules.cards import Card
 from referee.rules.fitting import builds, moves_together
 from referee.rules.position import PLACES
+from referee.table.moves import Shifted
 from referee.tracking.foul_confidence import WEIGHED_FOR, FoulConfidence
 from referee.tracking.known_cards import Lifted, TableCard
-from referee.tracking.moves import Shifted
 from referee.tracking.spots import Shows
 from referee.tracking.table import Table
 from referee.tracking.tableaus import READING_LINGERS, PutDown
@@ -103,7 +103,7 @@ class Shifts:
         place, onto, track = move.place, self._onto(move), (move.top or move.card).track
         assert place.player is not None and track
         before = (onto.track.read_before(move.t),) if onto and onto.track and onto.track.first < move.t else ()
-        shifted = Shifted(move.t, place.player, move.card.card, place.number, onto.card if onto else None)
+        shifted = Shifted(move.t, place.player, move.card.card, place.middle, onto.card if onto else None)
         shifted, weighed_for = replace(shifted, frames=(*before, track.last)), 0.0
         if onto and not self._builds(move.card.card, onto):
             shifted = replace(shifted, reason="tableau", confidence=self._confidence.of_a_shift(move, onto))

@@ -8,8 +8,8 @@ from referee.rules.position import PLACES
 from referee.table import shapes
 from referee.table.layout import Layout
 from referee.table.plane import CARD_HEIGHT
+from referee.table.sighting import SeenCard, Sighting
 from referee.tracking.tracks import AT_REST_WITHIN, INDEX_WITHIN, LONG_UNREAD, SURE_ODDS, Track, clarity
-from referee.vision.sighting import SeenCard, Sighting
 
 MOST_PLACES = PLACES + 2  # a side: room for a sixth pile, and for one that has been pushed aside
 # Card widths.

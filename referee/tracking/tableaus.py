@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from referee.rules.cards import Card
 from referee.rules.position import Cards
+from referee.table.moves import Lost
 from referee.tracking.features import WATCHED_FOR
 from referee.tracking.known_cards import Lifted, TableCard
-from referee.tracking.moves import Lost
 from referee.tracking.readings import may_be_one_card
 from referee.tracking.spots import Shows, Spot, Spots
 from referee.tracking.tracks import HIDDEN_AFTER, SURE_ODDS, Track

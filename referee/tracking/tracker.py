@@ -9,13 +9,15 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from referee.folders import SHIPPED
-from referee.rules.cards import Card
+from referee.base.folders import SHIPPED
 from referee.rules.fitting import builds, fits
 from referee.rules.house import Rules
 from referee.rules.landings import FACE_DOWN, UNKNOWN, UNREAD, Verdict
 from referee.rules.position import Pile
 from referee.table.layout import Layout
+from referee.table.moves import Landed, Move, Shifted
+from referee.table.sighting import Sighting
+from referee.table.update import Update
 from referee.tracking.centre_moves import CentreMoves
 from referee.tracking.centre_pile import Arrival, CentrePile
 from referee.tracking.foul_confidence import FoulConfidence
@@ -23,8 +25,7 @@ from referee.tracking.irregularities import both_hands, shows_a_card_twice
 from referee.tracking.known_cards import TableCard
 from referee.tracking.landed import has_landed
 from referee.tracking.landing_model import LandingModel
-from referee.tracking.log_sync import Logged, Misreadings, sync_pile, sync_place
-from referee.tracking.moves import Landed, Move, Shifted
+from referee.tracking.log_sync import LoggedTable, sync
 from referee.tracking.odds import Odds
 from referee.tracking.our_game import OurGame
 from referee.tracking.presses import Presses
@@ -33,10 +34,8 @@ from referee.tracking.spots import Shows, Spot, Spots
 from referee.tracking.table import Table
 from referee.tracking.tableaus import TWIN_AFTER, Tableaus
 from referee.tracking.tracks import Track, clarity, likeliest
-from referee.tracking.update import Update
 from referee.tracking.visits import Visits
 from referee.tracking.weighing import Weighing, weighing
-from referee.vision.sighting import Sighting
 
 IN_PLACE = 0.5  # card widths from a spot, for a card to be recognised as its top
 RECOGNISED = 0.7  # the share of the top cards that must be seen again after a break
@@ -67,7 +66,6 @@ class Tracker:
         self._confidence = FoulConfidence(self.table, self._our_game)
         self._centre_moves = CentreMoves(self.table, self._confidence, self._our_game)
         self._shifts = Shifts(self.table, self._confidence)
-        self._misreadings: Misreadings = ()
         self._position: object = None
         self._moves: list[Move] = []  # of the latest frame
         self._moved_at, self._play_seen_at = began, -math.inf
@@ -123,35 +121,13 @@ class Tracker:
             and all(lifted.lost for lifted in self.table.tableaus.in_hand.values())
         )
 
-    def know_pile(self, pile: int, logged: Sequence[Logged]) -> None:
-        """The log has a centre pile otherwise than it was reported, or deeper than it was seen."""
-        sync_pile(self.table.piles[pile], logged, self._misreadings)
-
-    def know_tableaus(self, tableaus: Sequence[Sequence[Pile]]) -> None:
-        """The log had these piles, from left to right, before this tracker began."""
-        for places, piles in zip(self.table.spots.places, tableaus, strict=True):
-            if len(places) == len(piles):
-                for place, pile in zip(sorted(places, key=lambda place: place.middle.real), piles, strict=True):
-                    sync_place(self.table.tableaus, place, pile.up)
-
-    def know_stocks(self, stocks: tuple[int, int], uncertainty: int) -> None:
-        """The log has so many cards in each stock, give or take `uncertainty`."""
-        self.table.stocks, self.table.stock_uncertainty = list(stocks), uncertainty
-
-    def know_misreadings(self, misreadings: Misreadings) -> None:
-        """The players have said that what is read as the first card of each pair is really the second."""
-        self._misreadings = misreadings
+    def follow_log(self, logged: LoggedTable) -> None:
+        sync(self.table, logged)
 
     def places(self) -> tuple[list[complex], list[complex]]:
         """Where each pile of `Update.tableaus` now lies."""
         near, far = ([place.middle for place, _ in self._piles(player)] for player in (0, 1))
         return near, far
-
-    def where(self, card: Card | None, pile: int | None) -> complex | None:
-        """The middle of a centre pile or, with none, of the tableau pile that holds a card."""
-        if pile is not None:
-            return self.table.spots.centre[pile].middle
-        return next((spot.middle for spot, cards in self._face_up() if any(each.card == card for each in cards)), None)
 
     def _without_tableau_indices(self, sighting: Sighting) -> Sighting:
         """Indices are read again only as the centre changes, so one on a tableau can outlive its card."""
@@ -207,6 +183,7 @@ class Tracker:
             busy=busy,
             moved_at=self._moved_at,
             play_seen_at=self._play_seen_at,
+            piles_at=(left.middle, right.middle),
             piles_read_at=(left.last_read, right.last_read),
             piles_visited_at=(table.visits.last_at(0), table.visits.last_at(1)),
             card_held_at=(self._card_held_at[0], self._card_held_at[1]),

@@ -9,7 +9,7 @@ import numpy as np
 from referee.rules.cards import DECK, Card
 from referee.table import shapes
 from referee.table.plane import CARD_HEIGHT
-from referee.vision.sighting import SeenCard, SeenIndex, Sighting
+from referee.table.sighting import SeenCard, SeenIndex, Sighting
 
 # Card widths.
 SAME_CARD_WITHIN = 0.8  # from where a track last rested

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from referee.table import shapes
-from referee.vision.sighting import Sighting
+from referee.table.sighting import Sighting
 
 # Card widths.
 NEAR = 1.05  # from fingertips to the middle of a pile

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.base.arrays import Array, Picture
 from referee.table import shapes
 from referee.table.calibration import Calibration
-from referee.table.camera import camera_of
 from referee.table.centre_row import CentreRow, find_centre_row
 from referee.table.layout import Layout
+from referee.table.pinhole import camera_of
 from referee.table.plane import flattening
 from referee.vision.networks import Networks
 from referee.vision.photos import FoundCard

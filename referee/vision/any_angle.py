@@ -10,7 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.base.arrays import Array, Picture
 from referee.table import shapes
 from referee.table.layout import BACK_TRUST
 from referee.table.plane import flattening

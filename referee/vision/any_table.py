@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from referee.sources.frame import Frame
+from referee.media.frame import Frame
 from referee.table import shapes
 from referee.table.layout import BACK_TRUST, Layout
 from referee.table.plane import flattening

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
-from referee.vision.sighting import CELLS, FREE, OUT_OF_VIEW, UNKNOWN, Sighting
+from referee.base.arrays import Array, Picture
+from referee.table.sighting import CELLS, FREE, OUT_OF_VIEW, UNKNOWN, Sighting
 
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 SMALLEST_ARM = 5  # cells

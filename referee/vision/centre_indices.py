@@ -5,12 +5,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from referee.arrays import Array
+from referee.base.arrays import Array
 from referee.table import shapes
 from referee.table.plane import CARD_HEIGHT
+from referee.table.sighting import CELLS, FREE, SeenIndex, Sighting
 from referee.vision.formats import Kind
 from referee.vision.networks import Networks
-from referee.vision.sighting import CELLS, FREE, SeenIndex, Sighting
 from referee.vision.view import View
 
 CARD_WIDTH = 70  # pixels, at which the index finder is shown the table; a multiple of CELLS

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from referee.arrays import Picture
+from referee.base.arrays import Picture
 
 WHITE = 225  # the level, out of 255, that the brightest part is brought to
 BELOW_WHITE = 0.993  # the share of the picture that is darker than that part

@@ -6,8 +6,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
-from referee.errors import InputError
+from referee.base.arrays import Array, Picture
+from referee.base.errors import InputError
 from referee.rules.cards import NUMBERS, RANKS
 from referee.rules.names import standard_name
 from referee.table import shapes

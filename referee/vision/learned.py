@@ -12,14 +12,14 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee.archives import read_arrays
-from referee.arrays import Array, Picture
-from referee.errors import InputError
-from referee.folders import cache_folder, data_folder
+from referee.base.arrays import Array, Picture
+from referee.base.errors import InputError
+from referee.base.folders import cache_folder, data_folder
+from referee.base.numpy_files import read_arrays
 from referee.rules.cards import DECK
 from referee.table import shapes
 from referee.vision.formats import CROPS, Crop, Kind
-from referee.vision.networks import Networks, Readings, softmax
+from referee.vision.networks import Networks, ReaderOutput, softmax
 
 FORMAT = 1
 MOST_BYTES = 500_000_000  # of a deck, unpacked
@@ -121,7 +121,7 @@ class Likeness:
             np.savez(kept, **vars(fitted))
         return fitted
 
-    def improved(self, read: Readings) -> Readings:
+    def improved(self, read: ReaderOutput) -> ReaderOutput:
         """A crop that is near a learned card is that card; any other keeps the reader's own answer."""
         if not len(read.cards):
             return read
@@ -138,7 +138,7 @@ class Likeness:
             moved = kinds[:, kind] * known[:, 0] * share
             kinds[:, kind] -= moved
             kinds[:, Kind.FACE] += moved
-        return Readings(cards, kinds, read.features)
+        return ReaderOutput(cards, kinds, read.features)
 
 
 def _varied(rng: Generator, kept: Picture, reader: str) -> Picture:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.base.arrays import Array, Picture
 from referee.table import shapes
 from referee.vision.formats import Kind
 from referee.vision.networks import Networks

@@ -6,9 +6,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
-from referee.errors import InputError
-from referee.folders import SHIPPED
+from referee.base.arrays import Array, Picture
+from referee.base.errors import InputError
+from referee.base.folders import SHIPPED
 from referee.table import shapes
 from referee.vision.formats import CROPS, FIT_CROP, FIT_GAIN, Kind
 from referee.vision.runtime import Network
@@ -21,7 +21,7 @@ SAME_HEIGHT = 0.1  # the share by which the heights of averaged boxes may differ
 
 
 @dataclass(frozen=True)
-class Readings:
+class ReaderOutput:
     """For each crop, a reader's chances of the 52 cards and of each Kind, and its last layer's features."""
 
     cards: Array
@@ -60,17 +60,17 @@ class Networks:
     def find_indices(self, picture: Picture, least: float) -> tuple[Array, Array]:
         return _merged(*self._find("index-finder", picture, least))
 
-    def read_cards(self, picture: Picture, outlines: Array) -> Readings:
+    def read_cards(self, picture: Picture, outlines: Array) -> ReaderOutput:
         return self._read("card-reader", picture, outlines)
 
-    def read_indices(self, picture: Picture, outlines: Array) -> Readings:
+    def read_indices(self, picture: Picture, outlines: Array) -> ReaderOutput:
         return self._read("index-reader", picture, outlines)
 
-    def read_crops(self, reader: str, crops: list[Picture]) -> Readings:
+    def read_crops(self, reader: str, crops: list[Picture]) -> ReaderOutput:
         batches = [self._networks[reader](crops[start : start + BATCH]) for start in range(0, len(crops), BATCH)]
         outputs = np.concatenate(batches) if crops else np.zeros((0, 17 + len(Kind)), np.float32)
         ranks, suits, kinds, features = np.split(outputs, [13, 17, 17 + len(Kind)], axis=1)
-        return Readings(
+        return ReaderOutput(
             (softmax(suits)[:, :, None] * softmax(ranks)[:, None]).reshape(-1, 52), softmax(kinds), features
         )
 
@@ -88,7 +88,7 @@ class Networks:
         middle, across, down = found[best, -6:].reshape(-1, 3, 2).transpose(1, 0, 2)
         return middle - 0.5, across - middle, down - middle, scores[best]
 
-    def _read(self, reader: str, picture: Picture, outlines: Array) -> Readings:
+    def _read(self, reader: str, picture: Picture, outlines: Array) -> ReaderOutput:
         return self.read_crops(reader, [shapes.straightened(picture, outline, *CROPS[reader]) for outline in outlines])
 
 

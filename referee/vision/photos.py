@@ -10,7 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.base.arrays import Array, Picture
 from referee.rules.cards import DECK
 from referee.table import shapes
 from referee.table.plane import CARD_HEIGHT

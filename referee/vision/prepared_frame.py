@@ -2,13 +2,13 @@
 
 import cv2
 
-from referee.arrays import Array
-from referee.sources.frame import Frame
+from referee.base.arrays import Array
+from referee.media.frame import Frame
 from referee.table.layout import Layout
+from referee.table.sighting import CELLS
 from referee.vision.exposure import gain_for
 from referee.vision.formats import ARM_CARD_WIDTH, ARM_STRIDE
 from referee.vision.networks import Networks
-from referee.vision.sighting import CELLS
 from referee.vision.view import View
 
 

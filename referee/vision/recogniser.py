@@ -4,12 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
-from referee.arrays import Array, Picture
-from referee.errors import InputError
-from referee.folders import SHIPPED
+from referee.base.arrays import Array, Picture
+from referee.base.errors import InputError
+from referee.base.folders import SHIPPED
 from referee.vision.foreign import Detector
 from referee.vision.learned import Likeness, load_deck
-from referee.vision.networks import NAMES, Networks, Readings
+from referee.vision.networks import NAMES, Networks, ReaderOutput
 from referee.vision.photos import FoundCard, all_cards
 
 FEWEST_LEARNED_CARDS = 8  # cards that a learned deck needs before comparing them means anything
@@ -40,14 +40,14 @@ class Recogniser(Networks):
         cards = self._detector.cards(photo) if self._detector else all_cards(self, photo)
         return sorted(cards, key=lambda card: card.corners[:, 0].mean())
 
-    def read_crops(self, reader: str, crops: list[Picture]) -> Readings:
+    def read_crops(self, reader: str, crops: list[Picture]) -> ReaderOutput:
         read = super().read_crops(reader, crops)
         return self._likeness[reader].improved(read) if reader in self._likeness else read
 
-    def read_cards(self, picture: Picture, outlines: Array) -> Readings:
+    def read_cards(self, picture: Picture, outlines: Array) -> ReaderOutput:
         """In a game, a detector names the cards; the shipped networks still find them and tell faces from backs."""
         read = super().read_cards(picture, outlines)
         if self._detector is None:
             return read
         scores = self._detector.chances(picture, outlines) + UNNAMED_SCORE
-        return Readings(scores / np.sum(scores, 1, keepdims=True), read.kinds, read.features)
+        return ReaderOutput(scores / np.sum(scores, 1, keepdims=True), read.kinds, read.features)

@@ -5,8 +5,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
-from referee.errors import InputError
+from referee.base.arrays import Array, Picture
+from referee.base.errors import InputError
 
 try:
     import onnxruntime

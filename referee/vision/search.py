@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.base.arrays import Array, Picture
+from referee.media.frame import Frame
 from referee.rules.house import Rules
 from referee.rules.position import PLACES
-from referee.sources.frame import Frame
 from referee.table import shapes
 from referee.table.calibration import Calibration
 from referee.table.centre_row import CentreRow, find_centre_row

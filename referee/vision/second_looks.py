@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from referee.media.frame import Frame
 from referee.rules.position import PLACES
-from referee.sources.frame import Frame
 from referee.table import shapes
 from referee.table.layout import Layout
 from referee.vision.networks import Networks

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.base.arrays import Array, Picture
 from referee.table import shapes
 from referee.table.layout import Layout
 from referee.vision.formats import ARM_CARD_WIDTH

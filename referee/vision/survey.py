@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from referee.arrays import Array, Picture
+from referee.base.arrays import Array, Picture
 from referee.table import shapes
 from referee.vision.formats import Kind
 from referee.vision.learned import KEPT, Samples

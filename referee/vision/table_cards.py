@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.arrays import Array
+from referee.base.arrays import Array
 from referee.table import shapes
 from referee.table.plane import CARD_HEIGHT
+from referee.table.sighting import CELLS, SeenCard, Sighting
 from referee.vision.centre_indices import CentreIndices, Suggestion
 from referee.vision.formats import FINDER_CARD_WIDTH, Kind
 from referee.vision.networks import Networks
-from referee.vision.sighting import CELLS, SeenCard, Sighting
 from referee.vision.view import View
 
 SWEEP = 2.0  # seconds between looks at the whole table

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
+from referee.base.arrays import Array, Picture
 from referee.table import shapes
 
 MOST_SHRINK = 1.4  # in one warp; any more would alias, so the picture is halved first

@@ -5,18 +5,18 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Picture
-from referee.sources.frame import Frame
+from referee.base.arrays import Array, Picture
+from referee.media.frame import Frame
 from referee.table import shapes
 from referee.table.drift import Drift
 from referee.table.layout import Layout
 from referee.table.refining import PlaneRefiner
+from referee.table.sighting import CELLS, FREE, Sighting
 from referee.vision.arms import ArmMask, ArmOwners, HandOrder
-from referee.vision.changes import Changes
+from referee.vision.changed_regions import ChangedRegions
 from referee.vision.networks import Networks
 from referee.vision.prepared_frame import PreparedFrame
 from referee.vision.shake import Shake
-from referee.vision.sighting import CELLS, FREE, Sighting
 from referee.vision.table_cards import RETRY, TableCards
 
 STILL = 14  # levels, once the view is brightened, by which some cell must differ for a frame to be looked at
@@ -34,7 +34,7 @@ class Watcher:
         columns, rows = (2 * int(np.ceil(reach * CELLS)) for reach in layout.reach)
         self._grid = (columns, rows)
         self._arm_mask, self._owners, self._hand_order = ArmMask(), ArmOwners((rows, columns), layout.row), HandOrder()
-        self._changes, self._cards = Changes(), TableCards(networks, (rows, columns))
+        self._changes, self._cards = ChangedRegions(), TableCards(networks, (rows, columns))
         self._shake, self._drift, self._refiner = Shake(), Drift(), PlaneRefiner()
         self._in_view: Array | None = None
         self._gain = 0.0

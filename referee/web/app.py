@@ -5,20 +5,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from starlette.applications import Starlette
-from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from referee.errors import InputError
 from referee.live.link import Link
-from referee.serving import guarded
-from referee.sources.camera import Camera
-from referee.sources.devices import Device
+from referee.media.camera import Camera
+from referee.media.devices import Device
 from referee.vision.networks import Networks
 from referee.web import playing, setting_up
+from referee.web.actions import REFUSALS
 from referee.web.records import Records
+from referee.web.serving import guarded
 
 
 class Site(NamedTuple):
@@ -40,13 +38,9 @@ def routes_of(site: Site) -> list[Route]:
 
 
 def application(site: Site, token: str, port: int) -> ASGIApp:
-    def refused(request: Request, error: Exception) -> Response:
-        return PlainTextResponse(str(error) or "The referee is busy or has stopped: try again.", 400)
-
     pages = Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     routes = [*routes_of(site), pages]
-    handlers = {InputError: refused, TimeoutError: refused}
-    app = Starlette(routes=[Mount(f"/{token}", routes=routes)], exception_handlers=handlers)
+    app = Starlette(routes=[Mount(f"/{token}", routes=routes)], exception_handlers=REFUSALS)
     # Other programs and other sites can reach loopback too.
     origins = [f"http://{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")]
     return guarded(app, lambda: token, origins, "Open the whole address that the referee printed when it started.")

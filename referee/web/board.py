@@ -1,27 +1,24 @@
 """What the play screen shows. In a round that is only what the players could see for themselves."""
 
-import time
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from referee.judge.events import Deal, Doubt, EarlySlap, Event, Note, Reminder, RoundEnd
+from referee.judge.events import Deal, Doubt, Event, MatchEnd, Note, RoundEnd
 from referee.judge.fields import pile_names
 from referee.judge.plain_events import all_as_plain
-from referee.live.archive import Past
 from referee.live.headlines import headline, slowness, standing
 from referee.live.overruling import Overruling, of_the_last_call, undoing
-from referee.live.snapshot import Announcement, Snapshot
-from referee.report.timeline import CALLS
-from referee.voice.transcript import described
+from referee.live.snapshot import PHONE, Snapshot
+from referee.speech.spoken import announced_calls
+from referee.speech.written import sentence
+from referee.storage.archive import Past
 
 _WARNINGS = ("small_cards", "strange_deck", "no_slap_seen")
-_LISTED = (*CALLS, "check", "round_end", "match_end")
 MOST_LISTED = 12
 
 
-def view(snapshot: Snapshot, after: int) -> dict[str, Any]:
-    """`after` is the number of the last announcement that the page has had."""
+def view(snapshot: Snapshot) -> dict[str, Any]:
     state, position, phone = snapshot.state, snapshot.state.position, snapshot.phone
     return {
         "match": snapshot.match_number,
@@ -40,9 +37,8 @@ def view(snapshot: Snapshot, after: int) -> dict[str, Any]:
         "doubts": [_listed(event, snapshot) for event in islice(_doubts(snapshot), MOST_LISTED)],
         "overrule": as_button(of_the_last_call(snapshot)),
         "undo": as_button(undoing(snapshot)),
-        "calls": [_call(announcement) for announcement in snapshot.announcements if announcement.number > after],
         "offer": _offer(snapshot.offer) if snapshot.offer else None,
-        "firstDeal": state.supposed.held if _must_ask_for_the_deal(snapshot) else None,
+        "firstDeal": state.prior_holdings.held if _must_ask_for_the_deal(snapshot) else None,
         "regulars": snapshot.regulars,
         "settings": snapshot.settings.as_json(),
         "camera": snapshot.device.name,
@@ -54,7 +50,7 @@ def view(snapshot: Snapshot, after: int) -> dict[str, Any]:
         "film": not snapshot.from_camera,
         "folder": snapshot.folder and snapshot.folder.name,
         "notices": snapshot.notices,
-        "loudspeaker": snapshot.has_loudspeaker or bool(phone and phone.speaks),
+        "loudspeaker": snapshot.has_loudspeaker or snapshot.voiced_by == PHONE,
     }
 
 
@@ -62,18 +58,6 @@ def as_button(overruling: Overruling | None) -> dict[str, Any] | None:
     if overruling is None:
         return None
     return {"label": overruling.label, "id": overruling.id, "changes": overruling.changes.model_dump(exclude_none=True)}
-
-
-def _call(announcement: Announcement) -> dict[str, Any]:
-    return {
-        "number": announcement.number,
-        "kind": announcement.kind,
-        "text": announcement.text,
-        "urgent": announcement.urgent,
-        "age": time.perf_counter() - announcement.made,
-        "voice": None if announcement.sound is None else announcement.voiced_by,
-        "beats": list(announcement.beats.items()),
-    }
 
 
 def _must_ask_for_the_deal(snapshot: Snapshot) -> bool:
@@ -93,13 +77,10 @@ def _offer(past: Past) -> dict[str, Any]:
 
 def _calls(snapshot: Snapshot) -> Iterator[Event]:
     """Newest first."""
-    reminded = set()
+    called = {call.id for call in announced_calls(snapshot.events)}
     for event in reversed(snapshot.events):
-        if isinstance(event, Reminder):
-            reminded.add(event.target)
-        spoken = event.id in reminded or (event.type in _LISTED and not (isinstance(event, EarlySlap) and event.void))
         warned = isinstance(event, Note | Doubt) and event.reason in _WARNINGS
-        if (spoken or warned or event.corrected) and described(event, snapshot.state.players):
+        if event.id in called or isinstance(event, RoundEnd | MatchEnd) or warned or event.corrected:
             yield event
 
 
@@ -117,7 +98,7 @@ def _listed(event: Event, snapshot: Snapshot) -> dict[str, Any]:
         "id": event.id,
         "type": event.type,
         "t": event.t,
-        "text": described(event, snapshot.state.players),
+        "text": sentence(event, snapshot.state.players),
         "corrected": event.corrected,
         "replay": bool(snapshot.replays.get(event.id)),
     }

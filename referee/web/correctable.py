@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from referee.judge.amendments import corrections_in_force
 from referee.judge.corrections import changeable
-from referee.judge.events import Correction, Deal, Event, MatchEnd, Slap, player_of
-from referee.judge.fold import with_states
+from referee.judge.events import Correction, Event, Slap, player_of
 from referee.judge.rejudging import rejudged
-from referee.judge.standing import standing
 from referee.judge.state import State
-from referee.voice.transcript import described, shown
+from referee.judge.state_changes import with_states
+from referee.speech.written import sentence, shown
 
 
 def correctable(lines: Sequence[Event]) -> dict[str, Any]:
@@ -32,7 +32,7 @@ def _entry(event: Event, state: State, players: tuple[str, str]) -> dict[str, An
         "type": event.type,
         "t": event.t,
         "round": max(state.rounds + state.in_round, 1),
-        "text": _text(event, players),
+        "text": sentence(event, players),
         "changeable": sorted(changeable(event)),
         "waived": event.waived,
         "card": card and str(card),
@@ -41,15 +41,6 @@ def _entry(event: Event, state: State, players: tuple[str, str]) -> dict[str, An
         "cards": getattr(event, "cards", None),
         "piles": [_pile(state, pile, players) for pile in (0, 1)],
     }
-
-
-def _text(event: Event, players: tuple[str, str]) -> str:
-    match event:
-        case Deal(cards=(first, second)):
-            return f"The deal: {players[0]} {first} cards, {players[1]} {second}."
-        case MatchEnd(player=None):
-            return "The match is a draw."
-    return described(event, players) or f"A {event.type.replace('_', ' ')}."
 
 
 def _pile(state: State, pile: int, players: tuple[str, str]) -> str:
@@ -67,10 +58,10 @@ def _corrections(lines: Sequence[Event], events: Sequence[Event], players: tuple
     # An added event takes the id of its correction, and so does whatever follows from it.
     as_called = {event.id: event for event in reversed(events)}
     as_called |= {line.id: line for line in lines if not isinstance(line, Correction)}
-    for line in standing(lines):
+    for line in corrections_in_force(lines):
         subject = as_called.get(line.id if line.changes.add else line.target)
         if subject and not line.changes.undone:
-            yield {"id": line.id, "t": subject.t, "text": f"{_verb(line, subject)}: {_text(subject, players)}"}
+            yield {"id": line.id, "t": subject.t, "text": f"{_verb(line, subject)}: {sentence(subject, players)}"}
 
 
 def _verb(correction: Correction, subject: Event) -> str:

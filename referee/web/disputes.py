@@ -11,27 +11,26 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from referee.errors import InputError
+from referee.base.errors import InputError
 from referee.judge.changes import Changes, Reason
 from referee.live import commands
-from referee.live.archive import Archive
 from referee.live.link import Link
-from referee.record import logfile, trace
-from referee.record.correcting import correct_log
-from referee.record.logged_match import read_match
-from referee.record.recording import recordings_in
-from referee.record.stored_sightings import export_case
-from referee.report import files
-from referee.report.annotation import annotate
-from referee.report.evidence import Exhibit
-from referee.report.explanation import explained, in_short, subject_of
-from referee.report.footage import Footage
-from referee.report.page import PAGE_POLICY, entries_of, name_to_share, report_file, report_page
-from referee.report.spreadsheet import events_csv
-from referee.report.stills import short_clip, still
-from referee.report.wording import sentence
+from referee.media.recording import recordings_in
+from referee.review.logged_match import read_match
+from referee.review.report import files
+from referee.review.report.annotation import annotate
+from referee.review.report.evidence import Exhibit
+from referee.review.report.explanation import explained, in_short, subject_of
+from referee.review.report.footage import Footage
+from referee.review.report.page import PAGE_POLICY, entries_of, name_to_share, report_file, report_page
+from referee.review.report.spreadsheet import events_csv
+from referee.review.report.stills import short_clip, still
+from referee.review.test_cases import export_case
+from referee.speech.written import with_suits
+from referee.storage import logfile, trace
+from referee.storage.archive import Archive
+from referee.storage.correcting import correct_log
 from referee.vision.networks import Networks
-from referee.voice.transcript import with_suits
 from referee.web.actions import action
 from referee.web.correctable import correctable
 from referee.web.jobs import Job, Jobs
@@ -145,7 +144,7 @@ def _why(folder: Path, number: int) -> Response:
     match = read_match(folder)
     event = subject_of(match, number)
     told = explained(match, number) if (folder / trace.NAME).exists() else [NO_TRACE]
-    answer = {"event": sentence(event, match), "short": in_short(match, number), "working": "\n".join(told).strip()}
+    answer = {"event": match.sentence(event), "short": in_short(match, number), "working": "\n".join(told).strip()}
     return JSONResponse(answer)
 
 

@@ -15,7 +15,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from referee.errors import InputError
+from referee.base.errors import InputError
 from referee.live import commands
 from referee.live.link import Link
 from referee.live.snapshot import Snapshot
@@ -140,7 +140,9 @@ class Jobs:
 
 def _is_in_play(snapshot: Snapshot) -> bool:
     state = snapshot.state
-    watched = snapshot.from_camera and state.phase in ("playing", "claiming") and not state.blind and not state.paused
+    watched = (
+        snapshot.from_camera and state.phase in ("playing", "claiming") and not state.break_reason and not state.paused
+    )
     return watched and snapshot.now - snapshot.events[-1].decided < QUIET
 
 

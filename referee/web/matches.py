@@ -11,18 +11,18 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from referee.errors import InputError
+from referee.base.errors import InputError
+from referee.base.players import name_key
 from referee.live import commands
-from referee.live.archive import Archive
 from referee.live.link import Link
-from referee.players import as_it_looks
-from referee.record.recording import recordings_in
-from referee.report.files import delete_footage, delete_match
-from referee.standings import trends
-from referee.standings.index import Index, Summaries
-from referee.standings.spreadsheets import matches_csv, players_csv
-from referee.standings.summaries import Summary
-from referee.standings.table import SETTLES_AFTER, Standings
+from referee.media.recording import recordings_in
+from referee.review.report.files import delete_footage, delete_match
+from referee.review.standings import trends
+from referee.review.standings.index import Index, Summaries
+from referee.review.standings.spreadsheets import matches_csv, players_csv
+from referee.review.standings.summaries import Summary
+from referee.review.standings.table import SETTLES_AFTER, Standings
+from referee.storage.archive import Archive
 from referee.web.actions import action
 from referee.web.jobs import Jobs
 
@@ -134,7 +134,7 @@ class Matches:
         theirs = [
             folder
             for folder, summary in summaries.items()
-            if as_it_looks(named.name) in map(as_it_looks, summary.players)
+            if name_key(named.name) in map(name_key, summary.players)
             and (summary.results or folder != self._link.snapshot.folder)
         ]
         self._delete(theirs)

@@ -2,8 +2,8 @@
 
 from starlette.routing import Route
 
-from referee.live.archive import Archive
 from referee.live.link import Link
+from referee.storage.archive import Archive
 from referee.vision.networks import Networks
 from referee.web.disputes import Disputes
 from referee.web.jobs import Jobs

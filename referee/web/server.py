@@ -5,9 +5,9 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from referee.errors import InputError
-from referee.serving import served
+from referee.base.errors import InputError
 from referee.web.app import Site, application
+from referee.web.serving import served
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The routes of the set-up screen."""
 
+import io
 import time
 from collections.abc import Callable
 from dataclasses import asdict
@@ -7,30 +8,31 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+import segno
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from referee.arrays import Array
-from referee.errors import InputError
+from referee.base.arrays import Array
+from referee.base.errors import InputError
 from referee.live import commands
 from referee.live.link import Link
-from referee.live.settings import Settings
 from referee.live.snapshot import Snapshot
-from referee.phone import STEPS
-from referee.record.marking import as_jpeg, shrunk
+from referee.media.camera import Camera
+from referee.media.choice import preview_of
+from referee.media.devices import Device, device_for, devices, holds_secrets, is_camera, unnamed
+from referee.media.marking import as_jpeg, shrunk
 from referee.rules.explained import SPEED_SWITCHES, SWITCHES
 from referee.rules.house import PRESETS
-from referee.sources.camera import Camera
-from referee.sources.choice import preview_of
-from referee.sources.devices import Device, device_for, devices, holds_secrets, is_camera, unnamed
+from referee.speech import engine
+from referee.storage.settings import Settings
 from referee.table import shapes
 from referee.table.calibration import Calibration, Size, overhead
 from referee.table.layout import Layout
 from referee.vision.advice import Advice, advise
 from referee.vision.networks import Networks
-from referee.voice import engine
 from referee.web.actions import action, command
+from referee.web.phone.advice import STEPS
 
 PREVIEW_SIDE = 320
 PILE_OUTLINE, CENTRE_OUTLINE = (0.56, 0.79), (1.45, 1.0)  # half the width and height, in card widths
@@ -91,7 +93,10 @@ def routes(link: Link, networks: Networks, open_camera: Callable[[Device], Camer
 
     def phone_code(request: Request) -> Response:
         phone = link.snapshot.phone
-        return Response(phone.code_as_svg, media_type="image/svg+xml") if phone else Response(status_code=404)
+        if phone is None:
+            return Response(status_code=404)
+        segno.make_qr(phone.address).save(code := io.BytesIO(), kind="svg", omitsize=True, light="white")
+        return Response(code.getvalue(), media_type="image/svg+xml")
 
     def preview(named: CameraNamed) -> Response:
         device, snapshot = _device(named), link.snapshot

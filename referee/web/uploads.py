@@ -15,23 +15,22 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from referee.errors import InputError
+from referee.base.errors import InputError
+from referee.base.players import two_names
+from referee.base.safe_writes import named_after, writing
+from referee.base.validation import validated
 from referee.live import commands
-from referee.live.archive import Archive
 from referee.live.link import Link
-from referee.phone.routes import VIDEO_BYTES
-from referee.players import two_names
-from referee.record.files import named_after, writing
-from referee.record.marking import as_jpeg, shrunk
-from referee.record.recording import LONGEST_SIDE, SPARE_BYTES
-from referee.reviewing import NoTable, Review
+from referee.media.marking import as_jpeg, shrunk
+from referee.media.recording import LONGEST_SIDE, SPARE_BYTES
+from referee.media.video import Video
+from referee.review.reviewing import NoTable, Review
 from referee.rules.explained import preset_and_changes
-from referee.sources.video import Video
-from referee.validation import validated
+from referee.storage.archive import Archive
 from referee.vision.networks import Networks
 from referee.web.jobs import Job, Jobs
 
-MOST_BYTES = VIDEO_BYTES
+MOST_BYTES = 8_000_000_000
 LATEST_DATE = 4e9  # seconds since 1970
 KEEPS_NOTHING = "The demo keeps nothing: start `referee play` to review a video."
 _UNFIT_FOR_A_NAME = re.compile(r'[\x00-\x1f\ud800-\udfff<>:"/\\|?*]')

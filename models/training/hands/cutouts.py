@@ -10,17 +10,17 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee.arrays import Array, Picture
+from referee.base.arrays import Array, Picture
 from referee.rules.cards import DECK
-from referee.simulation.arms import reaching
-from referee.simulation.chance import pick
-from referee.simulation.drawing.looks import Look, any_look
-from referee.simulation.drawing.meshes import arm_mesh, body_meshes, card_meshes, mug_mesh
-from referee.simulation.drawing.renderer import PERSON, Mesh, any_lamp, renderer
-from referee.simulation.moment import BodyPose, CardPose, Grip, HandPose
-from referee.simulation.scenes import Props
-from referee.simulation.viewpoint import Viewpoint
 from referee.vision.formats import ARM_CARD_WIDTH
+from simulation.arms import reaching
+from simulation.chance import pick
+from simulation.drawing.looks import Look, any_look
+from simulation.drawing.meshes import arm_mesh, body_meshes, card_meshes, mug_mesh
+from simulation.drawing.renderer import PERSON, Mesh, any_lamp, renderer
+from simulation.moment import BodyPose, CardPose, Grip, HandPose
+from simulation.scenes import Props
+from simulation.viewpoint import Viewpoint
 
 SIDE = 176  # pixels of a cut-out or a table
 LARGE, LARGE_CARD = 2 * SIDE, 2 * ARM_CARD_WIDTH  # both are drawn at twice the size, then shrunk

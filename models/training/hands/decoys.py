@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee.arrays import Array, Picture
+from referee.base.arrays import Array, Picture
 from referee.vision.formats import ARM_CARD_WIDTH
 
 GLOW_RADIUS, THING_RADIUS = (0.4, 2.2), (0.25, 1.7)  # card widths

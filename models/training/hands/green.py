@@ -5,13 +5,13 @@ import numpy as np
 from numpy.random import Generator
 
 from models.training.hands.cutouts import LARGE, LARGE_CARD, SIDE, shrunk
-from referee.arrays import Array, Picture
-from referee.simulation.canvas import card_sprite, lay, placement
-from referee.simulation.chance import pick
-from referee.simulation.drawing.looks import fabric, skin_colour
-from referee.simulation.moment import HAND_WIDTH
-from referee.simulation.scenes import Props
-from referee.simulation.surfaces import clouds
+from referee.base.arrays import Array, Picture
+from simulation.canvas import card_sprite, lay, placement
+from simulation.chance import pick
+from simulation.drawing.looks import fabric, skin_colour
+from simulation.moment import HAND_WIDTH
+from simulation.scenes import Props
+from simulation.surfaces import clouds
 
 FOREARM_PIXELS = 320  # long enough to leave a cut-out
 

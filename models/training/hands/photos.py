@@ -8,8 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from models.training.hands.cutouts import LARGE_CARD, SIDE
-from referee.arrays import Array, Picture
-from referee.sources.photo import read_photo
+from referee.base.arrays import Array, Picture
+from referee.media.photo import read_photo
 from referee.vision.formats import ARM_CARD_WIDTH
 
 NEAR_HANDS, FAR_HANDS = (60, 120), (180, 240)  # the values in a mask

@@ -9,10 +9,10 @@ from numpy.random import Generator
 from models.training.hands.cutouts import COVER, PEOPLE, SHADOW
 from models.training.hands.decoys import with_glow, with_thing
 from models.training.hands.photos import UNKNOWN
-from referee.arrays import Array, Picture
-from referee.simulation.canvas import smeared
-from referee.simulation.surfaces import clouds
+from referee.base.arrays import Array, Picture
 from referee.vision.exposure import gain_for
+from simulation.canvas import smeared
+from simulation.surfaces import clouds
 
 DECOYS = 0.18  # the share of tables that get each kind
 BRIGHTEST = 215  # levels; a camera's own exposure keeps the mean of each colour below this

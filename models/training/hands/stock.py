@@ -8,10 +8,10 @@ from numpy.random import Generator
 
 from models.training.hands import green, photos, tables
 from models.training.hands.cutouts import Who, rendered_cutout
-from referee.arrays import Array, Picture
-from referee.simulation.chance import pick
-from referee.simulation.scenes import Props
-from referee.sources.photo import read_photo
+from referee.base.arrays import Array, Picture
+from referee.media.photo import read_photo
+from simulation.chance import pick
+from simulation.scenes import Props
 
 # For each kind: how many are made for each rendered cut-out, and how often it is chosen among its like.
 CUTOUTS = {"rendered-people": (1.0, 0.6), "green-hands": (0.4, 0.28), "masked-hands": (0.2, 0.12)}

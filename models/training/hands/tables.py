@@ -9,13 +9,13 @@ import numpy as np
 from numpy.random import Generator
 
 from models.training.hands.cutouts import LARGE, LARGE_CARD, SIDE
-from referee.arrays import Picture
+from referee.base.arrays import Picture
 from referee.evaluation.labels import read_set
-from referee.simulation.chance import pick
-from referee.simulation.drawing.looks import skin_colour
-from referee.simulation.scenes import Props, scene
-from referee.simulation.surfaces import checked, flowered, surface, wood
-from referee.sources.photo import read_photo
+from referee.media.photo import read_photo
+from simulation.chance import pick
+from simulation.drawing.looks import skin_colour
+from simulation.scenes import Props, scene
+from simulation.surfaces import checked, flowered, surface, wood
 
 BOX_SIDE = 1.5  # the square root of the area of the box round a card at any turn, in card widths
 

@@ -8,10 +8,10 @@ import numpy as np
 from models.training.hands.cutouts import Who, rendered_cutout
 from models.training.hands.samples import composed
 from models.training.hands.tables import rendered_table
-from referee.simulation.backs import back
-from referee.simulation.printing import printed
-from referee.simulation.scenes import Props
 from referee.vision.networks import Networks
+from simulation.backs import back
+from simulation.printing import printed
+from simulation.scenes import Props
 
 GROUPS = {
     "darkest skin": Who(tone=0.05, with_body=False),

@@ -18,10 +18,10 @@ from models.training.landings.spoiling import at_another_game, cropped_to_the_ce
 from models.training.landings.store import stored
 from models.training.loop import fit
 from models.training.props import SHEETS
-from referee.folders import SHIPPED
-from referee.simulation.decks import Deck, from_scans, from_sheet
+from referee.base.folders import SHIPPED
 from referee.tracking import landing_model, odds
 from referee.vision.networks import Networks
+from simulation.decks import Deck, from_scans, from_sheet
 
 RATE = 4e-3
 # The first seed of each kind of clip. Those from 70,000 on are left for measuring.

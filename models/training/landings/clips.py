@@ -7,22 +7,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from referee.arrays import Array
+from referee.base.arrays import Array
 from referee.judge.plain_events import LANDINGS, PlainEvent
 from referee.rules.cards import DECK, NUMBERS
 from referee.rules.house import PRESETS, Rules
-from referee.simulation.chance import pick
-from referee.simulation.decks import Deck
-from referee.simulation.film import Film, Shot, any_shot, compressed, propped_shot
-from referee.simulation.game import Game, play_game
-from referee.simulation.habits import any_habits
-from referee.simulation.moment import TICK
-from referee.simulation.sightings import layout_of, sightings
 from referee.table import shapes
 from referee.table.layout import Layout
+from referee.table.sighting import Sighting
 from referee.vision.networks import Networks
-from referee.vision.sighting import Sighting
 from referee.vision.watcher import Watcher
+from simulation.chance import pick
+from simulation.decks import Deck
+from simulation.film import Film, Shot, any_shot, compressed, propped_shot
+from simulation.game import Game, play_game
+from simulation.habits import any_habits
+from simulation.moment import TICK
+from simulation.sightings import layout_of, sightings
 
 PRESETS_PLAYED = ("family", "speed", "solitaire", "pairs", "speed")
 SPIT_PRESETS = ("family", "solitaire", "pairs")

@@ -13,9 +13,9 @@ from scipy.special import expit, log_expit
 
 from models.training.landings.clips import Clip
 from models.training.landings.hindsight import failed_condition
-from referee.arrays import Array
-from referee.judge.fold import UNKNOWN_DEPTH
-from referee.tracking.moves import CentreFault, TableauFault
+from referee.base.arrays import Array
+from referee.judge.state_changes import UNKNOWN_DEPTH
+from referee.table.moves import CentreFault, TableauFault
 from referee.tracking.odds import IN_ALL, Claim, Conditions, Signs, as_log_odds, chance_by
 from referee.tracking.tracker import Tracker
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from models.training.landings.clips import Clip
-from referee.arrays import Array
+from referee.base.arrays import Array
 from referee.tracking.features import Features
 from referee.tracking.tracks import ALIKE, INDEX_WITHIN, Belief, Track
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.random import Generator
 
 from models.training.landings.clips import Clip
-from referee.arrays import Array
+from referee.base.arrays import Array
 from referee.judge.plain_events import PlainEvent
-from referee.simulation.chance import pick
-from referee.vision.sighting import CELLS, FREE, OUT_OF_VIEW, UNKNOWN, SeenCard, Sighting
+from referee.table.sighting import CELLS, FREE, OUT_OF_VIEW, UNKNOWN, SeenCard, Sighting
+from simulation.chance import pick
 
 PACES = (0.55, 1.5)  # how many times as long everything takes, at least and at most
 FRAME_RATES = (30, 30, 30, 30, 30, 24, 15, 15, 10, 7, 4)

@@ -1,5 +1,5 @@
 // The play screen: the state, who is ahead, the table, and the buttons.
-import { $, act, clock, element, fill, get, notice, post, shown, write } from "./common.js";
+import { $, act, clock, element, fill, get, notice, post, shown, write } from "./shared/common.js";
 import { openCorrections } from "./correct.js";
 import { openNextPlayers } from "./players.js";
 import { openReplay } from "./replay.js";

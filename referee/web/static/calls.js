@@ -1,6 +1,6 @@
 // The last call, in letters for across the room, and the beats of a count.
 import { showCounting } from "./board.js";
-import { $, write } from "./common.js";
+import { $, write } from "./shared/common.js";
 
 const RESULT = ["slap", "round_end", "next_deal", "match_end"];
 const FRESH_FOR = 6; // seconds, after which a call fades but can still be read

@@ -1,5 +1,5 @@
 // Choosing a camera: the invitation when there is no picture, the phone's code, and the webcams' previews.
-import { $, act, element, fill, get, post, write } from "./common.js";
+import { $, act, element, fill, get, post, write } from "./shared/common.js";
 
 let inUse = null; // the name of the camera for which the previews were listed
 

@@ -5,7 +5,7 @@
 // `load()` resolves to what web/correctable.py makes of the log. `send({ id, changes, reason }, log)` makes one
 // correction, and resolves to `{ warnings }` or throws an Error to show. `id` is an event to begin with, if any.
 // It resolves when the dialog has been closed.
-import { clock, element } from "./common.js";
+import { clock, element } from "./shared/common.js";
 
 const CARDS_IN_A_DECK = 52;
 const RESULTS = ["slap", "deal", "round_end", "match_end"];

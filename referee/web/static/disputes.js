@@ -1,5 +1,5 @@
 // Turns a report that the referee serves into one that can be argued with. After a correction it is made afresh.
-import { element, get, post } from "./common.js";
+import { element, get, post } from "./shared/common.js";
 import { openCorrections } from "./correct.js";
 import { followJobs } from "./jobs.js";
 

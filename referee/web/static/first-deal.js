@@ -1,5 +1,5 @@
 // Asks how many cards each player began with, when the referee did not see the match begin.
-import { $, act, write } from "./common.js";
+import { $, act, write } from "./shared/common.js";
 
 const DECK = 52;
 const form = $("first-deal");

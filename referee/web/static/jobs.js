@@ -1,5 +1,5 @@
 // Shows the long work that the referee is doing, and lets it be cancelled. Any page can use it.
-import { element, fill, get, post, sleep, write } from "./common.js";
+import { element, fill, get, post, sleep, write } from "./shared/common.js";
 
 const LOOK_EVERY_MS = 700;
 const STATES = {

@@ -1,5 +1,5 @@
 // The list of past matches and reviewed videos.
-import { $, act, element, get, notice } from "./common.js";
+import { $, act, element, get, notice } from "./shared/common.js";
 import { followJobs } from "./jobs.js";
 
 const link = (href, text) => element("a", { className: "button", href, target: "_blank" }, text);

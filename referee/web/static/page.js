@@ -2,18 +2,18 @@
 import { showBoard } from "./board.js";
 import { clearCall, showCall } from "./calls.js";
 import { showInvitation, showPhoneSteps } from "./cameras.js";
-import { $, act, get, notice, post, sleep, write } from "./common.js";
+import { $, act, get, notice, write } from "./shared/common.js";
 import { openMatches } from "./matches.js";
 import { draw, followPicture } from "./picture.js";
 import { followAdvice, showAim } from "./piles.js";
 import { showFirstDeal } from "./first-deal.js";
 import { showPlayers } from "./players.js";
 import { buildSetUp, openSetUp, showSettings } from "./set-up.js";
-import { allowSound, canSpeak, speak } from "./voice.js";
+import { followReferee } from "./shared/following.js";
+import { allowSound, canSpeak } from "./shared/voice.js";
 
 const SCREENS = { play: () => {}, "set-up": openSetUp, matches: openMatches };
-const HEARD_WITHIN = 2; // seconds; an older call is history, as after a reload
-const RETRY_MS = 1000;
+
 const page = crypto.randomUUID();
 const noticed = new Set();
 let screen = null;
@@ -35,26 +35,9 @@ function showScreen() {
 // Nobody is waiting for a count while they set up, argue, or decide which match to play.
 const busy = () => !document.hidden && (screen === "set-up" || dialog() !== null || Boolean(view?.offer && !view.begun));
 
-async function followReferee() {
-  for (let after = 0; ; ) {
-    let latest;
-    try {
-      latest = await post("poll", { after, page, busy: busy(), speaks: canSpeak(), now: view === null });
-    } catch (error) {
-      showGone(error);
-      await sleep(RETRY_MS);
-      continue;
-    }
-    // Speech first: it is what the players are waiting for.
-    const heard = latest.calls.map((call) => (call.age >= HEARD_WITHIN ? null : call.voice === page ? speak(call) : -call.age));
-    after = latest.calls.at(-1)?.number ?? after;
-    if (view && view.match !== latest.match) clearCall();
-    show((view = latest));
-    view.calls.forEach((call, n) => showCall(call, heard[n]));
-  }
-}
-
-function show() {
+function show(latest, heard) {
+  if (view && view.match !== latest.match) clearCall();
+  view = latest;
   document.body.classList.remove("gone");
   showBoard(view);
   showPlayers(view);
@@ -67,6 +50,7 @@ function show() {
   write($("privacy"), view.recording ? "● Recording" : "No video is kept");
   write($("record"), view.recording ? "Stop recording" : "Record");
   $("record").hidden = !view.folder;
+  view.calls.forEach((call, n) => showCall(call, heard[n]));
 }
 
 // Each launch has a new secret in its address, so this page cannot follow the referee to the next.
@@ -114,7 +98,7 @@ buildSetUp(choices);
 showPhoneSteps(choices.phone_steps);
 keepAwake();
 showScreen();
-followReferee();
+followReferee({ about: () => ({ page, busy: busy(), speaks: canSpeak() }), show, fail: showGone });
 followAdvice(() => screen === "set-up");
 followPicture(
   () => ["play", "set-up"].includes(screen) && !dialog(),

@@ -1,5 +1,5 @@
 // Draws frames, with what the referee read in them. Points are shares of the picture's width and height.
-import { shown, sleep } from "./common.js";
+import { shown, sleep } from "./shared/common.js";
 
 export const GOLD = "#ffd45e";
 const GREEN = "#52e07a";

@@ -1,5 +1,5 @@
 // The set-up picture: advice, and pile outlines that can be dragged or moved with the arrow keys.
-import { $, act, element, fill, get, sleep, write } from "./common.js";
+import { $, act, element, fill, get, sleep, write } from "./shared/common.js";
 import { GOLD, draw } from "./picture.js";
 
 const COLOURS = ["#7dbcff", "#ff9087"];

@@ -1,5 +1,5 @@
 // Who plays next: the remembered names, and the offer of an unfinished match.
-import { $, act, element, fill, write } from "./common.js";
+import { $, act, element, fill, write } from "./shared/common.js";
 
 const form = $("next-form");
 const seats = [form.elements.first, form.elements.second];

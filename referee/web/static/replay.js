@@ -1,5 +1,5 @@
 // The replay of a call: slow motion, frame steps, and for a slap both arrivals side by side.
-import { $, element, notice, post, write } from "./common.js";
+import { $, element, notice, post, write } from "./shared/common.js";
 import { GOLD, draw } from "./picture.js";
 
 const SLOW = 0.3;

@@ -1,5 +1,5 @@
 // Sends videos to be reviewed. The browser reads each from disk as it goes, so it may be of any size.
-import { $, get, notice, write } from "./common.js";
+import { $, get, notice, write } from "./shared/common.js";
 import { followJobs } from "./jobs.js";
 
 const terms = await get("review-terms");

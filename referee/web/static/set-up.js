@@ -1,6 +1,6 @@
 // The set-up form. Each choice is sent alone as it is made, and the form follows what any other page changes.
 // A control needs no code here if its name is that of a setting or a house rule.
-import { $, act, element, get } from "./common.js";
+import { $, act, element, get } from "./shared/common.js";
 import { nameSeats } from "./piles.js";
 
 const FIRST_QUESTIONS = 3;

@@ -1,5 +1,5 @@
 // The standings come ready made from the referee. This only deletes a player, and keeps them up to date.
-import { $, act } from "./common.js";
+import { $, act } from "./shared/common.js";
 
 if ($("unread")) location.reload(); // each look reads more of the logs
 // A correction may have been made in another tab, or on the report that the reader has come back from.

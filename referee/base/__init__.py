@@ -1,0 +1,1 @@
+"""What every floor needs: errors, folders, names, validation and safe writes."""

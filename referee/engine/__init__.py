@@ -1,0 +1,1 @@
+"""Takes each frame through vision, tracking and the judge."""

@@ -1,0 +1,1 @@
+"""Pictures in and out: cameras, videos, photos, recordings and marked pictures."""

@@ -1,1 +1,0 @@
-"""What is kept of a match: its log, and marked pictures."""

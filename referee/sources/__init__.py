@@ -1,1 +1,0 @@
-"""Where pictures come from: a camera, a video file or a photo."""

@@ -1,0 +1,1 @@
+"""The user's files. Nothing else writes, moves or deletes one."""
