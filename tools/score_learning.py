@@ -11,8 +11,8 @@ from collections import Counter
 
 import numpy as np
 
-from referee.base.safe_writes import save
 from referee.rules.cards import DECK
+from referee.storage.files import save
 from referee.vision.learned import deck_path, packed
 from referee.vision.recogniser import Recogniser
 from referee.vision.survey import SURE_MARGIN, Survey

@@ -1,4 +1,4 @@
-"""Writes files without replacing any."""
+"""What any writing of files needs: a sentence for each failure, and names that replace nothing."""
 
 import os
 from collections.abc import Iterator
@@ -21,6 +21,17 @@ def writing(path: Path) -> Iterator[None]:
         ) from None
 
 
+@contextmanager
+def moving(path: Path) -> Iterator[None]:
+    """Windows will not move or delete a file that is open."""
+    with writing(path):
+        try:
+            yield
+        except PermissionError:
+            cure = "close it or allow changes to it, and try again"
+            raise InputError(f"{path} is open in another program, such as Excel, or is read-only: {cure}.") from None
+
+
 def next_free_path(path: Path) -> Path:
     """The path itself if nothing is there, or else with the first free number."""
     numbered = (path.with_name(f"{path.stem}-{n}{path.suffix}") for n in count(2))
@@ -30,14 +41,3 @@ def next_free_path(path: Path) -> Path:
 def named_after(path: Path, ending: str) -> str:
     """A name for something made from a file, like `game-review`, however long the file's own name is."""
     return os.fsencode(path.stem)[:LONGEST_STEM].decode(errors="ignore") + ending
-
-
-def save(path: Path, data: bytes) -> Path | None:
-    """Returns the new name of the file that was there before, if there was one."""
-    with writing(path):
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} is not a file: give the name of a file to write.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        earlier = path.rename(next_free_path(path)) if path.exists() else None
-        path.write_bytes(data)
-    return earlier

@@ -44,7 +44,10 @@ def of_format(number: int, cure: str) -> BeforeValidator:
     def without_format(value: object) -> object:
         if not isinstance(value, dict):
             return value
-        if value.get("format", number) != number:
+        given = str(value.get("format", number)).strip().removesuffix(".0")
+        if not given.isdecimal():
+            raise InputError(f"format cannot be {_SHORT.repr(value['format'])}: make it {number}.")
+        if given != str(number):
             raise InputError(f"the format is not {number}: update the referee, or {cure}.")
         return {key: entry for key, entry in value.items() if key != "format"}
 

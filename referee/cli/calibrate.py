@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from referee.base.players import SEATS
-from referee.base.safe_writes import save
 from referee.media.choice import snapshot
 from referee.media.marking import Mark, as_jpeg, marked
 from referee.media.photo import read_photo
+from referee.storage.files import save
 from referee.storage.settings import Settings, remembered
 from referee.table import shapes
 from referee.table.calibration import Calibration

@@ -196,8 +196,13 @@ def explain(log: Log, event: EventId) -> None:
 
 @app.command()
 def correct(
-    log: Log,
-    event: EventId,
+    log: Annotated[Path | None, argument("LOG")] = None,
+    event: Annotated[int | None, argument("ID")] = None,
+    players: Players = None,
+    swap: Annotated[bool, Option("--swap", help="The two names are the wrong way round.")] = False,
+    rename: Annotated[
+        tuple[str, str] | None, Option(metavar="OLD NEW", help="Rename a player in every match, or merge two.")
+    ] = None,
     overrule: Annotated[bool, Option("--overrule", help="The call was wrong.")] = False,
     reinstate: Annotated[bool, Option("--reinstate", help="An overruled call was right after all.")] = False,
     card: Annotated[str | None, Option(metavar="QH", help="The card that was really laid.")] = None,
@@ -225,11 +230,21 @@ def correct(
     asked: dict[str, object] = {name: True for name, given in flags.items() if given}
     asked |= {name: value for name, value in values.items() if value is not None}
     asked |= {"add": add.replace("-", "_")} if add else {}
+    from referee.cli.correct import correct, name_players, rename_player
+
+    if players or swap or rename:
+        if asked or reinstate or event or sum(map(bool, (players, swap, rename))) > 1 or not (log or rename):
+            raise typer.BadParameter("give LOG with --players or --swap, or give --rename, and nothing else.")
+        if rename:
+            rename_player(log, *rename)
+        elif log:
+            name_players(log, players, reason)
+        return
+    if log is None or event is None:
+        raise typer.BadParameter("give a LOG and the ID of an event.")
     stands_alone = overrule or reinstate or remove or undo
     if not (asked or reinstate) or (stands_alone and len(asked) + reinstate > 1) or (player and winner):
         raise typer.BadParameter("say what to change, and give --overrule, --reinstate, --remove or --undo by itself.")
-    from referee.cli.correct import correct
-
     correct(log, event, asked or {"overruled": False}, reason)
 
 
@@ -239,8 +254,8 @@ def explain_rules(
     write: Annotated[Path | None, Option(metavar="FILE", help="Write them as a house-rules file to edit.")] = None,
 ) -> None:
     """Explain a preset in plain words. PRESET is family, solitaire, pairs, speed, or a house-rules file."""
-    from referee.base.safe_writes import save
     from referee.rules.explained import as_toml, explained
+    from referee.storage.files import save
 
     house = load_rules(preset)
     if write is None:

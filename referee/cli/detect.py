@@ -5,11 +5,12 @@ import sys
 from pathlib import Path
 
 from referee.base.errors import InputError
-from referee.base.safe_writes import named_after, save
+from referee.base.safe_writes import named_after
 from referee.engine.laying import LaidCard, laid_cards
 from referee.media.marking import as_jpeg, marked
 from referee.media.photo import read_photo
 from referee.media.video import VIDEO_SUFFIXES
+from referee.storage.files import save
 from referee.vision.photos import FoundCard
 from referee.vision.recogniser import Recogniser
 

@@ -1,6 +1,5 @@
 """`referee doctor`."""
 
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -9,7 +8,6 @@ from pathlib import Path
 from referee.base.errors import InputError
 from referee.base.folders import data_folder
 from referee.base.players import SEATS
-from referee.base.safe_writes import writing
 from referee.media.choice import DEMO, snapshot
 from referee.media.devices import devices
 from referee.media.video import Video
@@ -18,7 +16,9 @@ from referee.speech.lines import Line
 from referee.speech.loudspeaker import Loudspeaker
 from referee.speech.phrases import COUNT
 from referee.speech.speech import Speech
+from referee.storage.files import save
 from referee.storage.settings import Settings, remembered
+from referee.storage.workplace import workplace
 from referee.vision.advice import advise
 from referee.vision.recogniser import Recogniser
 
@@ -81,8 +81,6 @@ def _speech() -> Findings:
 
 
 def _files() -> Findings:
-    with writing(folder := data_folder()):
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
-            file.write(bytes(100_000))
+    with workplace(folder := data_folder()) as place:
+        save(place / "trial", bytes(100_000))
     yield "ok", f"Matches are saved in {folder}"

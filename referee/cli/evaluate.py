@@ -9,13 +9,13 @@ import numpy as np
 
 from referee.base.arrays import Picture
 from referee.base.errors import InputError
-from referee.base.safe_writes import save
 from referee.evaluation.floors import shortfall
 from referee.evaluation.labels import read_set
 from referee.evaluation.scoring import Miss, Score
 from referee.media.contact_sheet import contact_sheet
 from referee.media.marking import as_jpeg
 from referee.media.photo import read_photo
+from referee.storage.files import save
 from referee.vision.recogniser import Recogniser
 
 MOST_ON_SHEET = 96

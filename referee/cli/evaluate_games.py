@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from referee.base.errors import InputError
-from referee.base.safe_writes import save
 from referee.evaluation.floors import Floors, shortfall
 from referee.evaluation.game_sets import ScoredGame, scored_game
 from referee.evaluation.games import MEASURES, Comparison, tally
 from referee.judge.plain_events import PlainEvent
 from referee.media.contact_sheet import contact_sheet
 from referee.media.marking import as_jpeg, shrunk
+from referee.storage.files import save
 from referee.vision.networks import Networks
 
 MOST_ON_SHEET, SHEET_COLUMNS, TILE_SIDE = 48, 3, 640

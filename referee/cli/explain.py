@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from referee.base.safe_writes import next_free_path, writing
 from referee.judge.corrections import event_with_id
 from referee.judge.events import Event
 from referee.media.marking import as_jpeg, captioned, shrunk
 from referee.review.logged_match import read_match
 from referee.review.report.explanation import BEFORE, ROUNDING, explained, in_short, subject_of
 from referee.review.report.footage import Footage, ringed
+from referee.storage.match_files import add_file
 
 ROWS, COLUMNS, TILE_SIDE = 2, 3, 640  # of the sheet of frames, and the pixels of each
 
@@ -40,6 +40,4 @@ def _write_frames(event: Event, folder: Path, number: int) -> Path | None:
         return None
     tiles += tiles[-1:] * len(wanted)
     sheet = np.vstack([np.hstack(tiles[row * COLUMNS : (row + 1) * COLUMNS]) for row in range(ROWS)])
-    with writing(path := next_free_path(folder / f"explain-{number}.jpg")):
-        path.write_bytes(as_jpeg(sheet))
-    return path
+    return add_file(folder, f"explain-{number}.jpg", as_jpeg(sheet))

@@ -14,7 +14,12 @@ EXAMPLES = {
     "review": ("review IMG_0412.MOV", "review game.mp4 --players Ann Bo --from 1:30 --clips"),
     "report": ("report game-review", "report game-review --video game.mp4 --clips"),
     "explain": ("explain game-review 29",),
-    "correct": ("correct game-review 29 --overrule", "correct game-review 31 --card QH"),
+    "correct": (
+        "correct game-review 29 --overrule",
+        "correct game-review 31 --card QH",
+        "correct game-review --swap",
+        "correct --rename An Ann",
+    ),
     "rules": ("rules pairs", "rules --write ours.toml"),
     "calibrate": ("calibrate table.jpg", "calibrate --camera 1 --out kitchen.json"),
     "doctor": ("doctor", "doctor --camera 1"),

@@ -1,5 +1,6 @@
 """`referee launcher`: a file to double-click, which runs `referee play` in a terminal."""
 
+import os
 import re
 import shlex
 import sys
@@ -7,11 +8,10 @@ from pathlib import Path
 
 import platformdirs
 
-from referee.base.safe_writes import save, writing
+from referee.storage.files import EXECUTABLE, save
 
 NAME = "Spit referee"
 ARGUMENTS = "-P -m referee play"  # -P: a folder called "referee" on the desktop must not be taken for the program
-EXECUTABLE = 0o755
 
 
 def make_launcher(folder: Path | None) -> None:
@@ -20,11 +20,9 @@ def make_launcher(folder: Path | None) -> None:
     suffix, text = launcher_for(sys.platform, sys.executable)
     path = (folder or (desktop if desktop.is_dir() else Path.home())) / (NAME + suffix)
     content = text.encode(errors="surrogateescape")
-    is_current = path.is_file() and path.read_bytes() == content
-    if not is_current and (earlier := save(path, content)):
+    is_current = path.is_file() and path.read_bytes() == content and os.access(path, os.X_OK)
+    if not is_current and (earlier := save(path, content, EXECUTABLE)):
         print(f"The earlier launcher is now {earlier}")
-    with writing(path):
-        path.chmod(EXECUTABLE)
     print(f"Double-click {path} to play.")
     if suffix == ".desktop":
         print("If it opens as text, right-click it and choose Allow Launching.")

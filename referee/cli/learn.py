@@ -7,7 +7,7 @@ from pathlib import Path
 
 from referee.base.arrays import Picture
 from referee.base.errors import InputError
-from referee.base.safe_writes import save, writing
+from referee.base.safe_writes import next_free_path
 from referee.cli.console import quoted
 from referee.media.camera import Camera
 from referee.media.contact_sheet import contact_sheet
@@ -16,6 +16,7 @@ from referee.media.marking import as_jpeg
 from referee.media.photo import read_photo
 from referee.rules.cards import DECK, NUMBERS
 from referee.rules.names import standard_name
+from referee.storage.files import overwrite, save
 from referee.vision.learned import deck_path, packed
 from referee.vision.recogniser import FEWEST_LEARNED_CARDS, Recogniser
 from referee.vision.survey import SKIP, SURE_MARGIN, Survey
@@ -37,7 +38,7 @@ def learn_deck(name: str, photos: list[Path], camera: str | None, models: Path |
             f"Found only {len(survey.specimens)} cards: "
             f"lay at least {FEWEST_LEARNED_CARDS} face up, apart, on a plain table."
         )
-    numbers = _named(survey, path.with_suffix(".jpg"), guess)
+    numbers = _named(survey, next_free_path(path.with_suffix(".jpg")), guess)
     missing = [str(card) for card in DECK if card.number not in numbers]
     if 52 - len(missing) < FEWEST_LEARNED_CARDS:
         raise InputError(
@@ -96,11 +97,9 @@ def _draw(survey: Survey, guesses: list[tuple[int, float]], sheet: Path) -> None
     captions = [
         f"{n}: {_name(number)}{' ?' * bool(margin < SURE_MARGIN)}" for n, (number, margin) in enumerate(guesses, 1)
     ]
-    with writing(sheet):
-        sheet.parent.mkdir(parents=True, exist_ok=True)
-        sheet.write_bytes(
-            as_jpeg(contact_sheet((s.pictures[0], [c]) for s, c in zip(survey.specimens, captions, strict=True)))
-        )
+    overwrite(
+        sheet, as_jpeg(contact_sheet((s.pictures[0], [c]) for s, c in zip(survey.specimens, captions, strict=True)))
+    )
 
 
 def _name(number: int) -> str:

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from referee.base.errors import InputError
-from referee.base.players import name_key
-from referee.base.safe_writes import writing
+from referee.base.players import player_named, seat_of
 from referee.base.validation import validated
 from referee.cli.running import Page, Start, run_session
 from referee.live.cameras import no_camera
@@ -15,9 +14,10 @@ from referee.media.choice import DEMO, source_for
 from referee.media.feed import Feed
 from referee.media.playback import Playback
 from referee.speech.speech import voice_identifier
-from referee.storage import logfile
 from referee.storage.archive import Archive, Past
 from referee.storage.settings import Settings, remembered
+from referee.storage.sweeping import sweep
+from referee.storage.workplace import workplace
 from referee.vision.networks import Networks
 
 
@@ -47,7 +47,7 @@ def run_play(wanted: PlayOptions, named: dict[str, Any], networks: Networks) -> 
     stored = remembered()
     settings = (stored or Settings()).changed(validated(Settings, named))
     if named.get("hints"):
-        settings = settings.changed(Settings(hints=_player_called(named["hints"], settings.players)))
+        settings = settings.changed(Settings(hints=settings.players[player_named(named["hints"], settings.players)]))
     with closing(_source(wanted, settings)) as source:  # a camera that is still being read would abort the exit
         _play(wanted, named, settings, networks, source, first_launch=stored is None)
 
@@ -60,28 +60,22 @@ def _play(
     source: Feed | Playback,
     first_launch: bool,
 ) -> None:
+    sweep(wanted.out)
     if wanted.out:
-        with writing(wanted.out / logfile.NAME):
-            wanted.out.mkdir(parents=True, exist_ok=True)
+        with workplace(wanted.out):  # a folder that cannot be written is better named now than in the game
+            pass
     archive = Archive(wanted.out)
     past = _unfinished(archive, named, wanted) if source.live and not wanted.new else None
     start = Start(wanted.phone)
     if past and wanted.resume:
-        settings = settings.changed(Settings(players=past.state.players, rules=past.state.rules))
+        settings = settings.as_played(past.state.players, past.state.rules)
         start = start._replace(resumed=past.folder)
-    elif past and wanted.port is not None:
+    elif past:
         start = start._replace(offer=past)
     storage = Storage(archive, wanted.record, wanted.trace, keeps_empty_logs=wanted.out is not None)
     first = source.live and first_launch and past is None
     page = None if wanted.port is None else Page(wanted.port, wanted.open_browser, first)
     run_session(settings, networks, source, storage, start, page)
-
-
-def _player_called(name: str, players: tuple[str, str]) -> str:
-    for player in players:
-        if name_key(player) == name_key(name.strip()):
-            return player
-    raise InputError(f"{name!r} is not playing: give --hints {players[0]} or {players[1]}, or other --players.")
 
 
 def _source(wanted: PlayOptions, settings: Settings) -> Feed | Playback:
@@ -101,13 +95,15 @@ def _unfinished(archive: Archive, named: dict[str, Any], wanted: PlayOptions) ->
             print("No match was broken off in the last few hours, so this is a new one.")
         return None
     who = "{} and {}".format(*past.state.players)
-    if any(named[key] != getattr(past.state, key) for key in named.keys() & {"players", "rules"}):
+    same_players = [seat_of(name, past.state.players) for name in named.get("players", past.state.players)] == [0, 1]
+    if not same_players or named.get("rules", past.state.rules) != past.state.rules:
         if wanted.resume:
             raise InputError(f"The match of {who} has other players or rules: leave out --players and --rules.")
         return None
     if wanted.resume:
         print(f"Carrying on with the match of {who}.")
     else:
-        how = "start again with --resume" if wanted.port is None else "press Carry on, on the page, or give --resume"
-        print(f"The match of {who} was broken off. To take it up, {how}.")
+        asking = "To take it up, press Carry on, on the page, or give --resume."
+        alone = "I will take it up if the cards are as they were left. For a new match, give --new."
+        print(f"The match of {who} was broken off. {alone if wanted.port is None else asking}")
     return past

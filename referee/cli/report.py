@@ -5,7 +5,8 @@ from pathlib import Path
 
 from referee.base.errors import InputError
 from referee.cli.printing import say
-from referee.cli.review import name_for_copy, summary
+from referee.cli.review import summary
+from referee.media import recording
 from referee.media.recording import Recording
 from referee.media.video import Video
 from referee.review.logged_match import LoggedMatch, read_match
@@ -14,29 +15,33 @@ from referee.review.report.evidence import Exhibits
 from referee.review.report.files import Extras
 from referee.review.report.footage import Footage
 from referee.review.report.stills import still
-from referee.storage.draft import check_not_in_use, drafting
+from referee.storage.draft import drafting
+from referee.storage.match_files import PAGE, check_not_in_use, listed, report_files
+from referee.storage.sweeping import sweep
 
 CARDS_LOOKED_FOR = 8  # in a video, to tell whether it is of this game. Half of them must be found.
 
 
 def report(log: Path, video: Path | None, clips: bool) -> None:
+    sweep(log)
     match = read_match(log)
     folder, footage = match.folder, Footage.in_folder(match.folder)
     copies = [path for _, path in footage.parts]
     new_video = video if video and video.resolve() not in map(Path.resolve, copies) else None
     if clips and not copies and not new_video:
         raise InputError(f"There is no video beside {log} to cut clips from: name it with --video.")
-    old, made_before = files.report_files(folder) + (copies if new_video else []), Extras.found_in(folder)
-    check_not_in_use(old)
+    old, made_before = report_files(folder), Extras.found_in(folder)
+    old += [path.name for path in copies if new_video and path.name in listed(folder)]
+    check_not_in_use(folder / name for name in old)
     with drafting(folder) as draft:
         if new_video:
-            _copy(match, new_video, draft.path / name_for_copy(folder, old))
+            _copy(match, new_video, draft.path / draft.name_for(recording.NAME, old))
             footage = Footage.in_folder(draft.path)
         files.write_report(match, footage, draft.path, Extras(clips or made_before.clips, made_before.annotated))
-        earlier = draft.put_in_place(old)
+        earlier = draft.replace_files(old)
     if earlier:
         say(f"The earlier report has been moved to {earlier}")
-    say(*summary(match), f"The report is in {folder / files.PAGE}")
+    say(*summary(match), f"The report is in {folder / draft.names[PAGE]}")
 
 
 def _copy(match: LoggedMatch, video: Path, path: Path) -> None:

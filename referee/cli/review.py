@@ -26,9 +26,11 @@ from referee.review.reviewing import NoTable, Review
 from referee.rules.endings import Pair
 from referee.rules.house import Rules
 from referee.speech.written import clock, sentence
-from referee.storage import logfile, marks_file
-from referee.storage.draft import check_not_in_use, drafting
-from referee.storage.logfile import sole_writer
+from referee.storage import logfile
+from referee.storage.draft import drafting
+from referee.storage.locks import sole_writer
+from referee.storage.match_files import PAGE, check_not_in_use, listed
+from referee.storage.sweeping import sweep
 
 MOST_LISTED = 12
 
@@ -52,6 +54,7 @@ def first_deal_seen(rules: Rules, cards: Pair | None, from_the_start: bool) -> F
 def review_videos(review: Review, paths: list[Path], out: Path | None, wanted: ReviewOptions) -> bool:
     """Whether all could be used. One that cannot is named, and the rest are still done."""
     all_used = True
+    sweep(out)
     with interruptible(stop := Flag()):
         for path in paths:
             if stop.is_set():
@@ -69,28 +72,25 @@ def review_videos(review: Review, paths: list[Path], out: Path | None, wanted: R
 
 def _review(review: Review, path: Path, folder: Path, wanted: ReviewOptions, stop: Flag) -> None:
     with closing(Video(path, wanted.start, wanted.stop, wanted.speed)) as video:
-        old = files.match_files(folder) if review.keeps_video or (folder / logfile.NAME).exists() else []
-        if path.resolve() in map(Path.resolve, old):
+        old = list(listed(folder))
+        if path.resolve() in ((folder / name).resolve() for name in old):
             raise InputError(f"{path} belongs to the review that is there: choose another folder with --out.")
-        check_not_in_use(old)
+        check_not_in_use(folder / name for name in old)
         if video.speed_assumed:
             say(f"{path.name} is tagged as slowed down {video.speed:g} times. If it is not, give --speed 1.")
         with drafting(folder) as draft:
-            # With nothing to protect, the log is written in its place, where it can be followed and outlives a crash.
-            match = _watch(review, video, draft.path if old else folder, name_for_copy(folder, old), wanted, stop)
+            try:
+                match = _watch(review, video, draft.path, draft.name_for(recording.NAME, old), wanted, stop)
+            except NoTable:
+                draft.keep_only_the_log()
+                raise
             if review.keeps_video:
-                files.write_report(match, Footage.in_folder(match.folder), draft.path, wanted.extras)
-            earlier = draft.put_in_place(old)
-    if earlier:
-        say(f"The earlier review has been moved to {earlier}")
-    made = f"report is in {folder / files.PAGE}" if review.keeps_video else f"log is in {folder / logfile.NAME}"
+                files.write_report(match, Footage.in_folder(draft.path), draft.path, wanted.extras)
+            moved_to = draft.replace_match()
+    if moved_to:
+        say(f"The match that was there has been moved to {moved_to}")
+    made = f"report is in {folder / draft.names[PAGE]}" if review.keeps_video else f"log is in {folder / logfile.NAME}"
     say(*summary(match), f"The {made}")
-
-
-def name_for_copy(folder: Path, old: list[Path]) -> str:
-    """The user may have a video.mp4 of their own there."""
-    usual = folder / recording.NAME
-    return (usual if usual in old else next_free_path(usual)).name
 
 
 def _watch(review: Review, video: Video, folder: Path, copy: str, wanted: ReviewOptions, stop: Flag) -> LoggedMatch:
@@ -99,13 +99,7 @@ def _watch(review: Review, video: Video, folder: Path, copy: str, wanted: Review
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         end = min(filter(None, (video.seconds, wanted.stop)), default=None)
         task = bar.add_task(video.path.name, total=end and end - wanted.start)
-        try:
-            review.write(video, folder, stop, lambda t: bar.update(task, completed=t - wanted.start), copy)
-        except NoTable:
-            if review.keeps_video:
-                (folder / copy).unlink(missing_ok=True)
-                (folder / marks_file.NAME).unlink(missing_ok=True)
-            raise
+        review.write(video, folder, stop, lambda t: bar.update(task, completed=t - wanted.start), copy)
     return read_match(folder)
 
 

@@ -54,11 +54,14 @@ def run_session(
     with ExitStack() as stack:
         if speaker := Loudspeaker.find():
             stack.callback(speaker.close)
+        stopping = threading.Event()
+        stack.enter_context(interruptible(stopping))  # until the files are closed
         session = LiveSession(settings, networks, source, speaker, storage, _print, start.resumed, start.offer)
         stack.enter_context(closing(session))
-        stack.enter_context(interruptible(session.stopping))
+        session.stopping = stopping
         records = stack.enter_context(closing(Records(session.link, networks, storage.archive)))
         session.cameras.open_phone = lambda: Phone(session.link, records.uploads.from_phone if page else None)
+        session.evening.decides_alone = page is None
         if start.phone:
             opened = session.link.tell(commands.UsePhone())
             session.serve_commands()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from referee.judge.changes import Changes
-from referee.judge.events import Correction, Event
+from referee.judge.events import Correction, Event, SettingsChanged, Start
 
 
 def corrections_in_force(lines: Sequence[Event]) -> list[Correction]:
@@ -18,9 +18,19 @@ def corrections_in_force(lines: Sequence[Event]) -> list[Correction]:
     return in_force[::-1]
 
 
+def _with_names_put_right(lines: Sequence[Event]) -> Sequence[Event]:
+    """Names are all that such a correction changes, so nothing need be ruled again."""
+    renaming = [line for line in corrections_in_force(lines) if line.changes.players]
+    if not renaming:
+        return lines
+    last, players = renaming[-1].id, renaming[-1].changes.players
+    named = Start | SettingsChanged
+    return [line.changed(players=players) if isinstance(line, named) and line.id < last else line for line in lines]
+
+
 class Amendments:
     def __init__(self, lines: Sequence[Event]) -> None:
-        self._lines = lines
+        self._lines = _with_names_put_right(lines)
         self._changes: dict[int, Changes] = defaultdict(Changes)
         self.additions: set[int] = set()  # the ids of the corrections that stand for added events
         for correction in corrections_in_force(lines):
@@ -31,7 +41,7 @@ class Amendments:
         self._latest_correction_ids: dict[int, int] = {}
         subjects: dict[int, int] = {}  # the event that each correction bears on
         for line in lines:
-            if isinstance(line, Correction):
+            if isinstance(line, Correction) and not line.changes.players:
                 subject = subjects.get(line.target, line.target) if line.changes.undone else line.target
                 subjects[line.id] = line.id if line.changes.add else subject
                 self._latest_correction_ids[subjects[line.id]] = line.id

@@ -2,12 +2,14 @@
 
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict, Field
 
+from referee.base.players import two_names
 from referee.judge.fields import Frozen, Holdings, PileNumber, Player, Seconds, TypedCard
 
 LONGEST_REASON = 300  # characters
 Reason = Annotated[str, Field(max_length=LONGEST_REASON)]
+Names = Annotated[tuple[str, str], BeforeValidator(two_names)]
 Addable = Literal["spit", "play", "late", "foul", "take_back", "move", "slap", "round_end", "match_end"]
 
 
@@ -21,6 +23,7 @@ class Changes(Frozen):
     player: Player | None = None  # who laid the card, went out, or won the slap or the match
     pile: PileNumber | None = None
     cards: Holdings | None = None  # each player's, at a deal or a round's end
+    players: Names | None = None  # of the start: the names of the whole match so far
     draw: bool | None = None  # the match had no winner
     foul: bool | None = None  # a card that passed, or was only doubted, was a foul
     removed: bool | None = None  # it never happened

@@ -7,11 +7,13 @@ from referee.judge import events
 from referee.judge.amendments import corrections_in_force
 from referee.judge.changes import Changes
 from referee.judge.events import Correction, Event
+from referee.judge.holdings import whole_deck
 from referee.judge.state_changes import with_states
 from referee.rules.cards import DECK
 
 _OF_A_CARD = {"card", "player", "removed"}
 _CHANGEABLE: dict[type[Event], set[str]] = {
+    events.Start: {"players"},
     events.Spit: _OF_A_CARD | {"pile", "foul"},
     events.Play: _OF_A_CARD | {"pile", "foul"},
     events.Late: _OF_A_CARD | {"pile", "foul", "overruled"},
@@ -36,6 +38,7 @@ _WORDS = {
     "player": "change its player",
     "pile": "change its pile",
     "cards": "give the counts",
+    "players": "change the names",
     "draw": "make it a draw",
     "foul": "make it a foul",
     "removed": "remove it",
@@ -54,11 +57,18 @@ _TO_ADD = {
 }
 
 
-def correction(lines: Sequence[Event], corrected_events: Sequence[Event], target: int, changes: Changes) -> Correction:
+def correction(
+    lines: Sequence[Event], corrected_events: Sequence[Event], target: int, changes: Changes, now: float
+) -> Correction:
     """The line to write. It may have another target, where the change really belongs to another event."""
     event = event_with_id(corrected_events, target)
     if changes.cards and sum(changes.cards) != len(DECK):
         raise InputError("{} and {} do not make a deck: give two counts that add up to 52.".format(*changes.cards))
+    if changes.cards and isinstance(event, events.Deal):
+        whole_deck(changes.cards)
+    if changes.at is not None and not 0 <= changes.at <= now:
+        minutes, seconds = divmod(int(now), 60)
+        raise InputError(f"The log runs only to {minutes}:{seconds:02}: give a time within it.")
     if changes.undone:
         return Correction(target=_to_undo(lines, target), changes=Changes(undone=True))
     if changes.add:
@@ -73,7 +83,7 @@ def correction(lines: Sequence[Event], corrected_events: Sequence[Event], target
         case _ if changes.overruled is False:
             raise InputError(f"Event {target} has not been overruled, so there is nothing to reinstate.")
         case events.Doubt(reason="may_not_fit", target=int(landing)) if changes.foul:
-            return correction(lines, corrected_events, landing, changes)
+            return correction(lines, corrected_events, landing, changes, now)
         case events.Doubt() if changes.foul and event.reason != "may_not_build":
             raise InputError(f"Event {target} does not say what landed where: add the foul, with its card and pile.")
         case events.Landing(player=None) if changes.foul and changes.player is None:

@@ -28,6 +28,7 @@ from referee.table.framing import Outline, Point
 from referee.table.moves import CentreFault, TableauFault
 
 FORMAT = 1
+START = 0  # the id of a log's first line
 LoggedFault = CentreFault | Literal["several_cards"]  # which is no longer called, but older logs have it
 UNSTAMPED = -math.inf  # the time of an event that has not been written yet
 
@@ -66,6 +67,7 @@ class Start(BaseEvent):
     cards: Holdings | None = None  # at that deal, where they are not the rules' `first_deal`
     video: str | None = None  # the name of the file that was reviewed
     filmed: datetime | None = None  # when, by that file
+    fingerprint: str | None = None  # of that file
 
 
 class Live(BaseEvent):
@@ -358,6 +360,7 @@ class Correction(BaseEvent):
     changes: Changes
     when: datetime | None = None
     reason: Reason | None = None
+    played: datetime | None = None  # the match's date, which only its file may have told until now
 
 
 class Void(BaseEvent):

@@ -181,7 +181,9 @@ class Judge:
     def correct(self, target: int, changes: Changes, when: datetime, reason: str | None = None) -> list[str]:
         """Returns a sentence for each conflict that this makes. Raises InputError if it makes no sense at all."""
         log, before = self._log, self._log.conflicts
-        log.write(correction(log.lines, log.corrected_events, target, changes).changed(when=when, reason=reason))
+        log.write(
+            correction(log.lines, log.corrected_events, target, changes, log.now).changed(when=when, reason=reason)
+        )
         return [conflict for conflict in log.conflicts if conflict not in before]
 
     def _call_moves(self, update: Update, framing: Framing) -> set[int]:

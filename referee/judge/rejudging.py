@@ -58,6 +58,8 @@ class _Rejudge:
                 self._add(line)
             else:
                 self._rule_on(line, self._amendments.changes(line))
+        for player in (0, 1) if self._state.phase == "playing" else ():
+            self._cards.check_the_row(self._state, player, self._state.centre_cards)
         return Rejudged(self._events, self._state, list(dict.fromkeys(self._conflicts)))
 
     def _keep(self, event: Event, line: Event, corrected: bool = False) -> None:
@@ -96,6 +98,8 @@ class _Rejudge:
         changed = bool(changes.given - {"overruled"} or changes.overruled)
         event = self._amended(line, changes)
         self._keep(event, line, corrected=line.corrected or (changed and event != line))
+        if isinstance(event, events.Tableau):
+            self._cards.check_the_row(self._state, event.player, self._state.centre_cards)
         if isinstance(event, events.Claimed) and (slap := self._slap_ruled_fair()):
             self._keep(_as_winning_slap(slap), slap, corrected=True)
             self._end_round_unless_logged(line)

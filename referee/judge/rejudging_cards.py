@@ -1,5 +1,7 @@
 """Rules again on the cards that corrections bear on. That can clear a player, but only the players can accuse one."""
 
+from collections.abc import Iterable
+
 from referee.judge import rulings
 from referee.judge.changes import Changes
 from referee.judge.events import (
@@ -107,6 +109,15 @@ class CardRejudge:
         grounds = _grounds(card, changes.foul)._replace(sure=sure)
         return rulings.rule_on_landing(state.rules, card, verdict, fault, grounds)
 
+    def check_the_row(self, state: State, player: int, laid: Iterable[CentreCardEvent]) -> None:
+        in_the_row = {card for pile in state.tableaus[player] for card in pile.up}
+        for card in laid:
+            logged = self._as_logged.get(card.id, card)
+            is_named_by_the_players = logged.corrected or logged.card != card.card
+            if is_named_by_the_players and card.card in in_the_row:
+                name = state.players[player]
+                self._conflicts.append(f"Event {card.id} lays {card.card}, which is still face up in {name}'s row.")
+
     def _note_change(self, state: State, pile: int, correction: int, stays: bool) -> None:
         self._changed[pile] = (max(correction, self._changed[pile][0]), len(state.landings[pile]) + stays)
 
@@ -115,6 +126,8 @@ class CardRejudge:
             if twin.card == card.card and card.card.suit != UNSEEN_SUIT and (twin.corrected or card.corrected):
                 self._conflicts.append(f"{card.card} is now in the centre twice, in events {twin.id} and {card.id}.")
         owner = owner_of(card)
+        if owner is not None:  # their own row is logged only once the card has left it
+            self.check_the_row(state, 1 - owner, [card])
         own = [lying for lying in (*state.centre_cards, card) if owner_of(lying) == owner]
         if owner is not None and len(own) == state.held[owner] + 1:
             name, held = state.players[owner], state.held[owner]

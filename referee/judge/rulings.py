@@ -55,7 +55,8 @@ def verdict_by_log(state: State, landing: Landing) -> Verdict:
     """What the rules make of a card, on its pile as the log has it."""
     pile = state.laid(landing.pile)
     beneath = pile[: max(len(pile) - landing.under, 0)]
-    return verdict(state.rules, beneath, Laid(landing.card, landing.player, landing.t), state.taken_back[landing.pile])
+    rules = replace(state.rules, race_window=state.rules.race_window * state.speed)
+    return verdict(rules, beneath, Laid(landing.card, landing.player, landing.t), state.taken_back[landing.pile])
 
 
 def rule_on_landing(

@@ -39,6 +39,7 @@ class State:
     # The match
     rules: Rules = field(default_factory=Rules)
     players: tuple[str, str] = SEATS
+    speed: float = 1  # how many times slower than life the log's clock runs
     phase: Phase = "waiting"
     rounds: int = 0  # that are finished
     went_out: tuple[int | None, ...] = ()  # who cleared their tableau in each of them
@@ -180,7 +181,7 @@ class State:
         last_spat = max((spit.t for spit in spits if spit.player != 1 - player), default=-math.inf)
         return Shown(
             spits=sum(spit.player == player for spit in spits),
-            sat_out=sum(spit.t > last_spat + SAME_COUNT for spit in spits),
+            sat_out=sum(spit.t > last_spat + SAME_COUNT * self.speed for spit in spits),
             played=self.played_from_tableau(player),
             cleared=self.claim is not None and self.claim.cleared == player,
         )

@@ -43,7 +43,12 @@ def _match(state: State, event: Event) -> State:
         case events.Start():
             prior = Estimate(event.cards or event.rules.first_deal, 0)
             return replace(
-                state, rules=event.rules, players=event.players, prior_holdings=prior, certainty=event.certainty
+                state,
+                rules=event.rules,
+                players=event.players,
+                prior_holdings=prior,
+                certainty=event.certainty,
+                speed=event.speed,
             )
         case events.SettingsChanged():
             if not state.begun and event.rules.first_deal != state.rules.first_deal:
@@ -64,6 +69,7 @@ def _match(state: State, event: Event) -> State:
             return State(
                 state.rules,
                 state.players,
+                state.speed,
                 phase="dealt",
                 rounds=event.round - 1,
                 went_out=state.went_out if event.round > 1 else (),

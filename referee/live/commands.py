@@ -1,14 +1,16 @@
 """What a page can ask of the session. Those that are models are also the bodies of its requests."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel, Field
 
-from referee.judge.changes import Changes, Reason
+from referee.base.players import one_name
+from referee.judge.changes import Changes, Names, Reason
 from referee.judge.fields import Holdings
 from referee.media.camera import Camera
-from referee.storage.settings import Names, Settings
+from referee.rules.cards import DECK
+from referee.storage.settings import Settings
 
 
 class Request(BaseModel, frozen=True, extra="forbid"):
@@ -36,7 +38,27 @@ class AnswerOffer(Request, frozen=True):
 
 
 class ForgetPlayer(Request, frozen=True):
+    """Takes a name off the list to pick from."""
+
     name: str
+
+
+class DeletePlayer(Request, frozen=True):
+    name: str
+
+
+class RenamePlayer(Request, frozen=True):
+    name: str
+    to: Annotated[str, AfterValidator(one_name)]
+
+
+class MatchesChanged(Request, frozen=True):
+    """Past ones have been corrected or deleted."""
+
+
+class GiveHeadStart(Request, frozen=True):
+    name: str
+    cards: Annotated[int, Field(ge=1, lt=len(DECK))]  # that they start with
 
 
 class ChangeRules(Request, frozen=True):
@@ -90,4 +112,5 @@ class UseCamera:
 Command = (
     Count | Pause | ConfirmDeal | Rematch | AnswerOffer | ForgetPlayer | Correct | SwitchRecording | KeepLastMoments
     | FindPiles | TryVoice | PageSeen | ChangeSettings | ChangeRules | UseCamera | UsePhone
+    | DeletePlayer | RenamePlayer | MatchesChanged | GiveHeadStart
 )  # fmt: skip

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
 
 from referee.judge.countdown import Audience
 from referee.judge.events import Correction, Doubt, Event, MatchEnd, Note, RoundEnd, Slap
@@ -80,8 +79,8 @@ def wishes_in(settings: Settings) -> Wishes:
 
 def as_agreed(settings: Settings, agreed: Agreed) -> Settings:
     settings = settings.for_players(agreed.players) if agreed.players else settings
-    rules = replace(settings.rules, first_deal=agreed.first_deal or settings.rules.first_deal)
-    return settings.changed(Settings(rules=rules, coach=settings.coach and not agreed.coached))
+    settings = settings.dealt(agreed.first_deal or settings.rules.first_deal)
+    return settings.changed(Settings(coach=settings.coach and not agreed.coached))
 
 
 def audience_of(host: Host, announcer: Announcer, busy: bool) -> Audience:

@@ -1,14 +1,13 @@
 """One match in progress, with its log, its replays and any recording."""
 
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from referee.base.errors import InputError
-from referee.base.safe_writes import next_free_path
 from referee.engine.pipeline import Pipeline
-from referee.judge.events import Call, Doubt, Event, Late
+from referee.judge.events import Call, Doubt, Event, Late, Start
 from referee.judge.holdings import FirstDeal
 from referee.judge.state import State
 from referee.live.replay import Replay
@@ -17,10 +16,11 @@ from referee.media.frame import Frame
 from referee.media.marking import Mark
 from referee.media.recording import Recording
 from referee.rules.house import Rules
-from referee.storage import logfile, trace
+from referee.storage import trace
 from referee.storage.archive import Archive
 from referee.storage.correcting import wall_clock
-from referee.storage.logfile import LogFile, sole_writer
+from referee.storage.live_log import LiveLog
+from referee.storage.match_files import add_to_list, note_finished
 from referee.storage.settings import Settings
 from referee.storage.trace import TraceFile
 from referee.table.looks import FoundTable
@@ -38,7 +38,7 @@ class Storage:
 
 
 class Match:
-    """A full disk stops the files, and never the game."""
+    """A full disk never stops the game."""
 
     def __init__(
         self,
@@ -51,14 +51,14 @@ class Match:
         first_deal: FirstDeal,
     ) -> None:
         """`resumed` is the folder of a match that goes on. A `live` one is played before a camera."""
-        self.folder = resumed or (storage.archive.new_folder() if storage.archive else None)
+        self.log = LiveLog(storage.archive, resumed) if storage.archive else None
         self.replay = Replay()
         self.marks: tuple[Mark, ...] = ()  # the cards in the latest frame
-        self._settings, self._storage, self._notify, self._lock = settings, storage, notify, ExitStack()
-        self._file = self._open_log()
-        self._trace = TraceFile(self.folder) if storage.trace and self.folder else None
+        self._settings, self._storage, self._notify, self._live = settings, storage, notify, live
+        self._trace: TraceFile | None = None
         self._recording: Recording | None = None
-        history = self._file.history if self._file else []
+        self._wants_trace, self._noted_as_last = storage.trace, False
+        history = self.log.lines if self.log else []
         self.pipeline = Pipeline(
             settings.rules, settings.players, networks, settings.calibration, history, wall_clock(), first_deal
         )
@@ -73,13 +73,15 @@ class Match:
     def state(self) -> State:
         return self.judge.state
 
+    @property
+    def folder(self) -> Path | None:
+        return self.log.folder if self.log else None
+
     def switch_recording(self, on: bool) -> None:
+        """Its file is begun with the next frame."""
         if self._recording and not on:
-            self._recording.close()
-            self._recording = None
-        elif on and self.folder and not self._recording:
-            self._recording = Recording(next_free_path(self.folder / recording.NAME), patient=False)
-        self.judge.switch_recording(self._recording is not None)
+            self._finish_recording()
+        self.judge.switch_recording(on and self.log is not None)
 
     def watch_for_a_deal(self, frame: Frame) -> None:
         """As `Pipeline.step`, but a round that is already in play is left alone."""
@@ -101,48 +103,64 @@ class Match:
         self.marks = tuple(self.pipeline.marks())
         self.replay.add(frame, self.marks)
         try:
-            if self._recording and not self.state.paused:
-                self._recording.add(frame.t, frame.picture)
+            self._record(frame)
         except InputError as error:
             self.switch_recording(False)
             self._notify(f"The recording has stopped, and the game goes on. {error}")
         try:
-            if self._trace:
-                self._trace.add(frame.t, self.pipeline.weighing())
+            self._add_to_trace(frame)
         except InputError as error:
-            self._trace = None
+            self._wants_trace = False
             self._notify(f"The trace has stopped, and the game goes on. {error}")
 
     def keep(self, events: list[Event]) -> None:
         for event in events:
             if isinstance(event, Call | Doubt) and not isinstance(event, Late):
                 self.replay.keep(event.id, event.t, of_a_doubt=isinstance(event, Doubt))
-        try:
-            if self._file:
-                self._file.write(events)
-        except InputError as error:
-            self._notify(f"The log is not being saved, and the game goes on. {error}")
+        if not self._live:  # nothing else in the log of a film says when it was played
+            events = [event.changed(filmed=wall_clock()) if isinstance(event, Start) else event for event in events]
+        if self.log:
+            save_or_say_why(self.log, events, self._notify)
+        if self._storage.archive and self.folder and self._live and self.state.begun and not self._noted_as_last:
+            self._storage.archive.note_as_last(self.folder)
+            self._noted_as_last = True
 
     def close(self, wanted: bool = True) -> None:
         """A match that only stood in until another was taken up is not `wanted`, and leaves no empty log."""
         if self._recording:
-            self._recording.close()
+            self._finish_recording()
         self.replay.close()
-        self._lock.close()
-        empty = not self.state.begun and self.folder and not recording.recordings_in(self.folder)
-        if self.folder and empty and not (wanted and self._storage.keeps_empty_logs):
-            with suppress(OSError):
-                (self.folder / trace.NAME).unlink(missing_ok=True)
-                (self.folder / logfile.NAME).unlink()
-                self.folder.rmdir()
-            self.folder = None
+        empty = not self.state.begun and not (self.folder and recording.recordings_in(self.folder))
+        if self.log and empty and not (wanted and self._storage.keeps_empty_logs):
+            self.log.delete()
+        if self.log and self.log.saved:
+            self.log.close()
 
-    def _open_log(self) -> LogFile | None:
-        try:
-            if self.folder:
-                self._lock.enter_context(sole_writer(self.folder / logfile.NAME))
-                return LogFile(self.folder / logfile.NAME)
-        except InputError as error:
-            self.folder = None
-            self._notify(f"This match will not be saved. {error}")
-        return None
+    def _record(self, frame: Frame) -> None:
+        if self.folder and self.state.recording and not self.state.paused:
+            self._recording = self._recording or Recording(add_to_list(self.folder, recording.NAME), patient=False)
+            self._recording.add(frame.t, frame.picture)
+
+    def _finish_recording(self) -> None:
+        assert self._recording
+        self._recording.close()
+        with suppress(InputError):  # it stays listed as a file that was never finished
+            note_finished(self._recording.path)
+        self._recording = None
+
+    def _add_to_trace(self, frame: Frame) -> None:
+        if self.folder and self._wants_trace:
+            path = self.folder / trace.NAME
+            self._trace = self._trace or TraceFile(path if path.exists() else add_to_list(self.folder, trace.NAME))
+            self._trace.add(frame.t, self.pipeline.weighing())
+
+
+def save_or_say_why(log: LiveLog, events: list[Event], notify: Callable[[str], None]) -> None:
+    was_saved = log.saved
+    try:
+        log.write(events)
+    except InputError as error:
+        if was_saved:
+            notify(f"The game goes on, and its log will be saved as soon as it can be. {error}")
+    if log.saved and not was_saved:
+        notify(f"The log has been saved after all, in {log.folder}")

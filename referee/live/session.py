@@ -88,7 +88,7 @@ class LiveSession:
         self.link.serve(self._obey)
 
     def close(self) -> None:
-        self.evening.end_match("stopped")
+        self.evening.close()
         self.cameras.close()
 
     def _obey(self, command: commands.Command) -> Warnings:

@@ -84,11 +84,11 @@ class Camera(Feed):
             arrived = last_fresh = self.now
             if self.device.is_webcam:
                 self.deliver(arrived, picture)
-            elif self.device.source.lower().startswith(TIMED_STREAMS):
-                self.deliver(sender_clock.time_of(capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, arrived), picture)
-            else:
-                for frame in bursts.frames_ready(picture, arrived):
-                    self.deliver(frame.t, frame.picture)
+                continue
+            if self.device.source.lower().startswith(TIMED_STREAMS):
+                arrived = sender_clock.time_of(capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, arrived)
+            for frame in bursts.frames_ready(picture, arrived):
+                self.deliver(frame.t, frame.picture)
 
 
 def _did_not_open(device: Device) -> str:

@@ -15,6 +15,7 @@ from referee.media.frame import open_file
 
 # Naming these keeps out playlists, which would have FFmpeg open other files or the network.
 CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,asf,flv,ogg"
+_RAW_STARTS, _RAW_SUFFIXES = (b"\0\0\0\1", b"\0\0\1"), (".h264", ".264", ".h265", ".265", ".hevc")
 EARLIEST_YEAR = 2001  # a camera whose clock was never set says 1904, 1970 or 2000
 PACKETS_TO_COUNT = 120  # enough to tell a film from a still
 # A title that is not UTF-8 stops PyAV 18 unless it is told otherwise. PyAV 19 copes, and has no such argument.
@@ -28,7 +29,11 @@ def not_a_video(path: Path) -> InputError:
 def open_track(path: Path, stack: ExitStack) -> tuple[InputContainer, av.VideoStream]:
     """The file and its film, which stay open until `stack` closes."""
     file = stack.enter_context(open_file(path, "video"))
-    is_mp4 = file.read(8)[4:] == b"ftyp" and path.suffix.lower() in (".mp4", ".mov", ".m4v")
+    opening = file.read(8)
+    if opening.startswith(_RAW_STARTS) and path.suffix.lower() in _RAW_SUFFIXES:
+        cure = "put it in an MP4 at its true rate, as with `ffmpeg -r 30 -i FILE -c copy game.mp4`"
+        raise InputError(f"{path} is a raw stream, which does not say when its frames were taken: {cure}.")
+    is_mp4 = opening[4:] == b"ftyp" and path.suffix.lower() in (".mp4", ".mov", ".m4v")
     try:
         container = stack.enter_context(_from_the_start(file))
         tracks = [track for track in container.streams.video if track.codec_context is not None]

@@ -14,8 +14,8 @@ from referee.base.errors import InputError
 from referee.media.frame import open_file
 
 MAX_PIXELS = 80_000_000
-FORMATS = ["JPEG", "PNG", "WEBP", "HEIF", "BMP", "TIFF"]
-SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff")
+FORMATS = ["JPEG", "PNG", "WEBP", "AVIF", "HEIF", "BMP", "TIFF"]
+SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".avif", ".heic", ".heif", ".bmp", ".tif", ".tiff")
 _TO_UPRIGHT = {  # for each EXIF orientation
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -46,7 +46,7 @@ def read_photo(path: Path) -> Picture:
         except Image.DecompressionBombError:
             raise too_big from None
         except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
-            raise InputError(f"{path} is not a whole photo: give a JPEG, PNG, WebP or HEIC file.") from None
+            raise InputError(f"{path} is not a whole photo: give a JPEG, PNG, WebP, AVIF or HEIC file.") from None
 
 
 def _upright(photo: Image.Image) -> Image.Image:

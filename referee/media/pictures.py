@@ -1,6 +1,7 @@
 """Turns a video's decoded images into upright pictures with square pixels and a steady size."""
 
 from math import isclose
+from typing import NamedTuple
 
 import av
 import cv2
@@ -15,8 +16,29 @@ LONGEST_SIDE = 1920  # more pixels than this read no better
 # table is found afresh, because scaling would throw detail away, or hide that the cards are now too small to read.
 MOST_RESCALING = 1.55
 _SAME_SHAPE = 0.02  # the share by which two ratios of width to height may differ
-_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 Size = tuple[int, int]
+
+
+class Orientation(NamedTuple):
+    """One of the eight ways in which a picture may have to be turned or mirrored to be shown."""
+
+    transposed: bool = False
+    mirrored: bool = False  # from left to right, after that
+    flipped: bool = False  # from top to bottom
+
+    def applied_to(self, picture: Picture) -> Picture:
+        picture = cv2.transpose(picture) if self.transposed else picture
+        picture = cv2.flip(picture, 1) if self.mirrored else picture
+        return cv2.flip(picture, 0) if self.flipped else np.ascontiguousarray(picture)
+
+
+def _orientation_of(image: av.VideoFrame) -> Orientation:
+    """The display matrix shows the pixel at (x, y) at (ax + cy, bx + dy). PyAV's `rotation` misses any mirroring."""
+    matrix = image.side_data.get("DISPLAYMATRIX")
+    if matrix is None:
+        return Orientation()
+    a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
+    return Orientation(True, c < 0, b < 0) if abs(b) > abs(a) else Orientation(False, a < 0, d < 0)
 
 
 class Pictures:
@@ -25,6 +47,8 @@ class Pictures:
         self._opening_size = (track.width, track.height)
         self._opening_aspect = track.sample_aspect_ratio
         self._size: Size | None = None
+        self._rotation: float | None = None
+        self._orientation = Orientation()
 
     def of(self, image: av.VideoFrame) -> Picture:
         size = self._shown_size(image)
@@ -35,8 +59,9 @@ class Pictures:
         method = "AREA" if height < image.height else None if self._size == (image.width, image.height) else "LANCZOS"
         picture = self._converter.reformat(image, width, height, "bgr24", interpolation=method, threads=1).to_ndarray()
         picture = hdr.ordinary(picture, image.color_trc)
-        turns = round(image.rotation / 90) % 4
-        return cv2.rotate(picture, _TURNS[turns]) if turns else np.ascontiguousarray(picture)
+        if image.rotation != self._rotation:  # reading the whole matrix for each frame would be slow
+            self._rotation, self._orientation = image.rotation, _orientation_of(image)
+        return self._orientation.applied_to(picture)
 
     def _shown_size(self, image: av.VideoFrame) -> Size:
         """Pixels that are not square are stretched and never squeezed, so that no detail is lost."""

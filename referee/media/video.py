@@ -12,6 +12,7 @@ import av
 
 from referee.base.arrays import Picture
 from referee.base.errors import InputError
+from referee.media.clocks import evened
 from referee.media.container import may_be_joined, not_a_video, open_track, when_filmed
 from referee.media.frame import Frame, changed_share, much_changed
 from referee.media.pictures import Pictures
@@ -19,7 +20,7 @@ from referee.media.pictures import Pictures
 VIDEO_SUFFIXES = ".mp4 .mov .m4v .mkv .webm .avi .ts .mts .m2ts .mpg .wmv .flv .ogv".split()
 MAX_PIXELS = 4096 * 2304
 MAX_HOURS = 4
-FASTEST = 125  # frames a second
+SLOWEST_RATE, USUAL_RATE, FASTEST = 10, 30, 125  # frames a second
 AHEAD = 6  # frames
 GAP = 0.75  # seconds with no frame, in which a card could be played
 SLOW_MOTION_RATE = 100  # frames a second. Android tags its ordinary videos too, at 30 or 60.
@@ -101,7 +102,7 @@ class Video:
         """How many times an Android phone has slowed the video down."""
         with suppress(KeyError, ValueError):
             filmed_at = float(self._container.metadata["com.android.capture.fps"])
-            times = filmed_at / float(self._stream.average_rate or 30)
+            times = filmed_at / float(self._stream.average_rate or USUAL_RATE)
             return round(times) if filmed_at >= SLOW_MOTION_RATE and 1.5 < times < 40 else 1
         return 1
 
@@ -116,7 +117,8 @@ class Video:
     def _decode(self, start: float) -> Iterator[Frame]:
         pictures, joined = Pictures(self._stream), False
         latest: deque[Frame] = deque(maxlen=2)
-        for at, image, after_join in self._timed_images(start):
+        period = 1 / max(float(self._stream.average_rate or self._stream.guessed_rate or USUAL_RATE), SLOWEST_RATE)
+        for at, (image, after_join) in evened(self._timed_images(start), period):
             if at > (start + MAX_HOURS * 3600 if self.stop is None else self.stop):
                 return
             t, joined = at / self.speed, joined or after_join
@@ -128,7 +130,7 @@ class Video:
             yield latest[-1]
         self._read_out = True
 
-    def _timed_images(self, start: float) -> Iterator[tuple[float, av.VideoFrame, bool]]:
+    def _timed_images(self, start: float) -> Iterator[tuple[float, tuple[av.VideoFrame, bool]]]:
         """Each image with its seconds into the video, and whether it begins a recording that was joined on."""
         images = self._images()
         opening = next((image for image in images if image.time is not None), None)
@@ -144,9 +146,9 @@ class Video:
                 continue
             after_join = self._may_be_joined and image.time - origin < previous - CLOCK_RESTART
             if after_join:
-                origin = image.time - previous - 1 / float(self._stream.guessed_rate or 30)
+                origin = image.time - previous - 1 / float(self._stream.guessed_rate or USUAL_RATE)
             previous = image.time - origin
-            yield previous, image, after_join
+            yield previous, (image, after_join)
 
     def _images(self) -> Iterator[av.VideoFrame]:
         """After damage the pictures are smeared until the next key frame, and could show a card that is not there."""

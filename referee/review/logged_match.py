@@ -50,6 +50,4 @@ def read_match(log: Path) -> LoggedMatch:
     path = log_in(log)
     lines = read_lines(path)
     events, state, conflicts = rejudged(lines)
-    filmed = lines[0].filmed if isinstance(lines[0], Start) else None
-    played = filmed.astimezone() if filmed else last_played(path, events)
-    return LoggedMatch(path.parent, lines, events, state.players, conflicts, played)
+    return LoggedMatch(path.parent, lines, events, state.players, conflicts, last_played(path, lines))

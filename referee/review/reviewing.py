@@ -8,6 +8,7 @@ from pathlib import Path
 
 from referee.base.arrays import Picture
 from referee.base.errors import InputError
+from referee.base.fingerprint import fingerprint
 from referee.engine.pipeline import Pipeline
 from referee.judge.events import Break, Call, Event, Start
 from referee.judge.fields import EndReason
@@ -21,6 +22,7 @@ from referee.rules.house import Rules
 from referee.storage import logfile
 from referee.storage.logfile import LogFile
 from referee.storage.marks_file import MarksFile
+from referee.storage.trace import NAME as TRACE
 from referee.storage.trace import TraceFile
 from referee.table.calibration import Calibration
 from referee.table.layout import no_table
@@ -64,7 +66,7 @@ class Review:
         with ExitStack() as stack:
             copy = stack.enter_context(closing(Recording(folder / video_name))) if self.keeps_video else None
             marks = stack.enter_context(closing(MarksFile(folder))) if self.keeps_marks else None
-            trace = TraceFile(folder) if self.keeps_trace else None
+            trace = TraceFile(folder / TRACE) if self.keeps_trace else None
             for frame, decided in stack.enter_context(closing(reviewed(pipeline, video, stop))):
                 log.write(decided)
                 dealt = dealt or any(event.type == "deal" for event in decided)
@@ -110,7 +112,7 @@ def _of_video(event: Event, video: Video) -> Event:
     """In the video's own time. The log's first line says which video that is."""
     if isinstance(event, Start):
         name = video.path.name.encode(errors="replace").decode()
-        return event.changed(speed=video.speed, video=name, filmed=video.filmed)
+        return event.changed(speed=video.speed, video=name, filmed=video.filmed, fingerprint=fingerprint(video.path))
     if video.speed == 1:
         return event
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from referee.base.players import SEATS
-from referee.base.safe_writes import save
 from referee.engine.driver import Referee
 from referee.engine.pipeline import Pipeline
 from referee.judge.plain_events import PlainEvent, all_as_plain
 from referee.media.frame import Frame
 from referee.review.filmed_game import filmed_game
 from referee.rules.house import Rules
+from referee.storage.files import save
 from referee.storage.sightings_file import StoredGame, Table, packed_sightings, read_sightings
 from referee.table.layout import no_table
 from referee.table.looks import FoundTable, Look

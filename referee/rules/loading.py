@@ -22,6 +22,10 @@ def load_rules(preset_or_file: str | Path) -> Rules:
     text = read_text(path, MAX_BYTES)
     try:
         return rules_from(tomllib.loads(text), name)
+    except RecursionError:
+        raise InputError(
+            f"{name} has brackets nested too deeply to be house rules: check that it is the right file."
+        ) from None
     except tomllib.TOMLDecodeError as error:
         cure = 'write each rule like wrap = false (true or false, in small letters) or claim = "pick"'
         raise InputError(f"{name} is not valid TOML ({error}): {cure}.") from None

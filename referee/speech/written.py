@@ -202,7 +202,11 @@ def _correction(line: events.Correction, target: Event | None, players: Players)
         told = f"A missed {changes.add.replace('_', ' ')} was added after event {line.target}"
         told += f": {details}." if details else "."
     else:
-        about = "" if target is None or isinstance(target, events.Correction) else f" (“{sentence(target, players)}”)"
+        about = (
+            ""
+            if target is None or isinstance(target, events.Correction | events.Start)
+            else f" (“{sentence(target, players)}”)"
+        )
         told = f"Event {line.target}{about} was corrected: {details}."
     return f"{told} The reason given: {line.reason}" if line.reason else told
 
@@ -214,6 +218,8 @@ def _details(changes: Changes, players: Players) -> Iterator[str]:
         yield "it never happened"
     if changes.foul:
         yield "it was a foul"
+    if changes.players:
+        yield "the players were {} and {}".format(*changes.players)
     if changes.draw:
         yield "it was a draw"
     if changes.player is not None:

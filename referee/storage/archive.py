@@ -1,11 +1,8 @@
 """Past matches: a folder each, with its log and any video."""
 
-import re
-import shutil
-import tempfile
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import takewhile
 from operator import itemgetter
@@ -14,14 +11,14 @@ from typing import NamedTuple
 
 from referee.base.errors import InputError
 from referee.base.folders import data_folder
-from referee.base.safe_writes import next_free_path, writing
 from referee.judge.state import State
+from referee.storage.draft import dated_folder
+from referee.storage.files import overwrite
+from referee.storage.locks import cached_under, is_in_use
 from referee.storage.logfile import NAME, last_played, read_log
+from referee.storage.match_files import holds_as_an_old_copy
 
 RESUMES_WITHIN = timedelta(hours=3)
-ABANDONED_AFTER = timedelta(days=1)
-_WORKPLACE = ".spit-referee-work-"
-_SET_ASIDE = re.compile(r"earlier(-\d+)?")  # a review that another has replaced, and so not another match
 
 
 class Past(NamedTuple):
@@ -35,54 +32,52 @@ class Archive:
 
     def __init__(self, out: Path | None) -> None:
         self._out = out = out and out.resolve()
-        self.root = out or data_folder() / "matches"
+        self.root = out or (data_folder() / "matches").resolve()
 
     def new_folder(self) -> Path:
         if self._out and not (self._out / NAME).exists():
             return self._out
-        return self._dated_folder()
-
-    def take_in(self, review: Path) -> Path:
-        """Moves a finished review from a `workplace` to among the matches, and returns its new folder."""
-        with writing(folder := self._dated_folder()):
-            return review.rename(folder)
-
-    @contextmanager
-    def workplace(self) -> Iterator[Path]:
-        """A temporary folder on the same disk as the matches. Any that a crash has left are cleared away."""
-        with writing(self.root):
-            self.root.mkdir(parents=True, exist_ok=True)
-            for old in self.root.glob(f"{_WORKPLACE}*"):
-                if time.time() - old.stat().st_mtime > ABANDONED_AFTER.total_seconds():
-                    shutil.rmtree(old, ignore_errors=True)
-            place = tempfile.TemporaryDirectory(prefix=_WORKPLACE, dir=self.root, ignore_cleanup_errors=True)
-        with place as path:
-            yield Path(path)
+        return dated_folder(self.root, datetime.now())
 
     def folders(self) -> list[Path]:
         """The newest first."""
         dated = []
         for folder in (*self.root.glob("[!.]*"), self.root):
             with suppress(OSError):
-                if folder == self.root or not _SET_ASIDE.fullmatch(folder.name):
-                    dated.append(((folder / NAME).stat().st_mtime, folder))
+                if not folder.name.startswith("earlier") or not holds_as_an_old_copy(self.root, folder):
+                    dated.append((_written_at(folder), folder))
         return [folder for _, folder in sorted(dated, key=itemgetter(0), reverse=True)]
 
     def folder_named(self, name: str) -> Path | None:
         return next((folder for folder in self.folders() if folder.name == name), None)
 
-    def matches(self) -> Iterator[Past]:
-        for folder in self.folders():
+    def matches(self, folders: Iterable[Path] | None = None) -> Iterator[Past]:
+        for folder in self.folders() if folders is None else folders:
             with suppress(InputError, OSError):
                 log = read_log(folder)
                 yield Past(folder, last_played(folder, log.events), log.state)
 
+    def note_as_last(self, folder: Path) -> None:
+        """Play has begun in this match. Dates cannot tell which was the last, since a clock may be put back."""
+        with suppress(InputError):
+            overwrite(cached_under("last-match", self.root), bytes(folder))
+
     def unfinished(self) -> Past | None:
         """The last match that was played before a camera, if it was broken off a short while ago."""
-        now = datetime.now().astimezone()
-        recent = takewhile(lambda past: now - past.ended <= RESUMES_WITHIN, self.matches())
-        last = next((past for past in recent if past.state.begun and past.state.live), None)
-        return last if last and last.state.phase != "over" and last.state.ended != "abandoned" else None
+        folders, now = self.folders(), datetime.now().astimezone()
+        with suppress(OSError):
+            noted = Path(os.fsdecode(cached_under("last-match", self.root).read_bytes()))
+            folders.sort(key=lambda folder: folder != noted)
+        # A review may be of an old video, so it is the file's date that tells when to stop looking.
+        recent = takewhile(
+            lambda folder: now.timestamp() - _written_at(folder) <= RESUMES_WITHIN.total_seconds(), folders
+        )
+        for past in self.matches(folder for folder in recent if not is_in_use(folder / NAME)):
+            if past.state.begun and past.state.live:
+                is_open = past.state.phase != "over" and past.state.ended != "abandoned"
+                return past if is_open and now - past.ended <= RESUMES_WITHIN else None
+        return None
 
-    def _dated_folder(self) -> Path:
-        return next_free_path(self.root / f"{datetime.now():%Y-%m-%d-%H%M%S}")
+
+def _written_at(folder: Path) -> float:
+    return (folder / NAME).stat().st_mtime

@@ -1,15 +1,17 @@
 """Corrects a log that no referee is writing."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.base.safe_writes import writing
 from referee.judge.changes import Changes
 from referee.judge.events import Correction
 from referee.judge.judge import Judge
-from referee.storage.logfile import LogFile, log_in, read_lines, sole_writer
+from referee.storage.locks import sole_writer
+from referee.storage.logfile import LogFile, last_played, log_in, read_lines
 
 
 class Corrected(NamedTuple):
@@ -22,17 +24,26 @@ def wall_clock() -> datetime:
     return datetime.now().astimezone().replace(microsecond=0)
 
 
+@contextmanager
+def keeping_its_date(path: Path) -> Iterator[None]:
+    """Matches are listed by the dates of their logs."""
+    before = path.stat()
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
 def correct_log(log: Path, target: int, changes: Changes, reason: str | None = None) -> Corrected:
     path = log_in(log)
     with sole_writer(path):
-        read_lines(path)  # refuses what is no log, before anything is written
-        played = path.stat()
-        file = LogFile(path)
-        judge = Judge(file.history)
-        conflicts = judge.correct(target, changes, wall_clock(), reason)
-        (line,) = judge.collect()
-        file.write([line])
-        with writing(path):  # the file's date is all that says when a review, or an early match, was played
-            os.utime(path, ns=(played.st_atime_ns, played.st_mtime_ns))
+        played = last_played(path, read_lines(path))  # which refuses what is no log, before anything is written
+        with keeping_its_date(path):
+            file = LogFile(path)
+            judge = Judge(file.history)
+            conflicts = judge.correct(target, changes, wall_clock(), reason)
+            (line,) = judge.collect()
+            file.write([line := line.changed(played=played)])
     assert isinstance(line, Correction)
     return Corrected(line, conflicts)

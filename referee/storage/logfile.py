@@ -1,20 +1,15 @@
 """The event log on disk, one JSON object a line."""
 
 import codecs
-import hashlib
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from referee.base.errors import InputError
-from referee.base.folders import cache_folder
 from referee.base.safe_writes import writing
 from referee.base.typed_files import read_bytes
-from referee.judge.events import FORMAT, Break, Correction, Event, Live, Unreadable
+from referee.judge.events import FORMAT, Break, Correction, Event, Live, Start, Unreadable
 from referee.judge.plain_events import as_plain, from_plain
 from referee.judge.rejudging import Rejudged, rejudged
 
@@ -38,15 +33,18 @@ class LogFile:
 
     def write(self, events: Iterable[Event]) -> None:
         """Each batch reaches the file at once, so a crash loses nothing. What a full disk refuses is tried again."""
-        lines = "".join(json.dumps(as_plain(event)) + "\n" for event in events).encode()
-        if not lines:
+        self._unsaved += as_lines(events)
+        if not self._unsaved.strip():
             return
-        self._unsaved += lines
         with writing(self.path), self.path.open("r+b") as file:
             file.seek(self._size)
             file.truncate()  # a line that was cut off
             file.write(self._unsaved)
         self._size, self._unsaved = self._size + len(self._unsaved), b""
+
+
+def as_lines(events: Iterable[Event]) -> bytes:
+    return "".join(json.dumps(as_plain(event)) + "\n" for event in events).encode()
 
 
 def log_in(path: Path) -> Path:
@@ -76,33 +74,17 @@ def stamp_of(folder: Path) -> tuple[int, int]:
     return status.st_size, status.st_mtime_ns
 
 
-def last_played(path: Path, events: list[Event]) -> datetime:
-    """When play last went on. A review, or a match of the first release, is dated by its file alone."""
-    written = datetime.fromtimestamp(log_in(path).stat().st_mtime).astimezone()
-    ended = next((event.decided for event in reversed(events) if not isinstance(event, Correction)), 0.0)
-    for event in reversed(events):
+def last_played(path: Path, events: Sequence[Event]) -> datetime:
+    """When play last went on. A log that gives no date is dated by its file, as that was before any correction."""
+    played = [event for event in events if not isinstance(event, Correction)]
+    for event in reversed(played):
         if isinstance(event, Live | Break) and event.when:
-            return min(event.when.astimezone() + timedelta(seconds=ended - event.decided), written)
-    return written
-
-
-@contextmanager
-def sole_writer(path: Path) -> Iterator[None]:
-    """The lock is kept elsewhere, so that a match's folder holds only the match."""
-    lock = FileLock(
-        cache_folder() / "locks" / hashlib.sha256(bytes(path.resolve())).hexdigest()[:24], thread_local=False
-    )
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        cure = "wait for it to finish or, to correct a match in play, press C on its page"
-        raise InputError(f"Another referee is still writing {path}: {cure}.") from None
-    except OSError:
-        pass  # with nowhere to put a lock, the log is still worth writing
-    try:
-        yield
-    finally:
-        lock.release()
+            return event.when.astimezone() + timedelta(seconds=played[-1].decided - event.decided)
+        if isinstance(event, Start) and event.filmed:
+            return event.filmed.astimezone()
+    if dated := next((event.played for event in events if isinstance(event, Correction) and event.played), None):
+        return dated.astimezone()
+    return datetime.fromtimestamp(log_in(path).stat().st_mtime).astimezone()
 
 
 def _parsed(data: bytes, path: Path) -> tuple[list[Event], int]:

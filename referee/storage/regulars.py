@@ -7,10 +7,10 @@ from pathlib import Path
 
 from referee.base.errors import InputError
 from referee.base.folders import config_folder
-from referee.base.players import SEATS
-from referee.base.safe_writes import writing
+from referee.base.players import SEATS, name_key, renamed, seat_of
 from referee.base.typed_files import read_text
 from referee.base.validation import validated
+from referee.storage.files import overwrite
 
 MOST_NAMES = 16
 MOST_BYTES = 100_000
@@ -25,18 +25,19 @@ class Regulars:
 
     def add(self, players: Iterable[str]) -> None:
         named = [name for name in players if name not in SEATS]
-        spellings = {name.casefold() for name in named}
-        self._keep([*named, *(name for name in self.names if name.casefold() not in spellings)])
+        self._keep([*named, *(name for name in self.names if seat_of(name, named) is None)])
 
     def forget(self, name: str) -> None:
-        self._keep([other for other in self.names if other != name])
+        self._keep([other for other in self.names if name_key(other) != name_key(name)])
+
+    def rename(self, old: str, new: str) -> None:
+        self._keep(list({name_key(name): name for name in renamed(self.names, old, new)}.values()))
 
     def _keep(self, names: list[str]) -> None:
         before, self.names = self.names, tuple(names[:MOST_NAMES])
         if self._path and self.names != before:
-            with suppress(InputError), writing(self._path):
-                self._path.parent.mkdir(parents=True, exist_ok=True)
-                self._path.write_text(json.dumps(self.names) + "\n")
+            with suppress(InputError):
+                overwrite(self._path, (json.dumps(self.names) + "\n").encode())
 
 
 def _read(path: Path) -> tuple[str, ...]:

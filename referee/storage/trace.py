@@ -14,10 +14,10 @@ EVERY = 0.1  # seconds between lines, apart from those in which a move is report
 
 
 class TraceFile:
-    """Adds to the trace in a folder."""
+    """Adds to the trace at `path`."""
 
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / NAME
+    def __init__(self, path: Path) -> None:
+        self._path = path
         self._due = 0.0
 
     def add(self, t: float, weighing: Weighing | None) -> None:

@@ -5,7 +5,6 @@ import io
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 import cv2
@@ -16,6 +15,7 @@ from referee.base.arrays import Array, Picture
 from referee.base.errors import InputError
 from referee.base.folders import cache_folder, data_folder
 from referee.base.numpy_files import read_arrays
+from referee.base.players import name_key, one_name
 from referee.rules.cards import DECK
 from referee.table import shapes
 from referee.vision.formats import CROPS, Crop, Kind
@@ -36,10 +36,17 @@ class Samples:
     pictures: Array
 
 
+_UNFIT_FOR_A_FILE = re.compile(r'[<>:"/\\|?*]|^\.|\.$')
+
+
 def deck_path(name: str) -> Path:
-    if not re.fullmatch(r"\w[\w '-]{0,39}", name):
-        raise InputError(f"{name!r} cannot name a deck: use up to 40 letters, digits, spaces and hyphens.")
-    return data_folder() / "decks" / f"{name.casefold()}.npz"
+    if _UNFIT_FOR_A_FILE.search(name := one_name(name)):
+        raise InputError(
+            f"{name!r} cannot name a deck: leave out slashes, colons and the like, and any dot at its ends."
+        )
+    folder = data_folder() / "decks"
+    known = (path for path in folder.glob("*.npz") if name_key(path.stem) == name_key(name))
+    return next(known, folder / f"{name_key(name)}.npz")
 
 
 def packed(deck: dict[str, Samples]) -> bytes:
@@ -50,7 +57,7 @@ def packed(deck: dict[str, Samples]) -> bytes:
 
 
 def load_deck(name: str) -> dict[str, Samples]:
-    """The samples for each reader. A damaged deck is set aside, so that it is no longer offered."""
+    """The samples for each reader."""
     path = deck_path(name)
     if not path.is_file():
         known = ", ".join(sorted(other.stem for other in path.parent.glob("*.npz")))
@@ -61,7 +68,7 @@ def load_deck(name: str) -> dict[str, Samples]:
     if "format" in stored and stored["format"].tolist() != FORMAT:
         raise InputError(f"{path} was made by a newer referee: update this one.")
     if not all(_has_samples(stored, reader) for reader in KEPT):
-        raise InputError(f"{path} is damaged{_set_aside(path)}: run `referee learn-deck` again, or leave out --deck.")
+        raise InputError(f"{path} is damaged: run `referee learn-deck` again, or leave out --deck.")
     return {reader: Samples(stored[f"{reader}.numbers"], stored[f"{reader}.pictures"]) for reader in KEPT}
 
 
@@ -74,17 +81,6 @@ def _has_samples(stored: dict[str, Array], reader: str) -> bool:
     (width, height), _ = KEPT[reader]
     are_cards = numbers.ndim == 1 and numbers.dtype.kind in "iu" and np.isin(numbers, range(len(DECK))).all()
     return bool(are_cards) and pictures.dtype == np.uint8 and pictures.shape == (len(numbers), height, width, 3)
-
-
-def _set_aside(path: Path) -> str:
-    """Renames a file, and returns the words that say so. In a read-only folder it stays, and there are none."""
-    names = (path.with_suffix(f".damaged-{number}") for number in count(1))
-    aside = next(name for name in names if not name.exists())
-    try:
-        path.rename(aside)
-    except OSError:
-        return ""
-    return f", and has been set aside as {aside.name}"
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ def _entry(event: Event, state: State, players: tuple[str, str]) -> dict[str, An
         "type": event.type,
         "t": event.t,
         "round": max(state.rounds + state.in_round, 1),
+        "players": getattr(event, "players", None),
         "text": sentence(event, players),
         "changeable": sorted(changeable(event)),
         "waived": event.waived,
@@ -70,6 +71,7 @@ def _verb(correction: Correction, subject: Event) -> str:
         "Added": changes.add,
         "Overruled": changes.overruled or (isinstance(subject, Slap) and changes.player is not None),
         "Reinstated": changes.overruled is False,
+        "Renamed": changes.players,
         "Removed": changes.removed,
         "Made a foul": changes.foul,
     }

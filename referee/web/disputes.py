@@ -14,7 +14,7 @@ from starlette.routing import Route
 from referee.base.errors import InputError
 from referee.judge.changes import Changes, Reason
 from referee.live import commands
-from referee.live.link import Link
+from referee.live.link import Link, Warnings
 from referee.media.recording import recordings_in
 from referee.review.logged_match import read_match
 from referee.review.report import files
@@ -30,6 +30,8 @@ from referee.speech.written import with_suits
 from referee.storage import logfile, trace
 from referee.storage.archive import Archive
 from referee.storage.correcting import correct_log
+from referee.storage.match_files import SPREADSHEET, report_files
+from referee.storage.workplace import workplace
 from referee.vision.networks import Networks
 from referee.web.actions import action
 from referee.web.correctable import correctable
@@ -70,7 +72,7 @@ class Disputes:
         return [
             route("report.html", _report),
             route("share", _report_to_share),
-            route("events.csv", lambda folder: download(events_csv(read_match(folder)), files.SPREADSHEET, "text/csv")),
+            route("events.csv", lambda folder: download(events_csv(read_match(folder)), SPREADSHEET, "text/csv")),
             route("correctable", lambda folder: JSONResponse(correctable(read_match(folder).lines))),
             route("why/{number:int}", _why),
             route("evidence/{number:int}/{shot:int}.jpg", self._frame),
@@ -94,17 +96,8 @@ class Disputes:
         return Response(clip, media_type="video/mp4") if clip else Response(status_code=404)
 
     def _dispute(self, dispute: Dispute) -> dict[str, Any]:
-        folder, snapshot = folder_named(self._archive, dispute.match), self._link.snapshot
-        number, changes, reason = dispute.id, dispute.changes, dispute.reason
-        if folder == snapshot.folder:  # the session holds its log
-            correct = commands.Correct(match=snapshot.match_number, id=number, changes=changes, reason=reason)
-            warnings = self._link.ask(correct)
-        else:
-            warnings = correct_log(folder, number, changes, reason).conflicts
-        self._jobs.dismiss_those_of(folder.name)
-        if files.report_files(folder):
-            job = self._jobs.new("The report's files in the match's folder", folder.name)
-            self._jobs.start(job, lambda: files.renew_report(folder, lambda share: self._jobs.advance(job, share)))
+        folder = folder_named(self._archive, dispute.match)
+        warnings = correct_match(self._link, self._jobs, folder, dispute.id, dispute.changes, dispute.reason)
         return {"warnings": [with_suits(warning) for warning in warnings]}
 
     def _make_file(self, wanted: FileWanted) -> None:
@@ -119,13 +112,29 @@ class Disputes:
             self._jobs.advance(job, share)
 
         assert self._archive
-        path = job.leftovers.enter_context(self._archive.workplace()) / _FILES[kind][1]
+        path = job.leftovers.enter_context(workplace(self._archive.root)) / _FILES[kind][1]
         if kind == "annotated":
             annotate(read_match(folder), Footage.in_folder(folder), path, progress)
         else:
             export_case(folder, path, networks=self._networks, progress=progress)
             job.message = "It holds no pictures and no names."
         job.file = path
+
+
+def correct_match(
+    link: Link, jobs: Jobs, folder: Path, number: int, changes: Changes, reason: str | None = None
+) -> Warnings:
+    """The report's files in its folder follow in a while."""
+    if folder == (snapshot := link.snapshot).folder:  # the session holds its log
+        warnings = link.ask(commands.Correct(match=snapshot.match_number, id=number, changes=changes, reason=reason))
+    else:
+        warnings = correct_log(folder, number, changes, reason).conflicts
+        link.tell(commands.MatchesChanged())
+    jobs.dismiss_those_of(folder.name, files_only=True)
+    if report_files(folder):
+        job = jobs.new("The report's files in the match's folder", folder.name)
+        jobs.start(job, lambda: files.renew_report(folder, lambda share: jobs.advance(job, share)))
+    return warnings
 
 
 def _report(folder: Path) -> Response:

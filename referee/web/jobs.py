@@ -16,6 +16,7 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from referee.base.errors import InputError
+from referee.base.players import seat_of
 from referee.live import commands
 from referee.live.link import Link
 from referee.live.snapshot import Snapshot
@@ -24,6 +25,7 @@ from referee.web.actions import action
 QUIET = 20  # seconds with nothing logged, after which a round is taken to have been left
 LOOK_EVERY = 0.5  # seconds, while a job gives way to a round
 MOST_UNFINISHED = 12
+LEAVING_OFF_TAKES = 30  # seconds, at most
 
 
 class Cancelled(InputError):
@@ -35,7 +37,10 @@ class Job:
     number: int
     title: str
     match: str | None = None  # the name of the match that it makes a file of
-    state: Literal["receiving", "waiting", "working", "giving way", "done", "failed"] = "waiting"
+    players: tuple[str, ...] = ()  # of a video that is reviewed
+    made: str | None = None  # the name of the match that this has become
+    if_agreed: Callable[[], None] | None = None  # the work, while it is asking whether to do it
+    state: Literal["receiving", "asking", "waiting", "working", "giving way", "done", "failed"] = "waiting"
     share: float | None = None  # that is done
     message: str = ""
     advice: list[str] = field(default_factory=list)
@@ -43,6 +48,7 @@ class Job:
     link: str | None = None  # to what it has made
     file: Path | None = None  # to download
     stop: threading.Event = field(default_factory=threading.Event)
+    left_off: threading.Event = field(default_factory=threading.Event)
     leftovers: ExitStack = field(default_factory=ExitStack)  # cleared away when it is dismissed
 
     @property
@@ -62,9 +68,10 @@ class Jobs:
     def __init__(self, link: Link) -> None:
         self._link, self._worker, self._numbers = link, ThreadPoolExecutor(1), count(1)
         self._jobs: dict[int, Job] = {}
+        self._working: list[Job] = []  # the one, if any
 
     def new(self, title: str, match: str | None = None) -> Job:
-        if sum(not job.over for job in list(self._jobs.values())) >= MOST_UNFINISHED:
+        if match is None and sum(not job.over for job in list(self._jobs.values())) >= MOST_UNFINISHED:
             raise InputError(f"{MOST_UNFINISHED} videos are already waiting: try again when one is done.")
         job = Job(next(self._numbers), title, match)
         self._jobs[job.number] = job
@@ -91,11 +98,22 @@ class Jobs:
         if job.state not in ("working", "giving way", "receiving"):  # those clear away for themselves
             job.leftovers.close()
 
-    def dismiss_those_of(self, match: str) -> None:
+    def dismiss_those_of(self, match: str, files_only: bool = False) -> None:
         """For a match that has changed or gone, so that no file of it as it was can be downloaded."""
         for job in list(self._jobs.values()):
-            if job.match == match:
+            if match == job.match or (match == job.made and not files_only):
                 self.dismiss(job)
+
+    def dismiss_those_with(self, player: str) -> None:
+        for job in list(self._jobs.values()):
+            if seat_of(player, job.players) is not None:
+                self.dismiss(job)
+
+    def wait_for_those_dismissed(self) -> None:
+        """Until they have let go of their files."""
+        for job in list(self._working):
+            if job.stop.is_set():
+                job.left_off.wait(LEAVING_OFF_TAKES)
 
     def close(self) -> None:
         for job in list(self._jobs.values()):
@@ -117,7 +135,13 @@ class Jobs:
             if job := self._jobs.get(named.number):
                 self.dismiss(job)
 
+        def agree(named: JobNamed) -> None:
+            if (job := self._jobs.get(named.number)) and job.state == "asking" and job.if_agreed:
+                job.message, job.link = "", None
+                self.start(job, job.if_agreed)
+
         return [
+            action("/agree-to-job", JobNamed, agree),
             Route("/jobs", lambda _: JSONResponse([_as_json(job) for job in list(self._jobs.values())])),
             Route("/jobs/{number:int}/seen.jpg", lambda got: Response(numbered(got).picture, media_type="image/jpeg")),
             Route("/jobs/{number:int}/file", download),
@@ -125,6 +149,7 @@ class Jobs:
         ]
 
     def _do(self, job: Job, work: Callable[[], None]) -> None:
+        self._working = [job]
         try:
             self.advance(job, None)
             work()
@@ -136,6 +161,7 @@ class Jobs:
             job.message, job.state = f"Something went wrong that should not have: {error}", "failed"
         if job.stop.is_set() or job.file is None:
             job.leftovers.close()
+        job.left_off.set()
 
 
 def _is_in_play(snapshot: Snapshot) -> bool:

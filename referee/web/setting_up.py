@@ -23,7 +23,7 @@ from referee.media.choice import preview_of
 from referee.media.devices import Device, device_for, devices, holds_secrets, is_camera, unnamed
 from referee.media.marking import as_jpeg, shrunk
 from referee.rules.explained import SPEED_SWITCHES, SWITCHES
-from referee.rules.house import PRESETS
+from referee.rules.house import PRESETS, Rules
 from referee.speech import engine
 from referee.storage.settings import Settings
 from referee.table import shapes
@@ -61,7 +61,7 @@ def routes(link: Link, networks: Networks, open_camera: Callable[[Device], Camer
                 "cameras": [
                     {"name": other.name, "number": other.source, "chosen": other == device} for other in devices()
                 ],
-                "presets": {name: asdict(rules) for name, rules in PRESETS.items()},
+                "presets": {name: _switches_of(rules) for name, rules in PRESETS.items()},
                 "questions": {name: words[0] for name, words in SWITCHES.items()},
                 "speed_switches": SPEED_SWITCHES,
                 "phone_steps": STEPS,
@@ -115,6 +115,7 @@ def routes(link: Link, networks: Networks, open_camera: Callable[[Device], Camer
         Route("/voices", lambda _: JSONResponse(_voices())),
         action("/settings", Settings, change),
         command("/rules", commands.ChangeRules, link),
+        command("/head-start", commands.GiveHeadStart, link),
         action("/set-up/done", commands.Request, done),
         action("/camera", CameraNamed, choose_camera),
         action("/phone", commands.UsePhone, use_phone),
@@ -123,6 +124,11 @@ def routes(link: Link, networks: Networks, open_camera: Callable[[Device], Camer
         action("/preview", CameraNamed, preview),
         action("/try-voice", commands.TryVoice, try_voice),
     ]
+
+
+def _switches_of(preset: Rules) -> dict[str, Any]:
+    """A head start is the players' own affair, and no part of a preset."""
+    return {name: value for name, value in asdict(preset).items() if name != "first_deal"}
 
 
 @cache

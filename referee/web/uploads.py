@@ -1,10 +1,12 @@
 """Review on the page: a video arrives from a browser or the paired phone, is refereed, and joins the matches."""
 
+import math
 import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
@@ -16,6 +18,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from referee.base.errors import InputError
+from referee.base.fingerprint import fingerprint
 from referee.base.players import two_names
 from referee.base.safe_writes import named_after, writing
 from referee.base.validation import validated
@@ -25,8 +28,13 @@ from referee.media.marking import as_jpeg, shrunk
 from referee.media.recording import LONGEST_SIDE, SPARE_BYTES
 from referee.media.video import Video
 from referee.review.reviewing import NoTable, Review
+from referee.review.standings.index import Index
 from referee.rules.explained import preset_and_changes
+from referee.storage import logfile
 from referee.storage.archive import Archive
+from referee.storage.draft import dated_folder, drafting
+from referee.storage.locks import sole_writer
+from referee.storage.workplace import workplace
 from referee.vision.networks import Networks
 from referee.web.jobs import Job, Jobs
 
@@ -44,7 +52,10 @@ class Upload(commands.Request, frozen=True):
 
 
 class Uploads:
-    def __init__(self, link: Link, networks: Networks, archive: Archive | None, jobs: Jobs) -> None:
+    def __init__(
+        self, link: Link, networks: Networks, archive: Archive | None, index: Index | None, jobs: Jobs
+    ) -> None:
+        self._index = index
         self._link, self._networks, self._archive, self._jobs = link, networks, archive, jobs
 
     def from_phone(self, name: str, chunks: Iterator[bytes]) -> str:
@@ -78,12 +89,14 @@ class Uploads:
             raise InputError(KEEPS_NOTHING)
         settings = self._link.snapshot.settings
         players = settings.players if upload.first is None else two_names([upload.first, upload.second])
-        review = Review(settings.rules, players, self._networks, keeps_trace=True, keeps_marks=True)
+        review = Review(
+            settings.for_players(players).rules, players, self._networks, keeps_trace=True, keeps_marks=True
+        )
         name = _file_name(upload.name)
         job = self._jobs.new(name)
-        job.state = "receiving"
+        job.state, job.players = "receiving", players
         try:
-            place = job.leftovers.enter_context(archive.workplace())
+            place = job.leftovers.enter_context(workplace(archive.root))
             path = place / "original" / name
             _check_room(name, size or 0, size or 0, place)
             with writing(path):
@@ -103,9 +116,30 @@ class Uploads:
             self._jobs.dismiss(job)
             job.leftovers.close()
             raise
-        self._jobs.start(job, lambda: self._review(job, review, path, place / "review", archive))
+        self._review_or_ask(job, review, path, archive)
 
-    def _review(self, job: Job, review: Review, path: Path, folder: Path, archive: Archive) -> None:
+    def _review_or_ask(self, job: Job, review: Review, path: Path, archive: Archive) -> None:
+        assert self._index
+        before = self._index.look(math.inf).review_of(fingerprint(path))
+        job.if_agreed = lambda: self._review(job, review, path, before, archive)
+        if before is None:
+            self._jobs.start(job, job.if_agreed)
+        else:
+            job.state, job.link = "asking", _report_of(before)
+            job.message = "This video has been reviewed already. A new review replaces that one, and its corrections."
+
+    def _review(self, job: Job, review: Review, path: Path, before: Path | None, archive: Archive) -> None:
+        with drafting(before or archive.root) as draft:
+            self._watch(job, review, path, draft.path)
+            job.check()
+            draft.folder = before or dated_folder(archive.root, datetime.now())
+            with sole_writer(draft.folder / logfile.NAME):
+                draft.replace_match()
+        if before:
+            self._jobs.dismiss_those_of(before.name)
+        job.made, job.link = draft.folder.name, _report_of(draft.folder)
+
+    def _watch(self, job: Job, review: Review, path: Path, folder: Path) -> None:
         try:
             with closing(Video(path)) as video:
                 seconds = video.seconds
@@ -114,10 +148,12 @@ class Uploads:
             if isinstance(error, NoTable):
                 job.picture, job.advice = as_jpeg(shrunk(error.picture, LONGEST_SIDE)), error.advice
             raise InputError(str(error).replace(str(path), path.name)) from None
-        job.check()
         if video.speed_assumed:
             job.message = f"The video is tagged as slowed down {video.speed:g} times, and was reviewed so."
-        job.link = f"matches/{quote(archive.take_in(folder).name)}/report.html"
+
+
+def _report_of(folder: Path) -> str:
+    return f"matches/{quote(folder.name)}/report.html"
 
 
 def _with_date(query: dict[str, str]) -> dict[str, object]:

@@ -317,7 +317,7 @@ def test_recording_is_switched_on_the_page_and_goes_on_after_a_video_is_deleted(
         expect(page.locator("#privacy")).to_contain_text("Recording")
         camera.run_to(2)
         page.click("#record")
-        expect(page.locator("#privacy")).to_have_text("No video is kept")
+        expect(page.locator("#privacy")).to_have_text("Not recording")
         assert len(recordings_in(tmp_path)) == 1
         page.click("#record")
         expect(page.locator("#privacy")).to_contain_text("Recording")

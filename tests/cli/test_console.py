@@ -1,12 +1,15 @@
 """Windows' consoles, played by fakes."""
 
+import ctypes
 import io
 import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 
 from referee.cli import app, console, main, play
+from referee.cli.interrupts import interruptible
 
 ADDRESS = "rtsp://ann:pa$HOME%HOME%*@camera.invalid/?x"
 
@@ -56,3 +59,17 @@ def test_the_game_goes_on_while_text_is_selected(monkeypatch):
     monkeypatch.setattr(play, "run_demo", game)
     app(["demo"], standalone_mode=False)
     assert (printed_meanwhile, screen.getvalue()) == ([""], "One, two, three, spit!\nPlay on.\n")
+
+
+def test_a_console_that_is_closed_stops_the_referee_and_waits_for_its_files(monkeypatch):
+    handlers, stop = [], threading.Event()
+    kernel = SimpleNamespace(SetConsoleCtrlHandler=lambda handler, added: handlers.append(handler))
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(ctypes, "windll", SimpleNamespace(kernel32=kernel), raising=False)
+    monkeypatch.setattr(ctypes, "WINFUNCTYPE", lambda *types: lambda function: function, raising=False)
+    with interruptible(stop):
+        assert not handlers[0](0)  # Ctrl-C is left to Python
+        (closing := threading.Thread(target=handlers[0], args=(2,))).start()
+        assert stop.wait(10)
+        assert closing.is_alive()
+    closing.join()

@@ -25,3 +25,7 @@ def start_of_the_demo(path, seconds):
             packet.stream = stream
             part.mux(packet)
     return path
+
+
+def contents(folder):
+    return {path.relative_to(folder).as_posix(): path.is_file() and path.read_bytes() for path in folder.rglob("*")}

@@ -14,7 +14,8 @@ from referee.judge.plain_events import all_as_plain, from_plain
 from referee.rules import DECK
 from referee.rules.house import Rules
 from referee.storage.archive import Archive
-from referee.storage.logfile import read_log, sole_writer
+from referee.storage.locks import sole_writer
+from referee.storage.logfile import read_log
 from tests.helpers.command import referee, refused
 from tests.helpers.following import WHEN
 from tests.helpers.logs import log_of
@@ -335,3 +336,28 @@ def test_only_a_live_match_that_was_broken_off_is_taken_up(tmp_path):
     assert not unfinished("b", events.Live(), events.End(reason="abandoned"))
     assert not unfinished("c", events.End(reason="stopped"))
     assert not unfinished("d", events.Live(when=WHEN.replace(year=2020)))
+
+
+@pytest.mark.parametrize(
+    ("kind", "changes", "words"),
+    [
+        ("deal", {"cards": (0, 52)}, "are no deal"),
+        ("foul", {"add": "foul", "card": "KH", "player": 0, "pile": 0, "at": 599}, "runs only to 0:34"),
+    ],
+)
+def test_what_cannot_have_happened_is_refused(log, kind, changes, words):
+    with pytest.raises(InputError, match=words):
+        log.correct(log.only(kind), **changes)
+
+
+@pytest.mark.parametrize("whose", [0, 1])
+def test_a_card_corrected_to_one_that_lies_in_a_row_gets_a_warning(whose):
+    written = Written().lay("play", 0, "8S", 0).write(events.Tableau(player=whose, piles=[["8H"]]))
+    log = written.judged()
+    assert log.correct(log.card("8S"), card="8D") == []
+    assert "8H, which is still face up" in log.correct(log.card("8D"), card="8H")[0]
+
+
+def test_a_slow_motion_review_is_corrected_on_the_tables_clock():
+    log = Written(speed=4).lay("play", 0, "8S", 0).lay("late", 1, "6S", 0, after=2.0).judged()
+    assert (log.correct(log.card("6S"), card="6H"), log.card("6H").type) == ([], "late")

@@ -6,7 +6,7 @@ import pytest
 
 from referee.judge import events
 from referee.judge.state import State
-from referee.rules.house import PRESETS
+from referee.rules.house import PRESETS, Rules
 from referee.rules.landings import FACE_DOWN
 from referee.speech.phrases import Teach
 from tests.helpers.command import referee, refused
@@ -95,3 +95,9 @@ def test_hints_for_someone_who_is_not_playing_are_refused():
 def test_hints_find_their_player_however_an_accent_was_typed():
     run = referee("play", "--players", "Zo\u00eb", "Bo", "--hints", "zoe\u0308", "--camera", "no-such.mp4")
     refused(run, "no-such.mp4")
+
+
+def test_the_coach_shares_out_a_head_start_by_name():
+    hosted = Hosted(coach=True, players=("Ann", "Bo"), rules=Rules(first_deal=(20, 32)))
+    hosted.stay(State(hosted.settings.rules, hosted.settings.players), 2)
+    assert hosted.texts()[0].endswith("Ann starts with 20 cards. Bo starts with 32 cards.")

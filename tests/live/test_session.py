@@ -108,7 +108,7 @@ def test_while_a_match_is_on_offer_its_round_is_left_alone_and_a_fresh_deal_star
 
 
 @pytest.mark.slow
-def test_with_no_page_a_match_is_taken_up_only_with_resume(tmp_path):
+def test_resume_takes_a_match_up_without_looking_at_the_table(tmp_path):
     def first_line(*options):
         command = [*COMMAND, "play", "--camera", stream.address, "--out", tmp_path, "--no-page", *options]
         logs = len(list(tmp_path.rglob("*.jsonl")))
@@ -122,7 +122,7 @@ def test_with_no_page_a_match_is_taken_up_only_with_resume(tmp_path):
     a_round().write(events.Live()).save(tmp_path)
     before = log_of(tmp_path)
     with served(Stream([Frame(0, np.zeros((120, 160, 3), np.uint8))])) as stream:
-        assert "start again with --resume" in first_line()
+        assert "if the cards are as they were left" in first_line()
         assert log_of(tmp_path) == before
         others = referee("play", "--camera", stream.address, "--out", tmp_path, "--resume", "--players", "Cy", "Di")
         refused(others, "other players")

@@ -6,9 +6,12 @@ import av
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from referee.api import video_events
+from referee.base.errors import InputError
 from referee.media.choice import DEMO
+from referee.media.photo import read_photo
 from referee.media.video import Video
 from tests.helpers.command import referee, refused
 from tests.helpers.logs import log_of, of_type, plays
@@ -29,13 +32,23 @@ def frames(seconds=SECONDS):
 
 
 def stored(
-    path, timed, codec="libx264", rate=30, rotation=0, pixels="yuv420p", curve=None, tags=(), aspect=1, **options
+    path,
+    timed,
+    codec="libx264",
+    rate=30,
+    rotation=0,
+    flips=(),
+    pixels="yuv420p",
+    curve=None,
+    tags=(),
+    aspect=1,
+    **options,
 ):
     with path.open("wb") as file, av.open(file, "w", container_options=options) as video:
         video.metadata.update(tags)
         stream = video.add_stream(codec, rate, QUICKLY[codec])
         stream.pix_fmt, stream.codec_context.time_base = pixels, Fraction(1, 2400)
-        stream.set_display_rotation(rotation)
+        stream.set_display_rotation(rotation, **dict.fromkeys(flips, True))
         stream.codec_context.sample_aspect_ratio = Fraction(aspect)
         for n, (t, picture) in enumerate(timed):
             if n == 0:
@@ -83,6 +96,9 @@ WAYS = {
     ),
     "120 fps, portrait, mirrored": lambda folder: stored(
         folder / "a.mp4", ((t + n / 120, p[:, 900:380:-1]) for t, p in frames() for n in range(4)), rate=120
+    ),
+    "stamped in bunches": lambda folder: stored(
+        folder / "a.mp4", ((n // 10 / 3 + n % 10 * 0.002, p) for n, (_, p) in enumerate(frames()))
     ),
     "hand-held": lambda folder: stored(folder / "a.mp4", ((t, wobbled(t, p)) for t, p in frames())),
 }
@@ -247,3 +263,33 @@ def test_only_a_high_capture_rate_means_slow_motion(tmp_path, filmed_at, given, 
     video = Video(stored(tmp_path / "a.mp4", rolling(0, 31), tags=tags, movflags="use_metadata_tags"), speed=given)
     assert (video.speed, video.speed_assumed) == (speed, speed != 1)
     assert list(video.frames())[-1].t == pytest.approx(1 / speed, abs=0.01)
+
+
+@pytest.mark.parametrize("flips", [(), ("hflip",), ("vflip",)])
+@pytest.mark.parametrize("rotation", [0, 90, 180, -90])
+def test_all_eight_orientations_are_shown_as_a_player_shows_them(tmp_path, rotation, flips):
+    picture = np.zeros((64, 96, 3), np.uint8)
+    picture[:16, :32] = 255
+    shown = np.rot90(picture, rotation // 90)  # PyAV turns first, and then mirrors
+    shown = shown[:, ::-1] if "hflip" in flips else shown[::-1] if flips else shown
+    video = stored(tmp_path / "a.mp4", [(0, picture), (0.1, picture)], rotation=rotation, flips=flips)
+    for frame in Video(video).frames():
+        assert np.array_equal(frame.picture > 128, shown > 128)
+
+
+@pytest.mark.parametrize(
+    "stamp", [lambda n: n // 10 / 3 + n % 10 * 0.002, lambda n: max(n, 26 * (20 < n < 26)) / 30 + n / 2400]
+)
+def test_frames_that_were_stamped_in_bunches_are_evened_out(tmp_path, stamp):
+    video = stored(tmp_path / "a.mp4", ((stamp(n), np.zeros((64, 64, 3), np.uint8)) for n in range(150)))
+    assert np.diff([frame.t for frame in Video(video).frames()]) == pytest.approx([1 / 30] * 149, abs=0.012)
+
+
+def test_a_raw_stream_is_told_how_to_get_its_times(tmp_path):
+    with pytest.raises(InputError, match=r"raw stream.*ffmpeg"):
+        Video(stored(tmp_path / "a.h264", frames(0.1)))
+
+
+def test_an_avif_photo_is_read(tmp_path):
+    Image.new("RGB", (40, 30), "white").save(tmp_path / "a.avif")
+    assert read_photo(tmp_path / "a.avif").shape == (30, 40, 3)

@@ -17,13 +17,13 @@ from referee.media.video import Video
 from referee.review.logged_match import read_match
 from referee.review.report import page as report
 from referee.review.report.figures import Figures
-from referee.review.report.files import delete_footage
 from referee.review.report.footage import Footage
 from referee.review.report.spreadsheet import events_csv
 from referee.review.report.stills import still
 from referee.review.report.timeline import moments, rounds
 from referee.storage.correcting import correct_log
 from referee.storage.logfile import LogFile
+from referee.storage.match_files import delete_footage
 from referee.vision.photos import uncovered_cards
 from tests.helpers.command import referee
 from tests.helpers.logs import log_of, of_type

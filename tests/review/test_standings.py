@@ -10,6 +10,7 @@ import pytest
 
 from referee.judge import events
 from referee.judge.changes import Changes
+from referee.judge.results import round_end
 from referee.review.standings import index
 from referee.review.standings.index import Index
 from referee.review.standings.spreadsheets import matches_csv, players_csv
@@ -101,7 +102,6 @@ def test_every_match_is_counted_and_no_log_is_read_twice(tmp_path, monkeypatch, 
     played(tmp_path, 0, ("Ann", "Bo"), 0)
     for number in range(1, 45):
         shutil.copytree(tmp_path / "day-0", tmp_path / f"copy-{number}")
-    shutil.copytree(tmp_path / "day-0", tmp_path / "earlier")  # a review that was set aside
     hurried = Index(Archive(tmp_path)).look(patience=0)
     assert (len(hurried.results), hurried.unread) == (1, 44)
     assert standings_in(tmp_path).player("Ann").outcomes["won"] == 45
@@ -127,3 +127,19 @@ def test_the_spreadsheets_run_no_name(tmp_path):
     assert [(row["player"], row["won"]) for row in rows(players_csv(standings))] == [("'=1+1<b>", "1"), ("Bo", "0")]
     told = [(row["opponent"], row["outcome"], row["fouls"]) for row in rows(matches_csv(standings))]
     assert told == [("Bo", "won", "1"), ("'=1+1<b>", "lost", "0")]
+
+
+@pytest.mark.parametrize(
+    ("certainty", "cards", "best"), [("assumed", (16, 36), "1"), ("known", (9, 43), None), ("unknown", (16, 36), None)]
+)
+def test_a_video_that_starts_late_sets_no_record_for_rounds(tmp_path, certainty, cards, best):
+    written = Written().write(events.Deal(round=1, cards=cards, certainty=certainty)).lay("spit", 0, "7C", 0)
+    written.write(round_end(0, (0, 52), 0), events.MatchEnd(player=0, sure=True)).save(tmp_path / "a")
+    bests = {each.title: each.value for each in standings_in(tmp_path).player("Blue").bests()}
+    assert bests.get("Fewest rounds to a win") == best
+
+
+def test_two_reviews_of_one_video_count_once(tmp_path):
+    for name, video in (("a", "one"), ("b", "one"), ("c", "another")):
+        Written(video="a.mp4", fingerprint=video).write(events.MatchEnd(player=0, sure=True)).save(tmp_path / name)
+    assert standings_in(tmp_path).player("Blue").outcomes["won"] == 2

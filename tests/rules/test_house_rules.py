@@ -12,7 +12,15 @@ from referee.rules.loading import load_rules
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_file_changes_its_preset(tmp_path, encoding, line_end):
     path = tmp_path / "ours.toml"
-    lines = ["# Ours", 'Preset = "Pairs"', "wrap = false", 'first_deal = "22-30"', "race-window = 1", ""]
+    lines = [
+        "# Ours",
+        'format = "1"',
+        'Preset = "Pairs"',
+        "wrap = false",
+        'first_deal = "22-30"',
+        "race-window = 1",
+        "",
+    ]
     path.write_bytes(line_end.join(lines).encode(encoding))
     assert load_rules(path) == replace(PRESETS["pairs"], wrap=False, first_deal=(22, 30), race_window=1.0)
 
@@ -29,6 +37,8 @@ def test_a_file_changes_its_preset(tmp_path, encoding, line_end):
         ("max_rounds = true", "whole number"),
         ("race_window = nan", "race_window cannot be nan"),
         ("format = 2", "update the referee"),
+        ('format = "one"', "make it 1"),
+        ("a = " + "[" * 9000, "nested too deeply"),
         ("wrap: false", "not valid TOML"),
         ("#" * 200_000, "over the limit"),
     ],

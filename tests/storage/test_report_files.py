@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import closing
@@ -21,20 +22,19 @@ from referee.media.choice import DEMO
 from referee.media.frame import Frame
 from referee.media.recording import Recording
 from referee.media.video import Video
-from referee.review.report.files import Extras
+from referee.review.logged_match import read_match
+from referee.review.report.files import Extras, renew_report
 from referee.review.reviewing import Review
 from referee.rules.house import Rules
+from referee.storage.archive import Archive
+from referee.storage.match_files import LIST, delete_match
 from simulation.film import write_video
-from tests.helpers.command import COMMAND, referee, refused
-from tests.helpers.samples import FOUL
+from tests.helpers.command import COMMAND, referee, refused, until
+from tests.helpers.samples import FOUL, contents, start_of_the_demo
 
 pytestmark = pytest.mark.slow
 AROUND_THE_FOUL = ReviewOptions(FOUL["t"] - 2.4, FOUL["t"] + 1.2, None, Extras(clips=True))
-A_MOMENT = ReviewOptions(0, 0.3, None, Extras())
-
-
-def contents(folder):
-    return {str(path.relative_to(folder)): path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+A_MOMENT = ReviewOptions(FOUL["t"] - 2.4, FOUL["t"] - 0.5, None, Extras())
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +60,9 @@ def folder(first_review, tmp_path):
 def test_an_earlier_review_is_moved_aside_whole(run, folder, capsys):
     before = contents(folder)
     assert run(DEMO, folder)
+    del before[LIST]
     assert contents(folder / "earlier") == before
+    assert Archive(folder).folders() == [folder]
     assert "moved to" in capsys.readouterr().out
     assert not run(folder / "video.mp4", folder)
     assert "choose another folder" in capsys.readouterr().err
@@ -69,14 +71,15 @@ def test_an_earlier_review_is_moved_aside_whole(run, folder, capsys):
 def test_the_report_is_written_though_nobody_reads_what_is_printed(folder):
     reader, writer = os.pipe()
     os.close(reader)
-    run = subprocess.run([*COMMAND, "review", DEMO, "--to", "0.3", "--out", folder], stdout=writer, stderr=-1)
+    run = subprocess.run(
+        [*COMMAND, "review", DEMO, "--from", "11", "--to", "13", "--out", folder], stdout=writer, stderr=-1
+    )
     os.close(writer)
     assert (run.returncode, run.stderr) == (0, b"")
     assert (folder / "report.html").read_bytes() != (folder / "earlier" / "report.html").read_bytes()
 
 
 def test_the_users_own_clips_and_video_are_left_alone(run, folder):
-    (folder / "video.mp4").unlink()
     for name in ("clips/birthday.mp4", "video.mp4"):
         shutil.copy(DEMO, folder / name)
     assert run(folder / "clips" / "birthday.mp4", folder)
@@ -141,3 +144,72 @@ def test_a_spreadsheet_that_is_open_in_excel_leaves_the_old_report_whole(folder,
         with pytest.raises(InputError, match=r"events\.csv is open in another program"):
             report(folder, None, clips=False)
     assert contents(folder) == before
+
+
+def test_another_game_is_never_an_old_copy_and_deleting_takes_only_the_matchs_own_files(run, folder, tmp_path):
+    first = contents(folder)
+    shutil.copytree(folder, tmp_path / "other")
+    (tmp_path / "other").rename(folder / "earlier-today-review")
+    (folder / "earlier drafts").mkdir()
+    (folder / "earlier drafts" / "report.html").write_text("mine")
+    assert run(start_of_the_demo(tmp_path / "cy-and-di.mp4", 0.3), folder, ReviewOptions(0, None, None, Extras()))
+    assert sorted(read_match(each).video_name for each in Archive(folder).folders()) == [
+        "cy-and-di.mp4",
+        *[DEMO.name] * 2,
+    ]
+    (folder / "report.html").write_text("mine now")
+
+    delete_match(folder)
+    assert [contents(each) for each in Archive(folder).folders()] == [first, first]
+    assert [path.read_text() for path in (folder / "report.html", *folder.glob("earlier drafts/*"))] == [
+        "mine now",
+        "mine",
+    ]
+    assert [path.name for path in folder.iterdir() if path.is_file()] == ["report.html"]
+
+
+@pytest.mark.parametrize("has_list", [True, False], ids=["today's", "an earlier release's"])
+def test_a_spreadsheet_with_the_users_notes_is_theirs(folder, has_list):
+    if not has_list:
+        (folder / LIST).unlink()
+    noted = (folder / "events.csv").read_bytes().replace(b"\r\n", b",Gran saw it\r\n", 3)
+    (folder / "events.csv").write_bytes(noted)
+    renew_report(folder)
+    assert b"seven on an ace" in (folder / "events-2.csv").read_bytes()
+    delete_match(folder)
+    assert contents(folder) == {"events.csv": noted}
+
+
+def test_a_game_that_an_earlier_release_took_for_an_old_copy_is_a_match_again(run, folder, tmp_path):
+    (folder / LIST).unlink()
+    out = tmp_path / "out"
+    assert run(start_of_the_demo(tmp_path / "b.mp4", 0.3), out, ReviewOptions(0, None, None, Extras()))
+    (out / LIST).unlink()
+    shutil.copytree(out, tmp_path / "same")
+    (tmp_path / "same").rename(out / "earlier-2")
+    folder.rename(out / "earlier")
+    before = contents(out / "earlier")
+    assert set(Archive(out).folders()) == {out, out / "earlier"}
+    delete_match(out)
+    assert ([path.name for path in out.iterdir()], contents(out / "earlier")) == (["earlier"], before)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGKILL"])
+def test_a_review_that_is_cut_off_leaves_no_hidden_video(tmp_path, name):
+    with subprocess.Popen([*COMMAND, "review", DEMO, "--out", tmp_path / "out"]) as process:
+        until(lambda: list(tmp_path.glob("out/.*/*/video.mp4")))
+        process.send_signal(getattr(signal, name))
+    assert (tmp_path / "out" / "report.html").exists() == (name == "SIGHUP")
+    referee("report", tmp_path / "elsewhere")  # any start will do, and need not name the folder
+    assert list(tmp_path.rglob(".*")) == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it limits the size of files as POSIX does")
+def test_house_rules_that_cannot_be_written_leave_the_users_file(tmp_path):
+    import resource
+
+    (tmp_path / "ours.toml").write_text("wrap = false")
+    full = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))}
+    refused(referee("rules", "--write", tmp_path / "ours.toml", **full), "free some space")
+    assert contents(tmp_path) == {"ours.toml": b"wrap = false"}

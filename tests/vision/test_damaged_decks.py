@@ -20,10 +20,10 @@ def stored(data):
 
 
 @pytest.mark.slow
-def test_a_deck_with_a_damaged_block_is_set_aside_with_a_sentence():
+def test_a_deck_with_a_damaged_block_is_named_and_left_as_it_is():
     damaged = WHOLE[:4096] + b"\xff" * 4096 + WHOLE[8192:]
     path = stored(damaged)
-    refused(referee("detect", "--deck", "family", PHOTOS / "table-01.jpg"), "damaged", "family.damaged-1", "learn-deck")
+    refused(referee("detect", "--deck", "family", PHOTOS / "table-01.jpg"), "damaged", "learn-deck")
     assert [file.read_bytes() for file in path.parent.iterdir()] == [damaged]
     assert not path.exists()
 

@@ -189,9 +189,10 @@ def test_a_video_is_streamed_to_its_callback_only_if_there_is_one(phone, on_loop
         ask(taker.address, "pair")
         assert ask(taker.address, "video?name=a.mov", video) == (200, f"a.mov {hashlib.sha256(video).hexdigest()}")
         assert ask(taker.address, "video", headers={"content-length": str(uploads.MOST_BYTES + 1)})[0] == 413
+        outcomes.clear()
         cut = connection_to(taker.address)
         cut.request("POST", urlsplit(taker.address).path + "video", b"half", {"x-phone": KEY, "content-length": "8"})
-        until(lambda: outcomes == ["began", "began"])
+        until(lambda: outcomes == ["began"])
         cut.close()
         until(lambda: "broke off" in outcomes[-1])
 

@@ -8,11 +8,11 @@ from referee.judge.countdown import SPIT_TOGETHER
 from referee.judge.events import Event
 from referee.live.host.hints import Hint, Hinter, Move
 from referee.live.host.room import Room, Script
-from referee.rules.endings import Claim
+from referee.rules.endings import Claim, Pair
 from referee.rules.landings import FACE_DOWN
 from referee.rules.position import PLACES
-from referee.speech.lines import Line, to
-from referee.speech.phrases import Teach
+from referee.speech.lines import Line, Words, to
+from referee.speech.phrases import Say, Teach
 
 KIND = "coach"
 ALL_PILES = 2 * PLACES
@@ -43,9 +43,9 @@ class Coach:
     def teach_the_deal(self) -> Script[None]:
         """It is left off wherever it has got to, once the table has been found."""
         room, state = self._room, self._room.state
-        share = (Teach.SHARE,) * (not state.rounds or state.phase == "over")
+        share = _share_out(state.rules.first_deal) if not state.rounds or state.phase == "over" else ()
         yield from room.say(KIND, Teach.WELCOME, *share)
-        yield from room.wait(TIME_FOR_A_STEP * len(share))
+        yield from room.wait(TIME_FOR_A_STEP * bool(share))
         yield from room.say(KIND, Teach.DEAL, Teach.STOCK)
         yield from self._until_ten(lambda: room.scene.face_up + room.scene.face_down, TIME_TO_DEAL, Teach.TOO_FEW_PILES)
         yield from room.say(KIND, Teach.TURN_UP_ALL)
@@ -139,6 +139,12 @@ class Coach:
         new = lesson not in self._taught
         self._taught.add(lesson)
         return new
+
+
+def _share_out(held: Pair) -> Words:
+    if held[0] == held[1]:
+        return (Teach.SHARE,)
+    return tuple(word for player in (0, 1) for word in (player, Say.STARTS_WITH, str(held[player]), Say.CARDS))
 
 
 def _is_made_by(hint: Hint, event: Event) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from referee.base.players import name_key, seat_of
 from referee.judge.state import State
 from referee.live.host.greeting import KIND, ask_for_a_hand
 from referee.live.host.room import Room, Script
@@ -26,7 +27,9 @@ class Form:
     def note_match(self, state: State, match: int) -> None:
         """A corrected result has the same `match` number as the one that it replaces."""
         winner, self.underdog = state.winner, None
-        self.results[match] = None if winner is None else (state.players[winner], state.players[1 - winner])
+        self.results[match] = (
+            None if winner is None else (name_key(state.players[winner]), name_key(state.players[1 - winner]))
+        )
         if winner is None or state.rules.game != "spit":
             return
         won_every_round = len(state.went_out) >= FEWEST_ROUNDS and set(state.went_out) == {winner}
@@ -37,7 +40,7 @@ class Form:
     def seat_of_underdog(self, players: tuple[str, str]) -> int | None:
         """None unless the last match's two are playing again."""
         last = next(reversed(self.results.values()), None)
-        return players.index(self.underdog) if self.underdog and last and set(last) == set(players) else None
+        return seat_of(self.underdog, players) if last and set(last) == set(map(name_key, players)) else None
 
 
 def offer_head_start(room: Room, underdog: int) -> Script[Pair | None]:

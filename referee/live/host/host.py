@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 
+from referee.base.players import player_named, seat_of
 from referee.judge import events
 from referee.judge.events import Event
 from referee.judge.state import State
@@ -67,7 +68,7 @@ class Host:
     @property
     def patience(self) -> float:
         """The seconds that a call takes to say, which do not count against the player who must put a card back."""
-        learning = self._has_coached or self._wishes.hints in self._room.state.players
+        learning = self._has_coached or seat_of(self._wishes.hints, self._room.state.players) is not None
         return A_STOP_TAKES * self._room.voice.audible + AN_EXPLANATION_TAKES * learning
 
     def follow(self, wishes: Wishes) -> None:
@@ -102,7 +103,7 @@ class Host:
         room.scene = scene
         if state.paused:
             return []
-        hinted = [state.players.index(self._wishes.hints)] if self._wishes.hints in state.players else []
+        hinted = [seat for seat in (0, 1) if seat == seat_of(self._wishes.hints, state.players)]
         self._hinter.look((0, 1) if coach else hinted)
         self._give_advice(scene)
         if coach and state.rules.game != "spit":
@@ -136,11 +137,11 @@ class Host:
         if isinstance(event, events.Deal) and state.live:
             return None  # the greeting follows
         if isinstance(event, events.MatchEnd) and line and self._form.underdog:
-            return line.then(*to(state.players.index(self._form.underdog), Say.MAY_HAVE_HEAD_START))
+            return line.then(*to(player_named(self._form.underdog, state.players), Say.MAY_HAVE_HEAD_START))
         if self._coach:
             line = self._coach.hear(event, line)
         player, why = events.player_of(event), explanation(event, state.rules)
-        is_learning = self._has_coached or (player is not None and state.players[player] == self._wishes.hints)
+        is_learning = self._has_coached or (player is not None and player == seat_of(self._wishes.hints, state.players))
         if line and why and is_learning and why not in self._explained:
             self._explained.add(why)
             return line.then(*why)

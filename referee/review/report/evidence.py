@@ -32,7 +32,8 @@ class Shot:
 
     label: str
     t: float
-    place: Outline | None = None  # with none, the whole picture
+    place: Outline | None = None  # with none, the whole table
+    table: Outline | None = None  # nothing outside it is shown
     ringed: bool = False  # the place is exact, and not a guess from the layout
     reach: float = AROUND_A_CARD
     shape: float = 1  # width over height
@@ -53,6 +54,7 @@ class Exhibits:
     def __init__(self, match: LoggedMatch) -> None:
         self._match, self._speed = match, speed_of(match.events)
         self._states = {event.id: before for before, event, _ in with_states(match.events)}
+        self._first_layout = next((event for event in match.events if isinstance(event, events.TableLayout)), None)
         self._on_piles = [event for event in match.events if isinstance(event, events.CentreCard | events.TakeBack)]
 
     def exhibit(self, moment: Moment) -> Exhibit:
@@ -61,7 +63,9 @@ class Exhibits:
             subject = self._match.as_corrected.get(subject.target, subject)
         state = self._states.get(subject.id, State())
         exact = subject.outline if isinstance(subject, events.Call) else None
-        here = Shot("As it happened", subject.t, exact or _usual_place(state, subject), ringed=exact is not None)
+        layout = state.layout or self._first_layout
+        table = TableView.logged(layout).table_outline() if layout else None
+        here = Shot("As it happened", subject.t, exact or _usual_place(state, subject), table, ringed=exact is not None)
         action = replace(here, reach=AROUND_THE_PLAY, shape=4 / 3)
         clip = (subject.t - CLIP_BEFORE * self._speed, subject.t + CLIP_AFTER * self._speed)
         exhibit = Exhibit((), action, clip if subject.type in FILMED else None)

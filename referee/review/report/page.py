@@ -120,7 +120,7 @@ def _rendered(match: LoggedMatch, footage: Footage, entries: list[Entry], option
         style=_STYLE,
         script=_SCRIPT,
         file_name=name_to_share(match),
-        video_name=match.video_name,
+        video_name=match.video_name if options["served"] else None,  # a file may be sent to anyone
         date=f"{match.played.day} {match.played:%B %Y}",
         state=state,
         rules=preset_and_changes(state.rules),

@@ -27,6 +27,7 @@ LEAST_SCORE, READABLE = 0.2, 0.5  # of a card that is found, and the chance that
 ON_THE_PLACE = 1.0  # card widths from an exact place's middle
 CARDS_ACROSS = 15  # a picture of a whole table, where the log does not say
 LONGEST_SIDE, JPEG_QUALITY = 480, 80
+SURROUND = 40  # the grey that stands for whatever is not the table
 NEAREST = 0.2  # seconds to either side, in which a frame stands for a time
 REMEMBERED = 600  # stills, of about 20 kB, so that a report is quick to make again after a correction
 
@@ -44,8 +45,10 @@ class _Reading(NamedTuple):
 
 @lru_cache(REMEMBERED)
 def still(footage: Footage, shot: Shot) -> Still | None:
-    """None if nothing was filmed then."""
+    """None if nothing was filmed then, or the log does not say where the table was."""
     best = _clearest(footage, shot) if shot.card else None
+    if not (best or shot.place or shot.table):
+        return None
     near = footage.frames(shot.t - NEAREST, shot.t + NEAREST)
     frame = best[0] if best else min(near, key=lambda frame: abs(frame.t - shot.t), default=None)
     if frame is None:
@@ -61,6 +64,8 @@ def still(footage: Footage, shot: Shot) -> Still | None:
 @lru_cache(REMEMBERED // 10)
 def short_clip(footage: Footage, view: Shot, since: float, until: float) -> bytes:
     """An MP4 that is small enough to go inside the report."""
+    if not (view.place or view.table):
+        return b""
     with writing(Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as folder:
         with closing(Recording(Path(folder, "clip.mp4"), compact=True)) as clip:
             for frame in footage.frames(since, until):
@@ -109,10 +114,20 @@ def _framed(frame: Frame, shot: Shot, card: Array | None) -> Picture:
     elif card is not None:
         middle = card.mean(0)
         picture = with_ring(picture, middle + (card - middle) * 1.25)
+    if shot.table:
+        picture = _only_inside(picture, np.array(shot.table) * frame.size)
     if shot.place or card is not None:
         left, top, right, bottom = _box(frame, middle, shot.reach * width, shot.shape)
-        picture = picture[top:bottom, left:right]
-    return shrunk(picture, LONGEST_SIDE)
+    else:
+        corners = np.clip(shot.table or 0, 0, 1) * frame.size
+        left, top, right, bottom = np.concatenate([corners.min(0), corners.max(0)]).astype(int).tolist()
+    return shrunk(picture[top:bottom, left:right], LONGEST_SIDE)
+
+
+def _only_inside(picture: Picture, corners: Array) -> Picture:
+    """A slanting camera sees the room, and faces, beside the table."""
+    inside = cv2.fillConvexPoly(np.zeros(picture.shape[:2], np.uint8), corners.astype(np.int32), (1,))
+    return cv2.copyTo(picture, inside, np.full_like(picture, SURROUND))
 
 
 def _place_in(frame: Frame, shot: Shot) -> tuple[Array, float]:

@@ -3,6 +3,7 @@
 import hashlib
 import threading
 import time
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -15,6 +16,7 @@ from referee.base.folders import cache_folder
 from referee.review.standings.summaries import Result, Summary, summary_of
 from referee.storage import logfile
 from referee.storage.archive import Archive
+from referee.storage.identity import Identity
 
 PATIENCE = 0.4  # seconds for which one look goes on reading logs. A page shows what there is, and asks again.
 
@@ -34,9 +36,23 @@ class Summaries(NamedTuple):
 
     @property
     def results(self) -> list[Result]:
-        """In the order in which they were played."""
-        results = (result for summary in reversed(self.by_folder.values()) for result in summary.results)
-        return sorted(results, key=lambda result: result.played)
+        """In the order in which they were played. Of two reviews of one game, only the later counts."""
+        counted: list[Summary] = []
+        reviewed: dict[object, list[Identity]] = defaultdict(list)  # by the video's fingerprint
+        for summary in self.by_folder.values():
+            if (identity := summary.identity) and identity.fingerprint:
+                if any(map(identity.is_same_game, reviewed[identity.fingerprint])):
+                    continue
+                reviewed[identity.fingerprint].append(identity)
+            counted.append(summary)
+        return sorted((result for summary in counted[::-1] for result in summary.results), key=lambda each: each.played)
+
+    def review_of(self, fingerprint: str) -> Path | None:
+        """The folder of the latest review of a video."""
+        summaries = self.by_folder.items()
+        return next(
+            (path for path, each in summaries if each.identity and each.identity.fingerprint == fingerprint), None
+        )
 
 
 class Index:

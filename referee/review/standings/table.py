@@ -39,6 +39,10 @@ class Appearance(NamedTuple):
         return "drew" if self.result.winner is None else "won" if self.result.winner == self.seat else "lost"
 
     @property
+    def rounds_to_win(self) -> int | None:
+        return self.result.rounds if self.outcome == "won" and self.result.from_the_start else None
+
+    @property
     def pace(self) -> float | None:
         """Cards a minute."""
         return self.performance.pace if self.performance.plays >= FEWEST_PLAYS else None
@@ -96,7 +100,7 @@ class Player:
             best("Fastest match", "{:.0f} cards a minute", lambda each: each.pace),
             best(f"Most cards in {BURST:g} seconds", "{}", lambda each: each.performance.burst),
             best("Quickest reaction", "{:.2f} s", lambda each: each.performance.quickest_reaction, -1),
-            best("Fewest rounds to a win", "{}", lambda each: each.result.rounds * (each.outcome == "won"), -1),
+            best("Fewest rounds to a win", "{}", lambda each: each.rounds_to_win, -1),
             best("Most wins in a row", "{}", streaks.get),
             best("Highest rating", "{}", lambda each: each.rating * (each.outcome == "won")),
         )

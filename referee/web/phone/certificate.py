@@ -1,6 +1,5 @@
 """A self-signed certificate, because browsers lend their camera only to HTTPS pages."""
 
-import tempfile
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
@@ -13,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from referee.base.folders import config_folder
-from referee.base.safe_writes import writing
+from referee.storage.files import PRIVATE, overwrite
 
 LIFETIME = timedelta(days=800)  # Apple refuses more than 825
 MARGIN = timedelta(days=2)  # for a phone whose clock differs
@@ -23,11 +22,7 @@ def certificate_for(addresses: Sequence[str]) -> Path:
     """A PEM file with the certificate and its key. It is kept while it serves, as each new one means a new warning."""
     path = config_folder() / "phone-certificate.pem"
     if not _still_serves(path, addresses):
-        with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:  # only its owner can read it
-                file.write(_new_certificate(addresses))
-            Path(file.name).replace(path)
+        overwrite(path, _new_certificate(addresses), PRIVATE)
     return path
 
 

@@ -8,8 +8,8 @@
 import { clock, element } from "./shared/common.js";
 
 const CARDS_IN_A_DECK = 52;
-const RESULTS = ["slap", "deal", "round_end", "match_end"];
-const TABS = { cards: "A card or a call", results: "A slap, the counts or the winner", missed: "Something you missed", undo: "Undo a correction" };
+const RESULTS = ["start", "slap", "deal", "round_end", "match_end"];
+const TABS = { cards: "A card or a call", results: "A slap, the counts, the winner or the names", missed: "Something you missed", undo: "Undo a correction" };
 // What can be added, and the fields that describe it.
 const MISSED = {
   slap: ["The slap", "player", "pile"],
@@ -23,6 +23,7 @@ const MISSED = {
   round_end: ["The end of the round", "player", "cards"],
   match_end: ["The end of the match", "player"],
 };
+const SEATS = ["At the bottom, or the left", "At the top, or the right"];
 const WHO = { slap: "Who was first?", round_end: "Who went out?", match_end: "Who won?" };
 
 const body = element("div", {});
@@ -84,7 +85,7 @@ function changeForm(events, id) {
   const change = (changes) => correct(chosen().id, changes, form);
   which.onchange = () => {
     const event = chosen();
-    const names = ["card", "player", "pile", "cards"].filter((name) => event.changeable.includes(name));
+    const names = ["card", "player", "pile", "cards", "players"].filter((name) => event.changeable.includes(name));
     const save = names.length ? [element("button", { className: "main" }, "Save the change")] : [];
     const buttons = element("div", { className: "buttons" }, ...save, ...verdicts(event).map(([text, changes]) => button(text, () => change(changes()))));
     fields.replaceChildren(...names.map((name) => field(name, event.type, event, event)), reasonField(), buttons);
@@ -93,12 +94,14 @@ function changeForm(events, id) {
   const verdicts = (event) => [
     ["overruled", event.waived ? "Reinstate the call" : "Overrule the call", () => ({ overruled: !event.waived })],
     ["foul", "It was a foul", () => ({ ...differences(form, event), foul: true })],
+    ["players", "Swap the names", () => ({ players: [...event.players].reverse() })],
     ["removed", "It never happened", () => ({ removed: true })],
   ].filter(([name]) => event.changeable.includes(name) || (name === "overruled" && event.waived)).map((verdict) => verdict.slice(1));
   form.onsubmit = (submit) => {
     submit.preventDefault();
     const changes = differences(form, chosen());
     if (Object.keys(changes).length) change(changes);
+    else if (chosen().cards && !answers(form).cards) trouble.textContent = "Give both counts.";
     else if (chosen().cards) change({ cards: chosen().cards }); // which makes an estimate exact
     else trouble.textContent = "Nothing is different yet: change what the referee got wrong.";
   };
@@ -142,6 +145,7 @@ function field(name, kind, now, anchor) {
   if (name === "card") return labelled("The card", card("like 10H, or ten of hearts"));
   if (name === "on") return labelled("It went on", card(kind === "move" ? "a card, or nothing for a gap" : "like 10H"));
   if (name === "pile") return labelled("The pile", choice(name, [...unsaid, ...anchor.piles.entries()], now.pile));
+  if (name === "players") return element("div", {}, ...SEATS.map((seat, n) => labelled(seat, element("input", { name: `name${n}`, value: now.players[n], maxLength: 40, required: true }))));
   if (name === "cards") return countsField(now.cards);
   const draw = kind === "match_end" ? [["draw", "Nobody: a draw"]] : [];
   return labelled(WHO[kind] ?? "Who?", choice(name, [...unsaid, ...log.players.entries(), ...draw], now.player));
@@ -157,12 +161,13 @@ const reasonField = () => labelled("Why (optional)", element("input", { name: "r
 
 // The fields that are filled in, as changes.
 function answers(form) {
-  const { card, on, player, pile, first, second } = Object.fromEntries(new FormData(form));
+  const { card, on, player, pile, first, second, name0, name1 } = Object.fromEntries(new FormData(form));
   return {
     ...(card?.trim() && { card: card.trim() }),
     ...(on?.trim() && { on: on.trim() }),
     ...(player && (player === "draw" ? { draw: true } : { player: Number(player) })),
     ...(pile && { pile: Number(pile) }),
+    ...(name0 && { players: [name0, name1] }),
     ...(first && second && { cards: [Number(first), Number(second)] }),
   };
 }

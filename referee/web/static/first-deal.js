@@ -4,9 +4,11 @@ import { $, act, write } from "./shared/common.js";
 const DECK = 52;
 const form = $("first-deal");
 const counts = [form.elements.first, form.elements.second];
+let offered = null; // only a new suggestion replaces what has been typed
 
 export function showFirstDeal(view) {
-  if (form.hidden && view.firstDeal) counts.forEach((count, player) => (count.value = view.firstDeal[player]));
+  if (view.firstDeal && String(view.firstDeal) !== offered) counts.forEach((count, player) => (count.value = view.firstDeal[player]));
+  offered = String(view.firstDeal);
   form.hidden = !view.firstDeal;
   view.players.forEach((name, player) => write($(`dealt${player}`), name));
 }

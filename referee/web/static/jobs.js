@@ -41,7 +41,8 @@ function item({ number, title, state, message, advice, picture, report, file }) 
       element("p", {}, "This frame had the most cards that I could find. Any that I found are outlined."),
     );
   }
-  const buttons = [element("button", { onclick: dismiss }, running ? "Cancel" : "Dismiss")];
+  const buttons = [element("button", { onclick: dismiss }, running || state === "asking" ? "Cancel" : "Dismiss")];
+  if (state === "asking") buttons.unshift(element("button", { onclick: () => post(address("agree-to-job"), { number }) }, "Replace that review"));
   if (report) buttons.unshift(element("a", { href: address(report), target: "_blank" }, "Open the report"));
   if (file) buttons.unshift(element("a", { href: address(file) }, "Save it"));
   return element("li", { className: "job" }, ...parts, element("div", {}, ...buttons));

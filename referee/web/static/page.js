@@ -47,7 +47,7 @@ function show(latest, heard) {
   for (const text of view.notices) if (noticed.size < noticed.add(text).size) notice(text);
   $("sound").hidden = canSpeak() || view.loudspeaker;
   $("privacy").classList.toggle("recording", view.recording);
-  write($("privacy"), view.recording ? "● Recording" : "No video is kept");
+  write($("privacy"), view.recording ? "● Recording" : "Not recording");
   write($("record"), view.recording ? "Stop recording" : "Record");
   $("record").hidden = !view.folder;
   view.calls.forEach((call, n) => showCall(call, heard[n]));

@@ -4,7 +4,8 @@ import { $, act, element, get } from "./shared/common.js";
 import { nameSeats } from "./piles.js";
 
 const FIRST_QUESTIONS = 3;
-const CARDS_IN_A_DECK = 52;
+const EVEN_SHARE = 26; // cards
+const USUAL_HEAD_START = 22;
 const form = $("choices").elements;
 const names = () => [form.player0.value, form.player1.value];
 let choices = null;
@@ -37,9 +38,16 @@ function offerHints(players, hints) {
   form.hints.value = players.includes(hints) ? hints : "";
 }
 
+function showHeadStart(players, held) {
+  const fewest = Math.min(...held);
+  form.ahead.replaceChildren(element("option", { value: "" }, "nobody"), ...players.map((name) => element("option", { value: name }, name)));
+  form.ahead.value = fewest < EVEN_SHARE ? players[held.indexOf(fewest)] : "";
+  form.ahead_cards.value = fewest < EVEN_SHARE ? fewest : USUAL_HEAD_START;
+}
+
 // Only what has changed is written, so that a name that is half typed is left alone.
 export function showSettings({ players, rules, voice, ...others }) {
-  const latest = { ...others, ...rules, first_deal: rules.first_deal[0], player0: players[0], player1: players[1], voice: listVoice(voice ?? "").value };
+  const latest = { ...others, ...rules, first_deal: String(rules.first_deal), player0: players[0], player1: players[1], voice: listVoice(voice ?? "").value };
   for (const [name, value] of Object.entries(latest)) {
     const control = form.namedItem(name);
     if (control && value !== shown[name]) control[control.type === "checkbox" ? "checked" : "value"] = value ?? "";
@@ -47,18 +55,21 @@ export function showSettings({ players, rules, voice, ...others }) {
   const namesChanged = latest.player0 !== shown.player0 || latest.player1 !== shown.player1;
   if (namesChanged) nameSeats(players);
   if (namesChanged || latest.hints !== shown.hints) offerHints(players, latest.hints);
+  if (namesChanged || latest.first_deal !== shown.first_deal) showHeadStart(players, rules.first_deal);
+  $("head-start").hidden = rules.game === "speed";
+  $("head-start-cards").hidden = rules.game === "speed" || !form.ahead.value;
   shown = latest;
   // Most of Spit's rules mean nothing in Speed.
-  for (const name of [...Object.keys(choices.questions), "claim", "first_deal"]) {
+  for (const name of [...Object.keys(choices.questions), "claim"]) {
     form[name].closest("label").hidden = rules.game === "speed" && !choices.speed_switches.includes(name);
   }
 }
 
 function save(control) {
-  const { name, type, checked, valueAsNumber } = control;
+  const { name, type, checked } = control;
   const value = type === "checkbox" ? checked : control.value;
   if (name.startsWith("player")) return act("settings", { players: names() });
-  if (name === "first_deal") return act("rules", { switches: { first_deal: [valueAsNumber, CARDS_IN_A_DECK - valueAsNumber] } });
+  if (name.startsWith("ahead")) return act("head-start", form.ahead.value ? { name: form.ahead.value, cards: form.ahead_cards.valueAsNumber } : { name: shown.player0, cards: EVEN_SHARE });
   return name in choices.settings.rules ? act("rules", { switches: { [name]: value } }) : act("settings", { [name]: value });
 }
 
