@@ -19,6 +19,7 @@ from referee.storage.logfile import NAME, last_played, read_log
 from referee.storage.match_files import holds_as_an_old_copy
 
 RESUMES_WITHIN = timedelta(hours=3)
+_MOVED_ASIDE = "[!.]*/????-??-??-??????*"  # a match that made way for another in its folder
 
 
 class Past(NamedTuple):
@@ -42,7 +43,7 @@ class Archive:
     def folders(self) -> list[Path]:
         """The newest first."""
         dated = []
-        for folder in (*self.root.glob("[!.]*"), self.root):
+        for folder in (*self.root.glob("[!.]*"), *self.root.glob(_MOVED_ASIDE), self.root):
             with suppress(OSError):
                 if not folder.name.startswith("earlier") or not holds_as_an_old_copy(self.root, folder):
                     dated.append((_written_at(folder), folder))

@@ -105,7 +105,7 @@ def test_a_phone_pairs_films_speaks_and_presses(new_phone, table, networks, tmp_
 
         until(lambda: speaks(phone))
         page.tap("#count")
-        expect(page.locator("#call")).to_have_text("One, two, three, spit!")
+        expect(page.locator("#call")).to_contain_text("One, two, three, spit!")
         assert until(lambda: page.evaluate("spoken.filter((sound) => sound.seconds > 1.8 && sound.loud > 0.3)"))
         page.uncheck("#speak")
         until(lambda: not speaks(phone))

@@ -73,6 +73,6 @@ def test_the_second_releases_home_opens_whole(home):
 
 
 def test_a_card_that_was_logged_under_others_lies_under_them():
-    lines = read_lines(RELEASED / "4890266" / "under")
+    lines = read_lines(RELEASED / "under")
     buried = next(line for line in lines if isinstance(line, Landing) and line.under)
     assert rejudged(lines[: buried.id + 1]).state.top(buried.pile, buried.under) == buried

@@ -9,7 +9,7 @@ from referee.review.report.explanation import in_short
 from referee.review.report.footage import Footage
 from referee.review.report.page import entries_of
 from referee.review.report.stills import still
-from referee.speech.written import shown
+from referee.speech.written import with_suits
 from referee.tracking.foul_confidence import LET_GO, NO_RACE, NO_SPIT, ON_THAT_CARD, READ_RIGHTLY
 from tests.helpers.command import referee, refused
 from tests.helpers.logs import log_of, of_type
@@ -26,7 +26,7 @@ def folder(reviewed_copy):
 def test_a_foul_is_explained_with_what_was_seen_and_weighed_and_the_frames(folder):
     (foul,) = of_type(log_of(folder), "foul")
     run = referee("explain", folder, foul["id"], encoding="utf-8")
-    card = shown(FOUL["card"])
+    card = with_suits(FOUL["card"])
     assert f"{card} at pile {FOUL['pile']}, let go" in run.stdout
     assert f"What I weighed about {card}" in run.stdout
     assert all(condition in run.stdout for condition in (LET_GO, ON_THAT_CARD, READ_RIGHTLY, NO_RACE, NO_SPIT))
@@ -55,7 +55,7 @@ def test_a_disputed_card_keeps_the_frame_in_which_it_was_read(folder):
     referee("correct", folder, foul["id"], "--card", "9C")
     entry = next(entry for entry in entries_of(read_match(folder)) if entry.moment.event.id == foul["id"])
     after = entry.exhibit.shots[-1]
-    assert after.label == f"After: {shown(FOUL['card'])} as I read it, corrected to 9♣"
+    assert after.label == f"After: {with_suits(FOUL['card'])} as I read it, corrected to 9♣"
     assert still(Footage.in_folder(folder), after).legible
 
 

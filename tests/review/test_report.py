@@ -76,7 +76,7 @@ def test_alone_on_a_phone_it_is_complete(browser, review, tmp_path, scripts_run)
     shutil.copy(review / "report.html", tmp_path)
     phone = {"viewport": {"width": 390, "height": 800}, "java_script_enabled": scripts_run}
     page, trouble = opened(browser, tmp_path / "report.html", **phone)
-    expect(page.locator("header")).to_contain_text(f"{read_match(review).played:%B %Y} · round.mp4")
+    expect(page.locator("header")).to_contain_text(f"{read_match(review).played:%B %Y} · family rules")
     expect(page.locator("#player")).to_be_hidden()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     frame = page.locator("#calls .foul img").first
@@ -138,7 +138,7 @@ def test_the_clips_and_the_annotated_video_follow_a_correction(tmp_path):
     blue, green, red = next(Video(tmp_path / "annotated.mp4", 3).frames()).picture.T.astype(int)
     assert np.sum((green > 190) & (red < 110) & (blue < 140)) > 500  # the cards are still outlined
     page = (tmp_path / "report.html").read_text("utf-8")
-    assert (page.count("data:image/jpeg"), "<mark>overruled</mark>" in page, "· round.mp4" in page) == (3, True, True)
+    assert (page.count("data:image/jpeg"), "<mark>overruled</mark>" in page, "round.mp4" in page) == (3, True, False)
 
 
 @pytest.mark.slow
@@ -147,7 +147,7 @@ def test_deleting_the_footage_leaves_other_peoples_files(review, tmp_path):
     shutil.copy(DEMO, tmp_path / "clips" / "birthday.mp4")
     delete_footage(tmp_path)
     left = {path.name for path in tmp_path.rglob("*.*")}
-    assert left == {"birthday.mp4", "events.jsonl", "events.csv", "trace.jsonl"}
+    assert left == {"birthday.mp4", "events.jsonl", "events.csv", "trace.jsonl", "match-files.json"}
 
 
 @pytest.mark.slow

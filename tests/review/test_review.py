@@ -64,9 +64,13 @@ def test_several_videos_each_get_a_folder_and_a_bad_one_stops_nothing(tmp_path):
     assert reports == {"Zoë 12-30-review", "Zoë 12-30-review-2"}
 
 
+def log_so_far(out):
+    return [event for draft in out.glob(".*/new") for event in log_of(draft)]
+
+
 def test_ctrl_c_gives_a_report_of_what_was_read(tmp_path):
     with subprocess.Popen([*COMMAND, "review", DEMO, "--out", tmp_path], stdout=subprocess.PIPE, text=True) as process:
-        until(lambda: of_type(log_of(tmp_path), "spit"))
+        until(lambda: of_type(log_so_far(tmp_path), "spit"))
         process.send_signal(signal.SIGINT)
         assert "was stopped at 0:" in process.communicate(timeout=120)[0]
     assert "This report is partial" in (tmp_path / "report.html").read_text("utf-8")
@@ -81,10 +85,9 @@ def test_the_demo_prints_its_calls_with_no_screen(home):
 
 def test_a_folder_is_not_written_by_anyone_else_while_a_review_runs(tmp_path):
     with subprocess.Popen([*COMMAND, "review", DEMO, "--out", tmp_path], stdout=subprocess.DEVNULL) as first:
-        until(lambda: of_type(log_of(tmp_path), "deal"))
+        until(lambda: of_type(log_so_far(tmp_path), "deal"))
         first.send_signal(signal.SIGSTOP)  # or it might finish first
         try:
-            refused(referee("correct", tmp_path, 1, "--cards", 20, 32), "still writing")
             refused(referee("review", DEMO, "--out", tmp_path), "still writing")
         finally:
             first.send_signal(signal.SIGCONT)

@@ -34,6 +34,7 @@ from tests.helpers.samples import FOUL, contents, start_of_the_demo
 
 pytestmark = pytest.mark.slow
 AROUND_THE_FOUL = ReviewOptions(FOUL["t"] - 2.4, FOUL["t"] + 1.2, None, Extras(clips=True))
+WHOLE = ReviewOptions(0, None, None, Extras())
 A_MOMENT = ReviewOptions(FOUL["t"] - 2.4, FOUL["t"] - 0.5, None, Extras())
 
 
@@ -64,7 +65,7 @@ def test_an_earlier_review_is_moved_aside_whole(run, folder, capsys):
     assert contents(folder / "earlier") == before
     assert Archive(folder).folders() == [folder]
     assert "moved to" in capsys.readouterr().out
-    assert not run(folder / "video.mp4", folder)
+    assert not run(folder / "video.mp4", folder, WHOLE)
     assert "choose another folder" in capsys.readouterr().err
 
 
@@ -91,7 +92,7 @@ def test_the_users_own_clips_and_video_are_left_alone(run, folder):
 def test_a_video_with_no_table_moves_nothing(run, folder, tmp_path, capsys):
     before = contents(folder)
     write_video((Frame(n / 30, np.zeros((90, 160, 3), np.uint8)) for n in range(9)), tmp_path / "dark.mp4", (160, 90))
-    assert not run(tmp_path / "dark.mp4", folder)
+    assert not run(tmp_path / "dark.mp4", folder, WHOLE)
     assert "no Spit table" in capsys.readouterr().err
     assert contents(folder) == before
 
@@ -152,7 +153,7 @@ def test_another_game_is_never_an_old_copy_and_deleting_takes_only_the_matchs_ow
     (tmp_path / "other").rename(folder / "earlier-today-review")
     (folder / "earlier drafts").mkdir()
     (folder / "earlier drafts" / "report.html").write_text("mine")
-    assert run(start_of_the_demo(tmp_path / "cy-and-di.mp4", 0.3), folder, ReviewOptions(0, None, None, Extras()))
+    assert run(start_of_the_demo(tmp_path / "cy-and-di.mp4", 0.3), folder, WHOLE)
     assert sorted(read_match(each).video_name for each in Archive(folder).folders()) == [
         "cy-and-di.mp4",
         *[DEMO.name] * 2,
@@ -183,7 +184,7 @@ def test_a_spreadsheet_with_the_users_notes_is_theirs(folder, has_list):
 def test_a_game_that_an_earlier_release_took_for_an_old_copy_is_a_match_again(run, folder, tmp_path):
     (folder / LIST).unlink()
     out = tmp_path / "out"
-    assert run(start_of_the_demo(tmp_path / "b.mp4", 0.3), out, ReviewOptions(0, None, None, Extras()))
+    assert run(start_of_the_demo(tmp_path / "b.mp4", 0.3), out, WHOLE)
     (out / LIST).unlink()
     shutil.copytree(out, tmp_path / "same")
     (tmp_path / "same").rename(out / "earlier-2")
