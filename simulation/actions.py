@@ -15,6 +15,7 @@ FOLLOWING_HEIGHT = 0.4  # card widths, of a card that waits for the one before i
 FOLLOWER_WAITS = 0.6  # seconds at most
 POISED_HEIGHT = (0.08, 0.45)  # card widths, at least and at most
 SPLAYED = (-0.6, -0.2)  # likewise, by which one card lies beside another that is carried with it
+DRAGGED = (2.0, 4.5)  # likewise, from the middle of the table to where a pile is taken
 PAT_REACH = (-0.1, 0.5)  # likewise, of the fingertips past the middle of a card that they press down
 
 
@@ -158,6 +159,18 @@ class Actions(OwnCardActions):
 
     def lift_hand(self) -> Script:
         yield from wait(self._manner.slap_press)
+        yield from self.handling.withdraw()
+
+    def drag_home(self, pile: int) -> Script:
+        """Pulls a whole pile to somewhere on the player's own side, perhaps onto their row."""
+        stage, start = self._stage, self._stage.seating.pile(pile)
+        yield from self.handling.reach(start, low=True, hurry=1.5)
+        home = complex(stage.rng.uniform(-2, 2)) - stage.rng.uniform(*DRAGGED) * self._hand.person.forwards
+        lies = {card: stage.lie_of(card) for card in stage.position.centre[pile]}
+        goals = {card: Lie(lie.spot + home - start, lie.turn) for card, lie in lies.items()}
+        for card, lie in lies.items():  # so that they slide over any others
+            stage.put(card, lie)
+        yield from self.handling.push(goals, home - start, stage.rng.uniform(0.3, 0.8))
         yield from self.handling.withdraw()
 
     def _call(self, card: Card, pile: int) -> str:

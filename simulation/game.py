@@ -25,6 +25,7 @@ from simulation.players import Race
 from simulation.stage import Stage
 
 REACH_FOR_STOCK = 1.0  # seconds before the word
+BEFORE_DRAGGING = (0.4, 1.0)  # seconds, at least and at most
 LONE_SPITS = 1.5  # at a jam, as a multiple of a player's chance of a rare foul at a play
 MOST_IDLE_SPITS = 60  # in a row, after which a game of Speed is given up as a draw
 
@@ -166,7 +167,12 @@ class Director:
             yield from self._players[player].slap(at)
             if player == first:
                 stage.note("slap", player=player, pile=at, contested=contested)
-            yield from self._players[player].lift_hand()
+            own = pile if player == first else 1 - pile
+            if stage.habits.drags_home and stage.position.centre[own]:
+                yield from wait(stage.rng.uniform(*BEFORE_DRAGGING))
+                yield from self._players[player].drag_home(own)
+            else:
+                yield from self._players[player].lift_hand()
 
         behind = stage.rng.uniform(0.1, 0.4) if both else 1.0
         yield from together(slap(first, pile), after(behind, slap(1 - first, pile if contested else 1 - pile)))

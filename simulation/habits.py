@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from simulation.chance import pick
 
-SPRINTERS = 0.1  # their share of all pairs
+SPRINTERS, DRAGGERS = 0.1, 0.5  # their shares of all pairs
 
 
 class Waits(StrEnum):
@@ -81,6 +81,7 @@ class Habits:
     crossed: bool = False  # each spits on their right
     tidies: bool = False  # they make tableau moves before the first spit
     stops_at_call: bool = False  # they freeze after a foul, until it is taken back
+    drags_home: bool = False  # each pulls their pile away straight after the slap
     passes: float = 0.0  # the chance, at each move, that both overlook what is left and spit
     onlooker: bool = False  # a third person reaches in now and then
 
@@ -111,7 +112,8 @@ def any_habits(rng: Generator) -> Habits:
         passes=_sometimes(rng, 0.3, 0.02),
         onlooker=rng.random() < 0.25,
     )
-    return habits.sprinting() if rng.random() < SPRINTERS else habits
+    habits = habits.sprinting() if rng.random() < SPRINTERS else habits
+    return replace(habits, drags_home=rng.random() < DRAGGERS)
 
 
 def any_manner(rng: Generator) -> Manner:

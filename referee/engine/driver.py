@@ -22,6 +22,7 @@ from referee.table.layout import Layout
 from referee.table.looks import FoundTable, Look, LookWanted
 from referee.table.moves import Found
 from referee.table.sighting import Sighting
+from referee.table.update import Update
 from referee.tracking.log_sync import Logged, LoggedTable
 from referee.tracking.tracker import Tracker
 
@@ -53,6 +54,7 @@ class Referee:
         self.view = TableView.logged(self.state.layout) if self.state.layout else None
         self.tracker: Tracker | None = None
         self.sighting: Sighting | None = None  # the latest
+        self.update: Update | None = None  # likewise
         self._legibility = Legibility()
         self._card_seen_at = 0.0
         self._layout_checked_at = -math.inf
@@ -158,6 +160,7 @@ class Referee:
         if self._legibility.is_poor:
             self.judge.see_poorly("strange_deck")
         before, update = self.state, tracker.update(sighting)
+        self.update = update
         assert self.view
         piles_to_reset = self.judge.see(update, self.view)
         # A pile that is as the log left it shows that little happened in the break, so the tableaus may be too.

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+from referee.judge import taking
 from referee.judge.calls import let_stand
 from referee.judge.events import Claimed, Doubt, EarlySlap, Resume, Slap, SlapCall, TooClose
 from referee.judge.log import Log
 from referee.judge.results import round_result, speed_result, what_follows
 from referee.judge.rulings import call_fields
-from referee.judge.slaps import first_slap, is_answered, may_be_beaten_unseen
+from referee.judge.slaps import first_slap, is_answered, may_be_beaten_unseen, slap_as_taken
 from referee.judge.state import State, owner_of
 from referee.rules.endings import Claim, Ending, ending
 from referee.rules.landings import UNREAD
@@ -37,6 +38,9 @@ MID_ROUND_AFTER = 3.0  # since a hand left a pile, with the round still going on
 def watch_round(log: Log, update: Update, framing: Framing) -> None:
     if not any(update.tableaus):
         _watch_tally(log, update)
+        return
+    if log.state.phase in ("playing", "claiming") and taking.piles_are_gone(log.state, update):
+        _close_as_taken(log, update, framing)
         return
     if log.state.phase == "playing":
         _watch_for_the_end(log, update, framing)
@@ -69,10 +73,31 @@ def accept_last_card(log: Log) -> None:
             log.write(Claimed(t=card.t + AFTER_LAST_CARD, cleared=end.cleared, claim=end.claim, player=end.player))
 
 
+def _close_as_taken(log: Log, update: Update, framing: Framing) -> None:
+    state, taken_at = log.state, taking.taken_at(update)
+    out = taking.who_went_out(update)
+    if state.claim is None and out is not None and (end := _ending(state, out, jammed=False, slapping=False)):
+        log.write(
+            Claimed(
+                t=min(_last_laid_at(state, out) + AFTER_LAST_CARD, taken_at),
+                cleared=out,
+                claim=end.claim,
+                player=end.player,
+            )
+        )
+    claim = log.state.claim
+    slap = None
+    if all(state.landings) and (claim is None or claim.claim in (Claim.SLAP, Claim.PICK)):
+        slap = slap_as_taken(update, since=claim.t if claim else taken_at - taking.JUST_BEFORE)
+    close_round(log, slap and slap.changed(outline=framing.outline_around(update.piles_at[slap.pile])))
+
+
 def _watch_claim(log: Log, update: Update, framing: Framing, claim: Claimed) -> None:
     state = log.state
     since = state.too_close.decided + CALL_HEARD if state.too_close else claim.t  # slaps before this are void
     waited = state.seconds_watched(since, log.now)
+    if any(update.taken):
+        return  # it will soon be seen who has it
     if _play_goes_on(state, update, claim, since):
         gathered = log.now - max(update.piles_read_at) > CENTRE_GONE
         if gathered:  # so these are the next round's cards
@@ -82,7 +107,7 @@ def _watch_claim(log: Log, update: Update, framing: Framing, claim: Claimed) -> 
     elif claim.claim in (Claim.TAKE, Claim.MATCH):
         if waited > MISSED_CARD_SHOWS:
             close_round(log)
-    elif slap := first_slap(_presses(state, update), update, since, only=claim.player):
+    elif slap := first_slap(update, since, only=claim.player):
         slap = slap.changed(outline=framing.outline_around(update.piles_at[slap.pile]))
         if may_be_beaten_unseen(slap, update, since) or _follows_a_break(state, slap.t):
             close_round(log)

@@ -1,38 +1,69 @@
-"""Who slapped first, from the hands that the tracker saw stop on the piles."""
+"""Who slapped first. A fitted model weighs each hand that came over a pile, and the players' own taking outranks it."""
 
+import json
 from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
+import numpy as np
+
+from referee.base.arrays import Array
+from referee.base.folders import SHIPPED
+from referee.judge import taking
 from referee.judge.events import SlapCall
 from referee.judge.rulings import call_fields
-from referee.table.update import Press, Update
+from referee.table.update import Press, Reach, Update
 
-OTHER_HAND_ARRIVES = 0.7  # seconds within which a slap is answered
-COMES_AGAIN = 1.3  # seconds within which a hand that had only brought a card comes back to slap
-FINGERS_LINGER = 3.0  # seconds for which fingers that nobody answers wait for a plainer slap
+WEIGHTS = SHIPPED / "slap-model.json"  # `python -m models.training.slaps` fits them
+
+# Chances.
+IS_A_SLAP, LIKELY_A_SLAP = 0.9, 0.6  # that any of the reaches was one: to say so at once, and when no better has come
+SURE_AT_ONCE, SURE_ENOUGH = 0.99, 0.9  # of who gets which pile: to say so at once, and when they leave the piles lying
+AS_TAKEN = 0.99  # the confidence in a slap that the players have settled
+# Seconds.
+LAST_CARD_ON_ITS_WAY = 0.25  # before a slap would count, from when a reach is weighed
+REACTION = (0.1, 0.4)  # after it would: the least that a slap takes, and beyond which the time says no more
+OTHER_HAND_ARRIVES = 0.7
+DECIDED_AFTER = 0.9  # from a slap, so that the other hand has been weighed too
+PILES_TAKEN_WITHIN = 2.5  # for which an unsure call waits, in case the players settle it
+EARLIER = 0.1  # by which something must precede a slap to cast doubt on it
+LATEST_WEIGHED = 3  # reaches, after which their order says no more
 LUNGE = 1.0  # card widths; a hand that stops after less has only shifted
-CLEAR_SHARE = 0.62  # of the pile, that the first hand must have had to itself
-CLEAR_FRAMES = 2  # by which it must have been ahead
-BY_OVERLAP = 0.8  # the confidence in a slap that only the hand underneath decides
-EARLIER = 0.1  # seconds by which something must precede a slap to cast doubt on it
 
 
-def first_slap(presses: Sequence[Press], update: Update, since: float, only: int | None) -> SlapCall | None:
-    """The first slap after `since`, once the other hand has had time to arrive. In a pick, `only` one player counts."""
-    later = [press for press in presses if press.down > since]
-    slaps = [press for press in later if only in (None, press.player) and _may_be_a_slap(press, later)]
-    if not slaps:
+class Weighed(NamedTuple):
+    reach: Reach  # the likeliest to have been the slap
+    confidence: float  # in who gets which pile
+    slapped: float  # the chance that any reach was a slap
+
+
+def first_slap(update: Update, since: float, only: int | None) -> SlapCall | None:
+    """The first slap after `since`, once there has been time to weigh it. In a pick, `only` one player counts."""
+    best = _weighed(update, since, only)
+    if best is None or best.reach.pile in update.changing:  # the hand may have laid a card
         return None
-    first = min(slaps, key=lambda press: (not (press.flat or is_answered(press, later)), press.down, -press.share))
-    may_have_laid_a_card = first.pile in update.changing
-    if update.t - first.down < _seconds_to_wait(first, later) or may_have_laid_a_card:
+    waited = update.t - best.reach.t
+    is_plain = best.confidence >= SURE_AT_ONCE and best.slapped >= IS_A_SLAP
+    if waited < (DECIDED_AFTER if is_plain else PILES_TAKEN_WITHIN):
         return None
-    if only is not None:
-        return _call(first, only, contested=False, confidence=first.share)
-    if any(_was_there_before(press, first) for press in later):
-        return _call(first, None, contested=True)
-    if not first.contested and not first.tangled:
-        return _call(first, first.player, False, _margin(first), confidence=first.share)
-    return _contest(first, update.frame_time)
+    if best.confidence < SURE_ENOUGH and only is None:
+        return _call(best.reach, None, update, 0.0, "Both hands arrived together, and neither is plainly underneath.")
+    why = "This hand covered the pile first" + (
+        ", and lies underneath." if best.reach.underneath == best.reach.player else "."
+    )
+    return _call(best.reach, best.reach.player, update, best.confidence, why)
+
+
+def slap_as_taken(update: Update, since: float) -> SlapCall | None:
+    """The players have settled it. The hands say when it was and on which pile, and whose only if the piles do not."""
+    taken_at, best = taking.taken_at(update), _weighed(update, since, None)
+    gone_first = next(pile for pile, taken in enumerate(update.taken) if taken and taken.t == taken_at)
+    reach = best.reach if best else Reach(taken_at, 0, gone_first, (), None)
+    if (player := taking.who_has(reach.pile, update)) is not None:
+        return _call(reach, player, update, AS_TAKEN, "This player took this pile home.")
+    if best and best.confidence >= SURE_ENOUGH:
+        return _call(reach, reach.player, update, best.confidence, "This hand covered the pile first.")
+    return None
 
 
 def is_answered(press: Press, presses: Sequence[Press]) -> bool:
@@ -49,67 +80,63 @@ def may_be_beaten_unseen(slap: SlapCall, update: Update, since: float) -> bool:
     return since < read_at < slap.t - EARLIER and not hand_was_seen and not slap.contested
 
 
-def _may_be_a_slap(press: Press, presses: Sequence[Press]) -> bool:
-    """A palm that stays is one. Anything less may be a hand that was bringing a card as the round ended."""
-    if press.flat and press.held:
-        return True
-    if press.tangled and not (press.flat or press.held):  # fingers that met the last card's hand, and drew back
-        return False
-    own = (other for other in presses if other.player == press.player and other.lunge >= LUNGE and not other.tangled)
-    comes_again = not press.contested and any(0 < other.down - press.down < COMES_AGAIN for other in own)
-    return press.lunge >= LUNGE and not comes_again and (press.flat or press.held or is_answered(press, presses))
+def in_the_running(reaches: Sequence[Reach], since: float) -> list[Reach]:
+    return [reach for reach in reaches if reach.t > since - LAST_CARD_ON_ITS_WAY]
 
 
-def _seconds_to_wait(press: Press, presses: Sequence[Press]) -> float:
-    if press.flat and press.held:
-        return OTHER_HAND_ARRIVES
-    return COMES_AGAIN if press.flat or is_answered(press, presses) else FINGERS_LINGER
+def inputs_of(reaches: Sequence[Reach], since: float) -> Array:
+    """The model's, with a row for each reach."""
+    return np.array(
+        [
+            (
+                *reach.signs,
+                min(reach.t - since, REACTION[1]),
+                reach.t - since < REACTION[0],
+                min(n, LATEST_WEIGHED) / LATEST_WEIGHED,
+                1,
+            )
+            for n, reach in enumerate(reaches)
+        ]
+    )
 
 
-def _was_there_before(press: Press, slap: Press) -> bool:
-    """Whether the other player's hand lay on the pile first, and went out of sight only as this one came."""
-    rival = (press.player, press.pile) == (1 - slap.player, slap.pile)
-    return rival and press.down < slap.down - EARLIER < press.up
+def _weighed(update: Update, since: float, only: int | None) -> Weighed | None:
+    """None unless there has probably been a slap. Against each reach stands the chance that none was."""
+    reaches = [reach for reach in in_the_running(update.reaches, since) if only in (None, reach.player)]
+    if not reaches:
+        return None
+    odds = np.exp(inputs_of(reaches, since) @ _weights())
+    slapped = float(odds.sum() / (1 + odds.sum()))
+    if slapped < LIKELY_A_SLAP:
+        return None
+    own_side = np.array([reach.player == reach.pile for reach in reaches])
+    agreeing = own_side if odds[own_side].sum() > odds[~own_side].sum() else ~own_side
+    return Weighed(reaches[int((odds * agreeing).argmax())], float(odds[agreeing].sum() / odds.sum()), slapped)
 
 
-def _contest(first: Press, frame_time: float) -> SlapCall:
-    """The hands met, so the times on the way in and the overlap must agree."""
-    underneath, lead = first.underneath, first.lead
-    within_frames = first.tangled if lead is None else lead < CLEAR_FRAMES * frame_time
-    if first.share < CLEAR_SHARE or within_frames:
-        if underneath == 1 - first.player and not first.tangled:  # this hand was seen down alone, so they disagree
-            underneath = None
-        confidence = 0.0 if underneath is None else BY_OVERLAP
-        return _call(first, underneath, True, lead and abs(lead), underneath, confidence)
-    if underneath == 1 - first.player and first.contested:
-        if lead is None or first.tangled:
-            return _call(first, None, True, lead, underneath)
-        underneath = None  # the hand was seen down before the other came, and colours can mislead
-    return _call(first, first.player, first.contested, _margin(first), underneath, first.share)
-
-
-def _margin(first: Press) -> float | None:
-    return first.lead if first.lead and first.lead > 0 else None
-
-
-def _call(
-    first: Press,
-    player: int | None,
-    contested: bool,
-    margin: float | None = None,
-    underneath: int | None = None,
-    confidence: float = 0.0,
-) -> SlapCall:
-    if player is None:
-        why = "Both hands arrived together, and neither is plainly underneath."
-    else:
-        why = "This hand covered the pile first" + (", and lies underneath." if underneath == player else ".")
+def _call(first: Reach, player: int | None, update: Update, confidence: float, why: str) -> SlapCall:
+    rivals = [r for r in update.reaches if r.player != first.player and abs(r.t - first.t) < OTHER_HAND_ARRIVES]
+    answer = next((rival for rival in rivals if rival.t > first.t), None)
+    margin = round(answer.t - first.t, 3) if answer and player == first.player else None
     return SlapCall(
-        t=first.down,
+        t=first.t,
         player=player,
         pile=first.pile,
-        contested=contested,
-        margin=None if margin is None else round(margin, 3),
-        underneath=underneath,
-        **call_fields(confidence, (first.down, first.down + (margin or 0)), why),
+        contested=player != first.player or _is_contested(first, answer, update),
+        margin=margin,
+        underneath=first.underneath,
+        **call_fields(confidence, (first.t, first.t + (margin or 0)), why),
     )
+
+
+def _is_contested(first: Reach, answer: Reach | None, update: Update) -> bool:
+    """The second hand may be taken for part of the first, and then shows only by the arms' meeting."""
+    if answer:
+        return answer.pile == first.pile
+    own = (press for press in update.presses if (press.player, press.pile) == (first.player, first.pile))
+    return any(press.contested and abs(press.down - first.t) < OTHER_HAND_ARRIVES for press in own)
+
+
+@cache
+def _weights() -> Array:
+    return np.array(json.loads(WEIGHTS.read_text())["weights"])

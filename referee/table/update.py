@@ -21,9 +21,26 @@ class Press:
     squaring: bool  # it slid about, as a hand does that tidies a heap
     share: float  # how much of the covered pile was under this hand as it came down
     contested: bool  # the other player's hand was at this pile too
-    tangled: bool  # the arms had already met, so it is not known whose hand is where
-    underneath: int | None  # whose hand was seen to lie under the other's
-    lead: float | None  # by how many seconds it was ahead of the other player's hand
+
+
+@dataclass(frozen=True)
+class Reach:
+    """A hand came over a centre pile."""
+
+    t: float
+    player: int
+    pile: int
+    signs: tuple[float, ...]  # of how both hands moved, for the slap model
+    underneath: int | None  # whose hand was then seen to lie under the other's
+
+
+@dataclass(frozen=True)
+class Taken:
+    """A whole centre pile has gone."""
+
+    t: float
+    lies_with: int | None  # the player on whose side its cards have since been read
+    last_hand: int | None  # that covered it
 
 
 @dataclass(frozen=True)
@@ -33,6 +50,7 @@ class Update:
     tableaus: tuple[tuple[Pile, ...], tuple[Pile, ...]]  # by the best explanation, from left to right
     cleared: tuple[bool, bool]  # whose tableau is empty, with no card of theirs unaccounted for
     seem_cleared: tuple[bool, bool]  # likewise, except for places that have been hidden since their cards left
+    bare_at: tuple[float, float]  # when each tableau last showed no card, whatever its player held
     changing: frozenset[int | None]  # the centre piles on which a move is being weighed
     playable: bool  # a tableau's top card fits in the centre
     thinking: bool  # a tableau move would uncover a card
@@ -40,11 +58,12 @@ class Update:
     moved_at: float  # when a card last moved
     play_seen_at: float  # when a still table last showed a play, if none has been made since
     piles_at: tuple[complex, complex]  # where on the table the centre piles lie
+    taken: tuple[Taken | None, Taken | None]
     piles_read_at: tuple[float, float]  # when a card was last read on each centre pile
     piles_visited_at: tuple[float, float]  # when a hand was last at each
     card_held_at: tuple[float, float]  # when each player last had a card in the air
     presses: tuple[Press, ...]  # of the last few seconds
-    frame_time: float  # the usual seconds between frames
+    reaches: tuple[Reach, ...]  # likewise
     joker: bool  # one is in plain view
     duplicate: bool  # one card is in plain view twice
     both_hands: tuple[bool, bool]  # who has two hands over the table

@@ -1,10 +1,10 @@
-"""Finds the hands that come down on the centre piles. Which was a slap, and whose, is for the judge.
+"""Finds the hands that come down on the centre piles. They show that a slap was early, or that a jam is being slapped.
 
 From a low camera a raised hand appears far from the spot beneath it. So a hand is placed and timed by where it stops.
 """
 
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -22,18 +22,14 @@ BESIDE_A_PILE = 0.9  # across from a pile's middle, to that of a hand which is n
 STILL = 0.2  # that a hand which has stopped may seem to move
 GONE = 0.7  # from where it stopped
 SQUARING = 0.15  # a hand that slides so far on a pile is tidying it
-LINE = 1.3  # from the piles: hands that cross it have not met yet, so both can be timed there
+
 # Seconds.
-ON_THE_WAY = 0.4  # before a stop, within which the hand crossed that line
 BRIEFEST_STOP = 0.06
 LUNGE = 0.25  # before a stop, in which the hand's speed is measured
 HELD_FOR = 0.35  # longer than a hand stays that plays a card
 SETTLED = (0.1, 0.4)  # after a stop, between which a slapping hand does not slide
 RIVAL_COMES = 0.7  # after a stop, within which the other player's hand contests the pile
 KEPT = 20.0
-# Looks in which one player's hand must be seen on top, and how many times as often as the other's.
-FEWEST_LOOKS, CLEARLY_MORE = 4, 4
-CROSSINGS_KEPT = 20
 FEWEST_FRAMES = 3  # of a hand's path: one on its way, and two at rest
 
 
@@ -53,11 +49,9 @@ class _Stop:
     lunge: float
     reach: float
     share: float
-    tangled: bool
     up: float
     slid: float = 0.0
     contested: bool = False
-    on_top: list[int] = field(default_factory=lambda: [0, 0])  # looks in which each player's hand was uppermost
 
 
 class Presses:
@@ -65,7 +59,6 @@ class Presses:
         self._stops: list[_Stop] = []
         self._down: list[_Stop | None] = [None, None]  # where each player's hand is now
         self._paths: tuple[deque[tuple[Hand, Sighting]], ...] = (deque(), deque())  # of the last moments
-        self._crossings: deque[tuple[int, float]] = deque(maxlen=CROSSINGS_KEPT)  # whose hand came over LINE, and when
 
     @property
     def recent(self) -> tuple[Press, ...]:
@@ -75,8 +68,6 @@ class Presses:
         self._stops = [stop for stop in self._stops if sighting.t - stop.up < KEPT]
         for player, path in enumerate(self._paths):
             hand = _hand_of(sighting, player)
-            if hand and path:
-                self._time_crossing(player, path[-1][0], hand, piles)
             if hand:
                 path.append((hand, sighting))
             while len(path) > FEWEST_FRAMES and sighting.t - path[0][0].t > LUNGE + 2 * BRIEFEST_STOP:
@@ -91,10 +82,6 @@ class Presses:
         rivals = (other for other in self._stops if other.player != stop.player)
         answers = [other for other in rivals if 0 <= other.at.t - stop.at.t < RIVAL_COMES]
         beside = [other for other in answers if other.pile != stop.pile]
-        lead = beside[0].at.t - stop.at.t if beside else self._lead_on_the_way_in(stop)
-        if lead is None and answers and not stop.tangled:  # the other hand had been waiting inside the line
-            lead = answers[0].at.t - stop.at.t
-        fewer, more = sorted(stop.on_top)
         return Press(
             player=stop.player,
             pile=stop.pile,
@@ -106,22 +93,7 @@ class Presses:
             squaring=stop.slid >= SQUARING,
             share=stop.share,
             contested=stop.contested and not beside,
-            tangled=stop.tangled,
-            underneath=stop.on_top.index(fewer) if more >= FEWEST_LOOKS + CLEARLY_MORE * fewer else None,
-            lead=lead,
         )
-
-    def _lead_on_the_way_in(self, stop: _Stop) -> float | None:
-        since, until = stop.at.t - ON_THE_WAY, stop.at.t + RIVAL_COMES
-        crossed = {player: t for player, t in reversed(self._crossings) if since <= t <= until}
-        return crossed[1 - stop.player] - crossed[stop.player] if len(crossed) == 2 else None
-
-    def _time_crossing(self, player: int, before: Hand, now: Hand, piles: list[complex]) -> None:
-        """Notes when a hand comes over LINE, between two frames in proportion."""
-        towards_player = -1 if player else 1
-        was_short, is_short = ((hand.tips - sum(piles) / 2).imag * towards_player - LINE for hand in (before, now))
-        if is_short <= 0 < was_short:
-            self._crossings.append((player, now.t - (now.t - before.t) * is_short / (is_short - was_short)))
 
 
 def _hand_of(sighting: Sighting, player: int) -> Hand | None:
@@ -157,7 +129,6 @@ def _new_stop(player: int, path: deque[tuple[Hand, Sighting]], piles: list[compl
         lunge=abs(hand.middle - earlier.middle),
         reach=reach,
         share=covers[player] / sum(covers),
-        tangled=seen.touching,
         up=now.t,
     )
 
@@ -173,6 +144,4 @@ def _stays(stop: _Stop, hand: Hand, sighting: Sighting, piles: list[complex]) ->
     stop.contested |= met and since < RIVAL_COMES
     if SETTLED[0] < since < SETTLED[1] and not met:
         stop.slid = max(stop.slid, moved)
-    if sighting.upper is not None:
-        stop.on_top[sighting.upper] += 1
     return True

@@ -17,10 +17,11 @@ from referee.rules.position import Pile
 from referee.table.layout import Layout
 from referee.table.moves import Landed, Move, Shifted
 from referee.table.sighting import Sighting
-from referee.table.update import Update
+from referee.table.update import Taken, Update
 from referee.tracking.centre_moves import CentreMoves
 from referee.tracking.centre_pile import Arrival, CentrePile
 from referee.tracking.foul_confidence import FoulConfidence
+from referee.tracking.gathering import Gathering
 from referee.tracking.irregularities import both_hands, shows_a_card_twice
 from referee.tracking.known_cards import TableCard
 from referee.tracking.landed import has_landed
@@ -29,12 +30,13 @@ from referee.tracking.log_sync import LoggedTable, sync
 from referee.tracking.odds import Odds
 from referee.tracking.our_game import OurGame
 from referee.tracking.presses import Presses
+from referee.tracking.reaches import Hands, Reaches
 from referee.tracking.shifts import Shifts
 from referee.tracking.spots import Shows, Spot, Spots
 from referee.tracking.table import Table
 from referee.tracking.tableaus import TWIN_AFTER, Tableaus
 from referee.tracking.tracks import Track, clarity, likeliest
-from referee.tracking.visits import Visits
+from referee.tracking.visits import Visits, arms_on
 from referee.tracking.weighing import Weighing, weighing
 
 IN_PLACE = 0.5  # card widths from a spot, for a card to be recognised as its top
@@ -66,10 +68,12 @@ class Tracker:
         self._confidence = FoulConfidence(self.table, self._our_game)
         self._centre_moves = CentreMoves(self.table, self._confidence, self._our_game)
         self._shifts = Shifts(self.table, self._confidence)
+        self._gathering, self._reaches = Gathering(), Reaches()
+        self._taken: tuple[Taken | None, Taken | None] = (None, None)
         self._position: object = None
         self._moves: list[Move] = []  # of the latest frame
         self._moved_at, self._play_seen_at = began, -math.inf
-        self._card_held_at = [-math.inf, -math.inf]
+        self._card_held_at, self._bare_at = [-math.inf, -math.inf], [-math.inf, -math.inf]
         self.joined_in_play = in_play
         self.nearly_out = False  # a tableau has one pile left, or none
 
@@ -82,6 +86,7 @@ class Tracker:
         for pile in table.piles:
             pile.update(partial(has_landed, table))
         self._shifts.unreported += table.tableaus.update(self._is_in_centre)
+        self._taken = self._gathering.see(sighting, table.piles, table.spots.layout.row)
         position = [[card.card for card in cards] for _, cards in self._face_up()]
         if position != self._position:
             self._position, self._moved_at = position, sighting.t
@@ -100,6 +105,8 @@ class Tracker:
         piles = [pile.middle for pile in self.table.spots.centre]
         self.table.visits.update(sighting, piles)
         self._presses.update(sighting, piles)
+        covers = [arms_on(sighting, pile) for pile in piles]
+        self._reaches.see(Hands(sighting.t, covers, sighting.hands, sighting.upper, self._presses.recent), piles)
 
     def recognises(self, sighting: Sighting) -> bool:
         """Whether the table still lies as it did when it was last followed."""
@@ -163,6 +170,7 @@ class Tracker:
         showing = [[pile for pile in tableau if pile] for tableau in tableaus]
         first, second = (settled[player] and not showing[player] for player in (0, 1))
         first_seems, second_seems = (settled[player] and set(showing[player]) <= {UNREAD} for player in (0, 1))
+        self._bare_at = [table.now if tableaus[n] and set(showing[n]) <= {UNREAD} else self._bare_at[n] for n in (0, 1)]
         self.nearly_out = any(tableaus) and min(map(len, showing)) <= 1
         playable, busy = self._is_playable(), bool(unsettled)
         if any(isinstance(m, Shifted) or (isinstance(m, Landed) and m.verdict != Verdict.SPIT) for m in moves):
@@ -177,6 +185,7 @@ class Tracker:
             tableaus,
             cleared=(first, second),
             seem_cleared=(first_seems, second_seems),
+            bare_at=(self._bare_at[0], self._bare_at[1]),
             changing=frozenset(pile.number for pile in table.piles if pile.unreported),
             playable=playable,
             thinking=any(self._could_uncover(player) for player in (0, 1)),
@@ -184,11 +193,12 @@ class Tracker:
             moved_at=self._moved_at,
             play_seen_at=self._play_seen_at,
             piles_at=(left.middle, right.middle),
+            taken=self._taken,
             piles_read_at=(left.last_read, right.last_read),
             piles_visited_at=(table.visits.last_at(0), table.visits.last_at(1)),
             card_held_at=(self._card_held_at[0], self._card_held_at[1]),
             presses=self._presses.recent,
-            frame_time=table.visits.frame_time,
+            reaches=self._reaches.recent,
             joker=sighting is not None and sighting.joker,
             duplicate=sighting is not None and shows_a_card_twice(sighting),
             both_hands=both_hands(sighting, table.spots.layout.row) if sighting and counts_hands else (False, False),

@@ -117,7 +117,12 @@ def test_released_logs_count_and_a_ruined_one_is_named(tmp_path):
     shutil.copytree(ROOT / "fixtures" / "released", tmp_path, dirs_exist_ok=True)
     (tmp_path / "home" / "events.jsonl").write_text("Dear diary\n")
     summaries = Index(Archive(tmp_path)).look(math.inf)
-    assert {result.folder for result in summaries.results} == {"live-match", "live-resumed", "review-corrected", "under"}
+    assert {result.folder for result in summaries.results} == {
+        "live-match",
+        "live-resumed",
+        "review-corrected",
+        "under",
+    }
     assert "Line 1" in summaries.by_folder[tmp_path / "home"].trouble
 
 
