@@ -43,6 +43,7 @@ class Actions(OwnCardActions):
         """
         owner = self._player if owner is None else owner
         (card,) = self._top(owner, place)
+        self._stage.came_from[card] = (owner, place)
         fitted = follows is not None or self._call(card, pile) == "play"
         yield from self.handling.take((card,), Grip.PRESS if delivery == Delivery.SLID else None)
         if dither:
@@ -69,6 +70,7 @@ class Actions(OwnCardActions):
         if self._stage.seating.speed:  # they come out of a fan side by side, not squared up
             self.handling.splay(self._stage.rng.uniform(*SPLAYED))
         places = {lower: first, upper: second}
+        self._stage.came_from |= {card: (self._player, place) for card, place in places.items()}
         for card in (lower, upper):
             yield from self.handling.carry(stowing.on_centre(self._stage, self._player, pile))
             if self._holds_back(card, pile, fitted=True):

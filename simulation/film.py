@@ -212,7 +212,8 @@ def write_video(frames: Iterable[Frame], path: Path, size: tuple[int, int], qual
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", round(1 / TICK), {"crf": str(quality), "preset": "fast"})
         assert isinstance(stream, av.VideoStream)
-        (stream.width, stream.height), stream.pix_fmt = size, "yuv420p"
+        codec = stream.codec_context
+        (codec.width, codec.height), codec.pix_fmt = size, "yuv420p"
         for frame in frames:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(frame.picture, format="bgr24")))
         container.mux(stream.encode())

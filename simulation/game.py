@@ -76,10 +76,10 @@ class Director:
         for number in count(1):
             yield from self._look_at_deal()
             if stage.habits.tidies:
-                yield from Race(stage).run()
+                yield from self.race()
             while (end := round_ending(stage.rules, stage.position)) is None:
                 yield from self._count_and_spit()
-                yield from Race(stage).run()
+                yield from self.race()
             player, pile = self._claimant(end)
             if end.claim in (Claim.SLAP, Claim.PICK):
                 yield from wait(0 if end.cleared is not None else stage.habits.count_takes)
@@ -106,6 +106,9 @@ class Director:
             idle_spits = idle_spits + 1 if stage.position.sides == before else 0
         stage.note("match_end", player=end.player if end else None)
         yield from wait(3)
+
+    def race(self) -> Script:
+        yield from Race(self._stage).run()
 
     def spit(self, alone: int | None = None, word_in: float = 0.0) -> Script:
         """Whoever has a stock spits. `alone` does not wait for the other, which is a foul if the other has one."""

@@ -79,7 +79,7 @@ class Mistakes:
         """Waits for the call and undoes the foul, or plays on. Nobody wins a round with a foul card."""
         stage = self._stage
         willing = stage.habits.stops_at_call or stage.chance(stage.habits.players[self._player].takes_back)
-        if willing or stage.round_over:
+        if (willing or stage.round_over) and not stage.takes_orders:
             stage.calls[card] = stage.t
             yield from wait(stage.rng.uniform(*HEEDING_A_CALL))
             yield from undoing

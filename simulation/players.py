@@ -39,7 +39,13 @@ class Race:
             hands += [person.off_hand for person in self.stage.people[:2] if person.manner.both_hands]
         yield from together(*(self._keep_playing(hand) for hand in hands))
 
+    def is_stopped(self, player: int) -> bool:
+        """By the referee's whistle, which only players with ears can hear."""
+        return False
+
     def options(self, player: int) -> list[Option]:
+        if self.is_stopped(player):
+            return []
         table = (self.stage.position, frozenset(self.stage.in_use))
         if table != self._looked_at:
             self._looked_at, self._options = table, [good_moves(self.stage, n) or self._last_resort(n) for n in (0, 1)]
@@ -51,10 +57,10 @@ class Race:
     def _keep_playing(self, hand: Hand) -> Script:
         stage, number, player = self.stage, hand.person.number, PlayingHand(self, hand)
         while self._busy or self.options(0) or self.options(1):
-            if self.options(number) or player.follow_ups():
+            if self.options(number) or (player.follow_ups() and not self.is_stopped(number)):
                 self._busy.add(hand)
                 yield from wait(hand.person.manner.thinking * math.exp(stage.rng.normal(0, THINKING_SPREAD)))
-                if not self._frozen():
+                if not self._frozen() and not self.is_stopped(number):
                     yield from player.act()
                 self._busy.remove(hand)
             yield

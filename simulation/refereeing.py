@@ -9,11 +9,13 @@ from referee.engine.driver import Referee
 from referee.judge.countdown import Audience
 from referee.judge.holdings import KNOWN_FIRST
 from referee.judge.plain_events import PlainEvent, all_as_plain
+from referee.rules.cards import DECK
 from referee.rules.house import Rules
 from referee.table import shapes
 from referee.table.layout import Layout, find_layout
-from referee.table.looks import FoundTable, Look
+from referee.table.looks import FoundTable, Look, are_gone
 from referee.table.sighting import Sighting
+from referee.vision.search import FACES_IN_A_ROUND
 
 IN_THE_CENTRE = 1.0  # card widths from the line between the players
 
@@ -22,7 +24,8 @@ def show(referee: Referee, seen: Sighting) -> None:
     """Takes vision's part for one frame."""
     wanted = referee.wanted
     in_play = any(abs(card.middle.imag) < IN_THE_CENTRE and card.chances is not None for card in seen.cards)
-    layout = _layout(seen, wanted.rules) if wanted.search and not (in_play and wanted.fresh_deal) else None
+    passed_over = in_play and wanted.fresh_deal and not _is_another_round(seen, wanted.left_over)
+    layout = _layout(seen, wanted.rules) if wanted.search and not passed_over else None
     referee.step(Look(seen.t, seen, found=FoundTable(layout, in_play, sighting=seen) if layout else None))
 
 
@@ -38,6 +41,12 @@ def refereed(seen: Iterable[Sighting], rules: Rules, heard: bool = False) -> lis
     referee = Referee(rules, SEATS, first_deal=KNOWN_FIRST)
     referee.judge.audience = Audience(hears_count=heard)
     return whole_log(referee, seen)
+
+
+def _is_another_round(seen: Sighting, left_over: frozenset[str] | None) -> bool:
+    faces = {str(DECK[card.chances.argmax()]): card.middle.imag for card in seen.cards if card.chances is not None}
+    near, far = (sum(side * y > IN_THE_CENTRE for y in faces.values()) for side in (1, -1))
+    return min(near, far) >= FACES_IN_A_ROUND and are_gone(left_over, faces)
 
 
 def _layout(sighting: Sighting, rules: Rules) -> Layout | None:

@@ -38,6 +38,8 @@ class Stage:
         self.slapping: list[Hand] = []  # in the order that they came down
         self.in_use: set[tuple[int, int]] = set()  # each player and place that some hand is busy with
         self.calls: dict[Card, float] = {}  # when each foul that is about to be put right was made
+        self.takes_orders = False  # the players put a foul right only when the referee tells them to
+        self.came_from: dict[Card, tuple[int, int]] = {}  # the player and place of each card that has been played
         self._hands = [hand for person in self.people for hand in person.hands]
         self._background: list[Script] = []
         self._ticks = 0

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -21,6 +22,7 @@ from referee.live import commands
 from referee.live.cameras import no_camera
 from referee.live.match import Storage
 from referee.live.session import LiveSession
+from referee.live.snapshot import Network
 from referee.media.frame import Frame
 from referee.media.video import Video
 from referee.review.reviewing import reviewed
@@ -83,7 +85,7 @@ def through_a_phone(video: Path, scratch: Path) -> Filmed:
 
     flags = ["--disable-background-networking", "--mute-audio", *camera_flags(_film(video), scratch / "film.mjpeg")]
     session = LiveSession(Settings(), Networks(), no_camera(), None, Storage(None), tell)
-    session.cameras.open_phone = lambda: Phone(session.link, hosts=["127.0.0.1"])
+    session.cameras.open_phone = partial(Phone, session.link, None, networks=lambda: [Network("127.0.0.1", "Wi-Fi")])
     with closing(session), sync_playwright() as playwright:
         session.link.tell(commands.UsePhone())
         session.serve_commands()
@@ -93,7 +95,7 @@ def through_a_phone(video: Path, scratch: Path) -> Filmed:
             viewport={"width": 740, "height": 360}, ignore_https_errors=True, permissions=["camera"]
         )
         page.add_init_script(LISTEN)
-        page.goto(session.link.snapshot.phone.address)
+        page.goto(str(session.link.snapshot.phone.address))
         page_began = page.evaluate("Date.now() - performance.now()") / 1000
         referee = threading.Thread(target=_watch, args=(session, page_began, filmed), daemon=True)
         referee.start()

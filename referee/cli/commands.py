@@ -15,8 +15,10 @@ from referee.cli.options import (
     Clips,
     Deck,
     Models,
+    Network,
     NoBrowser,
     NoPage,
+    Phone,
     Players,
     Port,
     Rules,
@@ -46,6 +48,13 @@ def _version(wanted: bool) -> None:
         raise typer.Exit
 
 
+def _check_camera(camera: str | None, phone: bool, network: str | None) -> None:
+    if phone and camera is not None:
+        raise typer.BadParameter("give --phone or --camera, not both.")
+    if network and not phone:
+        raise typer.BadParameter("--network goes with --phone.")
+
+
 @app.callback()
 def options(
     version: Annotated[bool, Option("--version", callback=_version, help="Show the version and exit.")] = False,
@@ -66,7 +75,8 @@ def demo(no_browser: NoBrowser = False, no_page: NoPage = False, port: Port = 0)
 @printing_in_background()
 def play(
     camera: CameraSource = None,
-    phone: Annotated[bool, Option("--phone", help="Use a phone as the camera: scan the code that is shown.")] = False,
+    phone: Phone = False,
+    network: Network = None,
     rules: Rules = None,
     players: Players = None,
     calibration: Calibration = None,
@@ -77,6 +87,9 @@ def play(
     pace: Annotated[
         Literal["slow", "normal", "fast"] | None,
         Option(metavar="slow|normal|fast", help="How fast it speaks and counts."),
+    ] = None,
+    own_count: Annotated[
+        bool | None, Option("--we-count/--referee-counts", help="Who counts before each spit.")
     ] = None,
     coach: Annotated[bool, Option("--coach", help="Teach two beginners the game, for one round.")] = False,
     hints: Annotated[str | None, Option(metavar="NAME", help="Tell this player what they could play.")] = None,
@@ -93,8 +106,7 @@ def play(
     models: Models = None,
 ) -> None:
     """Referee a game as it is played. What you leave out is as you last set it up."""
-    if phone and camera is not None:
-        raise typer.BadParameter("give --phone or --camera, not both.")
+    _check_camera(camera, phone, network)
     if hints and no_hints:
         raise typer.BadParameter("give --hints or --no-hints, not both.")
     if new and resume:
@@ -108,8 +120,39 @@ def play(
     given = {"rules": house, "players": players, "calibration": kept, "mode": mode, "voice": voice, "pace": pace}
     named: dict[str, object] = {key: value for key, value in given.items() if value}
     named |= {"coach": coach} | ({"hints": hints} if hints or no_hints else {})
-    wanted = PlayOptions(camera, phone, out, record, trace, new, resume, None if no_page else port, not no_browser)
+    named |= {} if own_count is None else {"own_count": own_count}
+    wanted = PlayOptions(
+        camera, phone, out, record, trace, new, resume, None if no_page else port, not no_browser, network
+    )
     run_play(wanted, named, Recogniser(models, deck))
+
+
+@app.command()
+@printing_in_background()
+def rehearse(
+    camera: CameraSource = None,
+    phone: Phone = False,
+    network: Network = None,
+    players: Players = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Save it as a test case with no pictures.")] = None,
+    no_browser: NoBrowser = False,
+    no_page: NoPage = False,
+    port: Port = 0,
+    deck: Deck = None,
+    models: Models = None,
+) -> None:
+    """Try it on your table. In two minutes the referee says what it caught, and what it missed."""
+    _check_camera(camera, phone, network)
+    if out and out.suffix != ".npz":
+        raise typer.BadParameter("give --out a name that ends in .npz.")
+
+    from referee.cli.play import PlayOptions, run_rehearsal
+    from referee.vision.recogniser import Recogniser
+
+    wanted = PlayOptions(
+        camera, phone, None, False, False, True, False, None if no_page else port, not no_browser, network
+    )
+    run_rehearsal(wanted, {"players": players} if players else {}, Recogniser(models, deck), out)
 
 
 @app.command()
@@ -282,7 +325,7 @@ def calibrate(
 
 @app.command()
 def doctor(camera: CameraSource = None, models: Models = None) -> None:
-    """Check the camera, the speech and the models."""
+    """Check this computer. What it prints has no names or pictures, so you can paste it when asking for help."""
     from referee.cli.doctor import doctor
 
     raise typer.Exit(0 if doctor(camera, models) else 1)

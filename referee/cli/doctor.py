@@ -1,8 +1,13 @@
 """`referee doctor`."""
 
+import os
+import platform
+import re
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from importlib.metadata import version
 from pathlib import Path
 
 from referee.base.errors import InputError
@@ -21,6 +26,7 @@ from referee.storage.settings import Settings, remembered
 from referee.storage.workplace import workplace
 from referee.vision.advice import advise
 from referee.vision.recogniser import Recogniser
+from referee.web.phone.network import OTHER, home_networks
 
 DEMO_CARDS = 10  # face up in its first frame
 Findings = Iterator[tuple[str, str]]  # "ok", "note" or "FAIL", and a sentence
@@ -29,21 +35,45 @@ Findings = Iterator[tuple[str, str]]  # "ok", "note" or "FAIL", and a sentence
 def doctor(camera: str | None, models: Path | None) -> bool:
     """Whether the referee can work on this computer."""
     checks: dict[str, Callable[[], Findings]] = {
+        "system": _system,
         "models": lambda: _models(models),
         "camera": lambda: _camera(camera),
         "speech": _speech,
+        "network": _network,
         "files": _files,
     }
     well = True
     for name, check in checks.items():
         try:
             for verdict, text in check():
-                print(f"{name:7} {verdict:5} {text}")
+                print(f"{name:7} {verdict:5} {_without_names(text)}")
                 well &= verdict != "FAIL"
         except InputError as error:
-            print(f"{name:7} FAIL  {error}")
+            print(f"{name:7} FAIL  {_without_names(str(error))}")
             well = False
     return well
+
+
+def _without_names(text: str) -> str:
+    """A home folder, a phone ("Ann's iPhone") and an address can each say who the family is."""
+    text = re.sub(r"\w+://[^\s]*[^\s.:,]", "an address", text.replace(str(Path.home()), "~"))
+    return re.sub(r"(?:[^\W\d]+ )?[^\W\d]+['\u2019]s (?=iPhone|iPad|Mac|[Pp]hone|[Cc]amera)", "someone's ", text)
+
+
+def _system() -> Findings:
+    computer = f"{platform.system()} {platform.release()} on {platform.machine()}, with {os.cpu_count()} cores"
+    yield "ok", f"Spit referee {version('spit-referee')}, Python {platform.python_version()}, {computer}."
+    yield "ok", ", ".join(f"{name} {version(name)}" for name in ("av", "onnxruntime", "opencv-python-headless")) + "."
+    if sys.platform == "darwin":
+        yield "note", 'A warning that a class "is implemented in both" is harmless: two libraries bring FFmpeg.'
+
+
+def _network() -> Findings:
+    kinds = [network.kind for network in home_networks()]
+    if set(kinds) - {OTHER}:
+        yield "ok", f"A phone can join by {kinds[0]}. The networks are: {', '.join(kinds)}."
+    else:
+        yield "note", f"There is no Wi-Fi or Ethernet for a phone to join by. Other networks: {len(kinds)}."
 
 
 def _models(models: Path | None) -> Findings:

@@ -10,6 +10,7 @@ EXAMPLES = {
         'play --players Ann "Bo Ellis" --rules pairs',
         "play --camera 1 --record",
     ),
+    "rehearse": ("rehearse", "rehearse --phone --out our-table.npz"),
     "launcher": ("launcher",),
     "review": ("review IMG_0412.MOV", "review game.mp4 --players Ann Bo --from 1:30 --clips"),
     "report": ("report game-review", "report game-review --video game.mp4 --clips"),

@@ -37,8 +37,10 @@ Rules = Annotated[
 ]
 Players = Annotated[tuple[str, str] | None, Option(metavar="A B", callback=_names, help=_NAMES)]
 CameraSource = Annotated[
-    str | None, Option(metavar="INDEX|URL|FILE", help="A webcam's number, a stream, or a video file.")
+    str | None, Option(metavar="NAME|INDEX|URL|FILE", help="A webcam's name or number, a stream, or a video file.")
 ]
+Phone = Annotated[bool, Option("--phone", help="Use a phone as the camera: scan the code that is shown.")]
+Network = Annotated[str | None, Option(metavar="ADDRESS", help="This computer's address on the phone's network.")]
 Calibration = Annotated[Path | None, Option(metavar="FILE", help="A layout that `referee calibrate` saved.")]
 NoBrowser = Annotated[bool, Option("--no-browser", help="Print the page's address without opening it.")]
 NoPage = Annotated[bool, Option("--no-page", help="Serve no page: print the calls, and say them on any speakers.")]

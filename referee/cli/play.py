@@ -1,5 +1,6 @@
 """`referee play` and `referee demo`: which settings, camera and match to begin with."""
 
+import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from referee.base.validation import validated
 from referee.cli.running import Page, Start, run_session
 from referee.live.cameras import no_camera
 from referee.live.match import Storage
+from referee.media.camera import Camera, did_not_open
 from referee.media.choice import DEMO, source_for
 from referee.media.feed import Feed
 from referee.media.playback import Playback
@@ -33,11 +35,20 @@ class PlayOptions(NamedTuple):
     resume: bool
     port: int | None  # None serves no page
     open_browser: bool
+    network: str | None
 
 
 def run_demo(port: int | None, open_browser: bool) -> None:
     page = None if port is None else Page(port, open_browser)
     run_session(Settings(), Networks(), Playback(DEMO), Storage(None), Start(), page)
+
+
+def run_rehearsal(wanted: PlayOptions, named: dict[str, Any], networks: Networks, case: Path | None) -> None:
+    settings = (remembered() or Settings()).changed(validated(Settings, named))
+    page = None if wanted.port is None else Page(wanted.port, wanted.open_browser)
+    with closing(_source(wanted, settings)) as source:
+        start = Start(wanted.phone, network=wanted.network, rehearses=True, case=case)
+        run_session(settings, networks, source, Storage(Archive(None)), start, page)
 
 
 def run_play(wanted: PlayOptions, named: dict[str, Any], networks: Networks) -> None:
@@ -46,6 +57,8 @@ def run_play(wanted: PlayOptions, named: dict[str, Any], networks: Networks) -> 
         voice_identifier(named["voice"])
     stored = remembered()
     settings = (stored or Settings()).changed(validated(Settings, named))
+    if settings.rules.game == "speed" and (named.get("coach") or named.get("hints")):
+        raise InputError("Speed has no coach and no hints, since its cards are held: leave out --coach and --hints.")
     if named.get("hints"):
         settings = settings.changed(Settings(hints=settings.players[player_named(named["hints"], settings.players)]))
     with closing(_source(wanted, settings)) as source:  # a camera that is still being read would abort the exit
@@ -66,7 +79,7 @@ def _play(
             pass
     archive = Archive(wanted.out)
     past = _unfinished(archive, named, wanted) if source.live and not wanted.new else None
-    start = Start(wanted.phone)
+    start = Start(wanted.phone, network=wanted.network)
     if past and wanted.resume:
         settings = settings.as_played(past.state.players, past.state.rules)
         start = start._replace(resumed=past.folder)
@@ -83,8 +96,10 @@ def _source(wanted: PlayOptions, settings: Settings) -> Feed | Playback:
     has_page = wanted.port is not None
     if wanted.phone or (settings.phone and has_page and wanted.camera is None):
         return no_camera()
-    can_wait = has_page and (wanted.open_browser or bool(settings.camera))
-    return source_for(wanted.camera, settings.camera, can_wait)
+    source = source_for(wanted.camera, settings.camera, can_wait=has_page)
+    if isinstance(source, Camera) and not source.opened_at_first:
+        print(f"{did_not_open(source.device)} The page offers the other cameras, and a phone.", file=sys.stderr)
+    return source
 
 
 def _unfinished(archive: Archive, named: dict[str, Any], wanted: PlayOptions) -> Past | None:

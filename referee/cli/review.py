@@ -10,6 +10,7 @@ from threading import Event as Flag
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from referee.base.clock import clock
 from referee.base.errors import InputError
 from referee.base.safe_writes import named_after, next_free_path
 from referee.cli.interrupts import interruptible
@@ -25,7 +26,7 @@ from referee.review.report.timeline import outcome, result, warnings
 from referee.review.reviewing import NoTable, Review
 from referee.rules.endings import Pair
 from referee.rules.house import Rules
-from referee.speech.written import clock, sentence
+from referee.speech.written import sentence
 from referee.storage import logfile
 from referee.storage.draft import drafting
 from referee.storage.locks import sole_writer

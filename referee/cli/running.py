@@ -5,11 +5,14 @@ import threading
 import time
 import webbrowser
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import segno
 
+from referee.base.clock import clock
+from referee.base.errors import InputError
 from referee.cli.interrupts import interruptible
 from referee.live import commands
 from referee.live.link import Link
@@ -19,10 +22,11 @@ from referee.media.choice import DEMO
 from referee.media.feed import Feed
 from referee.media.playback import Playback
 from referee.speech.loudspeaker import Loudspeaker
-from referee.speech.written import clock
 from referee.storage import logfile
 from referee.storage.archive import Past
+from referee.storage.files import save
 from referee.storage.settings import Settings
+from referee.storage.sightings_file import packed_sightings
 from referee.table.layout import no_table
 from referee.vision.networks import Networks
 from referee.web.app import Site
@@ -46,6 +50,9 @@ class Start(NamedTuple):
     phone: bool = False
     resumed: Path | None = None
     offer: Past | None = None
+    network: str | None = None  # the address to listen for the phone on
+    rehearses: bool = False
+    case: Path | None = None  # where to save the rehearsal
 
 
 def run_session(
@@ -60,12 +67,17 @@ def run_session(
         stack.enter_context(closing(session))
         session.stopping = stopping
         records = stack.enter_context(closing(Records(session.link, networks, storage.archive)))
-        session.cameras.open_phone = lambda: Phone(session.link, records.uploads.from_phone if page else None)
+        session.cameras.open_phone = partial(Phone, session.link, records.uploads.from_phone if page else None)
         session.evening.decides_alone = page is None
         if start.phone:
-            opened = session.link.tell(commands.UsePhone())
+            opened = session.link.tell(commands.UsePhone(network=start.network))
             session.serve_commands()
             opened.result()
+        if start.rehearses:
+            asked = session.link.tell(commands.Rehearse())
+            session.serve_commands()
+            asked.result()
+            threading.Thread(target=_follow_rehearsal, args=(session, start.case, page), daemon=True).start()
         if page:
             site = Site(session.link, networks, records, session.cameras.open_webcam, page.set_up_first)
             _open_page(stack.enter_context(serving(site, page.port)), page, session)
@@ -108,13 +120,30 @@ def _wait_for_the_audience(session: LiveSession, page: Page | None) -> None:
 
 def _follow_phone(link: Link, stopping: threading.Event) -> None:
     """Prints the phone's code, and any help with it, for those who have no page to read them on."""
-    address = ""
+    address = None
     advice: tuple[str, ...] = ()
     while (phone := link.snapshot.phone) and not stopping.is_set():
-        if phone.address != address:
+        if phone.address and phone.address != address:
             segno.make_qr(phone.address).terminal(sys.stdout, compact=True)
             print(f"The phone's page is at {phone.address}", *STEPS, sep="\n")
         if phone.advice and phone.advice != advice:
-            print(*phone.advice, sep="\n")
+            others = (network for network in phone.networks if network.address != phone.listening_on)
+            print(*phone.advice, *(f"For its {each.kind}, give --network {each.address}" for each in others), sep="\n")
         address, advice = phone.address, phone.advice
         stopping.wait(PHONE_LOOK_EVERY)
+
+
+def _follow_rehearsal(session: LiveSession, case: Path | None, page: Page | None) -> None:
+    """With a page, the evening goes on afterwards."""
+    while (rehearsal := session.link.snapshot.rehearsal) and not rehearsal.verdict:
+        if session.stopping.wait(TICK):
+            return
+    try:
+        if case and rehearsal and rehearsal.case:
+            if earlier := save(case, packed_sightings(rehearsal.case)):
+                print(f"The earlier file is now {earlier}")
+            print(f"Wrote {case}. It holds no pictures and no names, and `referee eval` scores it.")
+    except InputError as error:
+        print(error, file=sys.stderr)
+    if page is None:
+        session.stopping.set()

@@ -84,12 +84,15 @@ class Referee:
             search=not watching and not state.paused,
             fresh_deal=not state.in_round and state.rounds > 0,
             second_look=watching and state.phase == "playing" and state.rules.game == "spit",
+            left_over=state.tableau_tops if state.phase == "waiting" else None,
         )
 
     def step(self, look: Look) -> None:
         self.judge.advance(look.t)
         self.sighting = None
-        if self.state.paused:
+        if self.judge.audience.setting_up and self.watching:
+            self.judge.lose_sight("set_up")
+        if self.state.paused or self.judge.audience.setting_up:
             return
         if self.view and self.state.in_round:
             self.sighting = look.sighting
@@ -150,8 +153,9 @@ class Referee:
 
     def finish(self, reason: EndReason = "finished", settle: bool = True) -> None:
         """There are no more frames. With `settle`, moves that were still being weighed are reported as they stand."""
-        if settle and self.watching and self.view and self.tracker and (update := self.tracker.finish()).moves:
-            self.judge.advance(self.judge.now + AFTER_THE_END)  # they are decided by there being no more frames
+        if settle and self.watching and self.view and self.tracker:
+            if (update := self.tracker.finish()).moves:
+                self.judge.advance(self.judge.now + AFTER_THE_END)  # they are decided by there being no more frames
             self.judge.see_last(update, self.view)
         self.judge.finish(reason)
 

@@ -1,21 +1,14 @@
 """The call for each card that moves. When unsure, it notes a doubt and accuses nobody."""
 
-from collections.abc import Iterable
-from itertools import pairwise
-
 from referee.judge import rulings
 from referee.judge.events import (
     Doubt,
     Foul,
     Found,
     Landing,
-    Late,
-    Misplaced,
     Play,
     PlayOn,
-    Reminder,
     Reweighed,
-    Stands,
     TableauFoul,
     TableauMove,
     TakeBack,
@@ -25,14 +18,9 @@ from referee.judge.misreads import infer_misread
 from referee.judge.state import State
 from referee.rules.cards import Card
 from referee.rules.fitting import builds, fits
-from referee.rules.landings import UNREAD, Verdict
-from referee.rules.position import PLACES, Pile
+from referee.rules.landings import Verdict
 from referee.table import moves
 from referee.table.framing import Framing
-from referee.table.update import Update
-
-LATE_STAYS = 2.5  # seconds: the rule's two, and time for a card on its way back to reach its tableau
-FOUL_STANDS = 5.0  # seconds from its landing, after which a card that has not gone back stands
 
 
 def call_move(log: Log, move: moves.Move, framing: Framing) -> bool:
@@ -56,31 +44,6 @@ def call_move(log: Log, move: moves.Move, framing: Framing) -> bool:
     return False
 
 
-def follow_up(log: Log, update: Update, patience: float) -> None:
-    """Says what has become of each misplaced card that has not been seen to go back."""
-    for card in log.state.outstanding:
-        state = log.state
-        waited = state.seconds_watched(card.decided if isinstance(card, TableauFoul) else card.t, log.now)
-        if isinstance(card, TableauFoul) and _is_put_right(card, update.tableaus[card.player]):
-            log.write(PlayOn(target=card.id))
-        elif card.pile in update.changing:
-            continue  # it seems to have gone back or been covered, which will soon be reported
-        elif state.last_card_asked and state.last_card_asked.target == card.id:
-            continue
-        elif waited > FOUL_STANDS + patience:
-            last_card = card.pile is not None and card.player is not None and update.cleared[card.player]
-            log.write(Stands(target=card.id, last_card=last_card))
-        elif isinstance(card, Late) and waited > LATE_STAYS and card.id not in state.reminded:
-            log.write(Reminder(target=card.id, player=card.player, card=card.card))
-
-
-def let_stand(log: Log, cards: Iterable[Misplaced]) -> None:
-    """The players have covered these cards, or ended the round. Every foul that was called is thus closed."""
-    for card in cards:
-        if not isinstance(card, Late):
-            log.write(Stands(target=card.id, last_card=False))
-
-
 def _call_landing(log: Log, move: moves.Landed, framing: Framing) -> bool:
     seen = Landing(t=move.t, player=move.player, card=move.card, pile=move.pile, on=move.on)
     seen = seen.changed(inferred=move.inferred, under=move.under)
@@ -95,7 +58,8 @@ def _call_landing(log: Log, move: moves.Landed, framing: Framing) -> bool:
     ruled = log.write(rulings.rule_on_landing(state.rules, landing, verdict, reason, _grounds(move, sure, framing)))
     if ruled.doubted:
         about = {name: getattr(ruled, name) for name in ("player", "card", "on", "pile")}
-        log.write(Doubt(t=move.t, reason="may_not_fit", target=ruled.id, **about))
+        outline = framing.outline_around(move.spot)
+        log.write(Doubt(t=move.t, reason="may_not_fit", target=ruled.id, outline=outline, **about))
     return landing != seen or verdict != move.verdict
 
 
@@ -181,14 +145,3 @@ def _may_accuse(state: State, move: moves.Landed | moves.Shifted) -> bool:
     """Before the first spit the players may still be dealing, and during a check the deck itself is in doubt."""
     able = state.phase != "dealt" and not state.checking and not state.reads_poorly
     return able and move.sure and move.player is not None
-
-
-def _is_put_right(foul: TableauFoul, tableau: tuple[Pile, ...]) -> bool:
-    if foul.reason == "sixth_pile":
-        return sum(map(bool, tableau)) <= PLACES
-    if any(pair == (foul.on, foul.card) for pile in tableau for pair in pairwise(pile.up)):
-        return False
-    # After a break only the top cards are known, so the one that it covered must be seen again.
-    covered_is_known = any(foul.on in pile.up for pile in tableau)
-    may_still_lie_there = UNREAD in tableau or any(pile.up[:1] == (foul.card,) for pile in tableau)
-    return covered_is_known or not may_still_lie_there

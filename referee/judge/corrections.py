@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from referee.base.clock import clock
 from referee.base.errors import InputError
 from referee.judge import events
 from referee.judge.amendments import corrections_in_force
 from referee.judge.changes import Changes
 from referee.judge.events import Correction, Event
 from referee.judge.holdings import whole_deck
+from referee.judge.state import State
 from referee.judge.state_changes import with_states
 from referee.rules.cards import DECK
 
@@ -18,7 +20,7 @@ _CHANGEABLE: dict[type[Event], set[str]] = {
     events.Play: _OF_A_CARD | {"pile", "foul"},
     events.Late: _OF_A_CARD | {"pile", "foul", "overruled"},
     events.Foul: _OF_A_CARD | {"pile", "overruled"},
-    events.Found: _OF_A_CARD | {"pile"},
+    events.Found: _OF_A_CARD | {"pile", "foul"},
     events.TakeBack: _OF_A_CARD | {"pile"},
     events.TableauMove: _OF_A_CARD | {"foul"},
     events.TableauFoul: _OF_A_CARD | {"overruled"},
@@ -67,8 +69,7 @@ def correction(
     if changes.cards and isinstance(event, events.Deal):
         whole_deck(changes.cards)
     if changes.at is not None and not 0 <= changes.at <= now:
-        minutes, seconds = divmod(int(now), 60)
-        raise InputError(f"The log runs only to {minutes}:{seconds:02}: give a time within it.")
+        raise InputError(f"The log runs only to {clock(now)}: give a time within it.")
     if changes.undone:
         return Correction(target=_to_undo(lines, target), changes=Changes(undone=True))
     if changes.add:
@@ -78,16 +79,16 @@ def correction(
             changes = Changes(player=1 - player)
         case _ if event.waived and changes.overruled is not None:
             if changes.overruled:
-                raise InputError(f"Event {target} is already overruled: give --reinstate to let the call stand.")
+                raise InputError("That call is already overruled: reinstate it, if it was right after all.")
             return Correction(target=target, changes=changes)
         case _ if changes.overruled is False:
-            raise InputError(f"Event {target} has not been overruled, so there is nothing to reinstate.")
+            raise InputError("That call has not been overruled, so there is nothing to reinstate.")
         case events.Doubt(reason="may_not_fit", target=int(landing)) if changes.foul:
             return correction(lines, corrected_events, landing, changes, now)
         case events.Doubt() if changes.foul and event.reason != "may_not_build":
-            raise InputError(f"Event {target} does not say what landed where: add the foul, with its card and pile.")
-        case events.Landing(player=None) if changes.foul and changes.player is None:
-            raise InputError(f"Nobody was seen to lay event {target}: name the player too.")
+            raise InputError("That doubt does not say what landed where: add the foul, with its card and pile.")
+        case events.CentreCard(player=None) if changes.foul and changes.player is None:
+            raise InputError("Nobody was seen to lay that card: name the player too.")
         case events.Deal(round=number) if number > 1 and changes.cards:
             ends = [other for other in corrected_events[: corrected_events.index(event)] if other.type == "round_end"]
             event = ends[-1] if ends else event  # a deal is of the cards that the last round left
@@ -118,7 +119,7 @@ def _check_allowed(event: Event, changes: Changes) -> None:
         return
     cure = " or ".join(words for name, words in _WORDS.items() if name in allowed)
     cure = cure or "choose a card, a call, a slap, a deal or a round's end"
-    raise InputError(f"Event {event.id} ({event.type}) cannot be corrected that way: {cure}.")
+    raise InputError(f"That event ({event.type.replace('_', ' ')}) cannot be corrected that way: {cure}.")
 
 
 def _to_undo(lines: Sequence[Event], target: int) -> int:
@@ -129,7 +130,7 @@ def _to_undo(lines: Sequence[Event], target: int) -> int:
         if line.id == target or (line.target == target and not line.changes.add)
     ]
     if not in_force:
-        raise InputError(f"Event {target} has no correction to undo: give the id of one from events.csv.")
+        raise InputError("That has no correction to undo: choose one that is still in force.")
     return in_force[-1]
 
 
@@ -154,13 +155,15 @@ def _addition(log: Sequence[Event], target: int, changes: Changes) -> Correction
             return Correction(target=ended.id, changes=Changes(player=changes.player, draw=changes.draw))
         return Correction(target=target, changes=changes)
     if changes.add == "round_end" and not states[target][1].in_round:
-        raise InputError(f"No round is being played at event {target}: choose the round's last event.")
+        raise InputError("No round is being played then: choose the round's last event.")
     # Anything else belongs to a round, so it goes in before that round's end.
     anchor = next((event for event, state in earlier if state.in_round and not _is_part_of_an_ending(event)), None)
     if anchor is None:
-        raise InputError(f"No cards had been dealt by event {target}: choose the event that the {kind} came after.")
+        raise InputError(f"No cards had been dealt by then: choose the event that the {kind} came after.")
     if changes.add == "slap" and (slap := _slap_of_round(log, anchor)):
-        raise InputError(f"That round already has a slap: name the winner of event {slap.id} instead.")
+        raise InputError(f"That round already has a slap, at {clock(slap.t)}: name its winner instead.")
+    if changes.add in ("play", "foul") and (found := _found_in_round(log, anchor, changes)):
+        return Correction(target=found.id, changes=Changes(player=changes.player, foul=changes.add == "foul" or None))
     return Correction(target=anchor.id, changes=changes)
 
 
@@ -169,9 +172,20 @@ def _is_part_of_an_ending(event: Event) -> bool:
 
 
 def _slap_of_round(log: Sequence[Event], anchor: Event) -> events.Slap | None:
-    passed, slap = False, None
+    return _at_the_end_of_round(log, anchor).slap
+
+
+def _found_in_round(log: Sequence[Event], anchor: Event, said: Changes) -> events.Found | None:
+    """The card that is to be added, if it was found lying on that pile."""
+    found = (card for card in _at_the_end_of_round(log, anchor).centre_cards if isinstance(card, events.Found))
+    same = (card for card in found if (card.card, card.pile) == (said.card, said.pile) and said.player is not None)
+    return next(same, None)
+
+
+def _at_the_end_of_round(log: Sequence[Event], anchor: Event) -> State:
+    passed, last = False, State()
     for _, event, state in with_states(log):
         if passed and not state.in_round:
             break
-        passed, slap = passed or event is anchor, state.slap
-    return slap
+        passed, last = passed or event is anchor, state
+    return last

@@ -23,6 +23,7 @@ READY_WHILE_THINKING = 3.0  # a tableau move would uncover a card
 READY_IN_CENTRE_ALONE = 4.0  # nobody can be seen to be stuck
 STILLNESS = 8.0  # a play is there, so a count is only offered
 REPEATS = 2  # for players who let a count go by; after that they have probably left
+KEEP_SPITTING = 3  # times in a row without the count, after which they are left to count for themselves
 SPIT_TOGETHER = 1.0  # seconds between two spits on one count
 PASSED_OVER = 2.5  # seconds from when a play was last seen, within which both spitting is a mutual pass
 
@@ -33,6 +34,8 @@ class Audience:
 
     hears_count: bool = False  # and so can start before it; in a recording they could not
     busy: bool = False  # with the set-up or a replay, and not to be counted at
+    setting_up: bool = False  # so nothing that the camera shows is play
+    own_count: bool = False  # they have said that they count for themselves
     beat: float = BEAT
     patience: float = 0.0  # seconds more for a card to go back in, while its call is being spoken
 
@@ -48,7 +51,7 @@ def count(log: Log, reason: Literal["ready", "jam", "asked"]) -> None:
 def count_if_due(log: Log, update: Update, audience: Audience) -> None:
     state = log.state
     quiet = state.seconds_watched(update.moved_at, log.now)
-    if audience.busy or update.busy:
+    if audience.own_count or state.own_count or audience.busy or update.busy:
         return
     if any(update.tableaus) and not update.stuck:
         if quiet > STILLNESS and not state.offered:
@@ -64,7 +67,10 @@ def rule_on_timing(log: Log, before: State, move: Move, update: Update, audience
     spat = isinstance(move, Landed) and move.verdict == Verdict.SPIT
     counted = -math.inf if before.counted_at is None else before.counted_at
     word = counted + BEATS_TO_THE_WORD * audience.beat
-    if spat and move.frames and audience.hears_count and counted + audience.beat < move.t < word - EARLY:
+    waited_for = audience.hears_count and not audience.own_count and not before.own_count
+    if spat and waited_for and log.state.uncounted_spits >= KEEP_SPITTING:
+        log.write(Note(t=move.t, reason="own_count"))
+    elif spat and move.frames and audience.hears_count and counted + audience.beat < move.t < word - EARLY:
         why = f"The card landed {word - move.t:.1f} s before the word."
         log.write(FalseStart(t=move.t, player=move.player, **call_fields(move.confidence, move.frames, why)))
     elif not spat and counted - INTERRUPTS < move.t and log.now < word:
@@ -82,7 +88,7 @@ def _seconds_until_ready(state: State, update: Update) -> float:
         return READY if state.phase == "dealt" else READY_IN_CENTRE_ALONE
     if state.exact and ending(state.rules, state.counts(), stuck=True):
         return math.inf  # this jam ends the round
-    return READY_WHILE_THINKING if update.thinking and state.phase != "dealt" else READY
+    return READY_WHILE_THINKING if update.thinking else READY
 
 
 def _may_count_again(state: State, now: float) -> bool:

@@ -226,6 +226,13 @@ class Reweighed(BaseEvent):
     confidence: float
 
 
+class Ruling(BaseEvent):
+    """The hands have stopped after a foul, and these cards are to go back."""
+
+    type: Literal["ruling"] = "ruling"
+    cards: tuple[int, ...]  # their events' ids, each pile's from the top down
+
+
 class PlayOn(BaseEvent):
     type: Literal["play_on"] = "play_on"
     target: int
@@ -315,11 +322,14 @@ class Doubt(BaseEvent):
     on: LoggedCard | None = None
     pile: PileNumber | None = None
     target: int | None = None
+    outline: Outline | None = None  # around the place that it is about
 
 
 class Note(BaseEvent):
     type: Literal["note"] = "note"
-    reason: Literal["mutual_pass", "centre_alone", "small_cards", "strange_deck", "both_hands", "wrong_pile"]
+    reason: Literal[
+        "mutual_pass", "own_count", "centre_alone", "small_cards", "strange_deck", "both_hands", "wrong_pile"
+    ]
     player: Player | None = None
 
 
@@ -335,7 +345,7 @@ class Checked(BaseEvent):
 class Break(BaseEvent):
     """Nothing is ruled from here until the table is `Sighted`."""
 
-    type: Literal["blind", "reframed", "camera_lost", "pause", "gap", "restart"]
+    type: Literal["blind", "reframed", "camera_lost", "pause", "set_up", "gap", "restart"]
     until: Seconds | None = None  # the end of a gap
     paused: bool = False  # a restart finds the game still paused
     when: datetime | None = None  # of a restart
@@ -380,7 +390,7 @@ Event = (
     Start | Live | SettingsChanged | RecordingSwitched | TableLayout | Deal | DealConfirmed | Tableau | End
     | Count | CountDropped | Offer | FalseStart
     | Found | Spit | Play | Late | Foul | TakeBack | TableauMove | TableauFoul | Learned
-    | Reweighed | PlayOn | Stands | Reminder
+    | Reweighed | Ruling | PlayOn | Stands | Reminder
     | EarlySlap | Claimed | Resume | TooClose | Slap | RoundEnd | NextDeal | MatchEnd
     | Doubt | Note | Check | Checked | Break | BreakOver | Sighted
     | Correction | Void | Unreadable

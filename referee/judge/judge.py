@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Literal
 
 from referee.base.errors import InputError
-from referee.judge import calls, countdown, events, rounds
+from referee.judge import calls, countdown, events, rounds, stops
 from referee.judge.changes import Changes
 from referee.judge.checks import Checks
 from referee.judge.corrections import correction
@@ -131,7 +131,7 @@ class Judge:
         if not self.state.reads_poorly:
             self._log.write(events.Note(reason=why))
 
-    def lose_sight(self, why: Literal["blind", "reframed"], since: float | None = None) -> None:
+    def lose_sight(self, why: Literal["blind", "reframed", "set_up"], since: float | None = None) -> None:
         self._log.write(events.Break(type=why, t=self.now if since is None else since))
 
     def miss_frames(self, until: float) -> None:
@@ -151,7 +151,7 @@ class Judge:
         """Rules on one frame. Returns the centre piles that the tracker must read again from the log."""
         log, piles_to_reset = self._log, self._call_moves(update, framing)
         self._checks.see(update)
-        calls.follow_up(log, update, self.audience.patience)
+        stops.follow_up(log, update, self.audience.patience)
         rounds.watch_round(log, update, framing)
         state = log.state
         if state.phase in ("dealt", "playing") and not state.outstanding and not state.checking:
@@ -166,6 +166,8 @@ class Judge:
     # The players
 
     def count(self) -> None:
+        if self.state.paused:
+            raise InputError("The game is paused: press Play on, and then ask for a count.")
         countdown.count(self._log, "asked")
 
     def confirm_deal(self, cards: Pair) -> None:
@@ -192,7 +194,7 @@ class Judge:
             before = log.state
             if calls.call_move(log, move, framing) and (pile := pile_of(move)) is not None:
                 piles_to_reset.add(pile)
-            calls.let_stand(log, _covered(before, log.state))
+            stops.let_stand(log, _spat_on(before, log.state))
             countdown.rule_on_timing(log, before, move, update, self.audience)
             note_wrong_pile(log, before)
         for player, piles in enumerate(update.tableaus):
@@ -201,7 +203,7 @@ class Judge:
         return piles_to_reset
 
 
-def _covered(before: State, after: State) -> list[events.Misplaced]:
-    """The misplaced cards that a move has covered. They are still in the centre, but the fold no longer awaits them."""
+def _spat_on(before: State, after: State) -> list[events.Misplaced]:
+    """The misplaced cards that a spit has covered. They are still in the centre, but the fold no longer awaits them."""
     in_centre, awaited = ({card.id for card in cards} for cards in (after.centre_cards, after.outstanding))
     return [card for card in before.outstanding if card.id in in_centre - awaited]

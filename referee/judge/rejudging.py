@@ -148,6 +148,8 @@ class _Rejudge:
         match line:
             case events.Reweighed() | events.PlayOn() | events.Stands() | events.Reminder():
                 return not isinstance(self._event(line.target), events.Misplaced)
+            case events.Ruling():
+                return not state.fouls
             case events.Doubt(reason="may_not_fit"):
                 target = self._event(line.target)
                 return not (isinstance(target, events.Landing) and target.doubted)
@@ -189,10 +191,10 @@ class _Rejudge:
         if changes.cards is None:
             return result
         counts_given = self._amendments.latest_correction_id(line)
-        if state.slap and (slap_changed := self._amendments.latest_correction_id(state.slap)) > counts_given:
+        if state.slap and self._amendments.latest_correction_id(state.slap) > counts_given:
             self._conflicts.append(
-                f"The counts stay {changes.cards[0]} and {changes.cards[1]} after correction {slap_changed}, because "
-                f"they were given in correction {counts_given}: undo that one to let them follow the slap."
+                f"The counts stay {changes.cards[0]} and {changes.cards[1]}, because you gave them yourselves: "
+                "undo that correction to let them follow the slap."
             )
         return round_end(result.player, changes.cards, 0).changed(counted=True)
 

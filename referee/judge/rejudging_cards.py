@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from referee.base.clock import clock
 from referee.judge import rulings
 from referee.judge.changes import Changes
 from referee.judge.events import (
@@ -56,7 +57,11 @@ class CardRejudge:
         if not card.corrected and not beneath_changed:
             return card
         if isinstance(card, Found):
-            return card if card.player is None else Play(**card.model_dump(exclude={"type"}, exclude_unset=True))
+            if card.player is None:
+                return card
+            card = Play(**card.model_dump(exclude={"type"}, exclude_unset=True))
+            if not changes.foul:
+                return card
         top = state.top(card.pile, card.under)
         moved = (card.card, card.pile) != (logged.card, logged.pile) or logged.corrected
         must_fit = moved or (beneath_changed and cards_above_change <= 0)
@@ -81,7 +86,7 @@ class CardRejudge:
                 return Void()
         top = state.top(event.pile, event.under)
         if latest_correction_id >= 0 and (top is None or top.card != event.card):
-            self._conflicts.append(f"Event {event.id} takes back {event.card}, which is not on top of that pile.")
+            self._conflicts.append(f"At {clock(event.t)}, {event.card} is taken back, but is not on top of that pile.")
         return event
 
     def _ruled(self, state: State, card: AnyLanding, changes: Changes, must_fit: bool, by_players: bool) -> Event:
@@ -94,7 +99,7 @@ class CardRejudge:
 
         accused_by_players = bool(changes.foul or (by_players and isinstance(card, Foul)))
         if accused_by_players and verdict == Verdict.PLAY:
-            self._conflicts.append(f"Event {card.id} is called a foul, but {card.card} fits on {card.on}.")
+            self._conflicts.append(f"At {clock(card.t)}, {card.card} is called a foul, but it fits on {card.on}.")
         if not was_spat and (not must_fit or (by_players and isinstance(card, Late))):
             verdict = min(verdict, _AS_LOGGED[card.type], key=rulings.MILDEST_FIRST.index)
         fault: LoggedFault | None = None
@@ -105,7 +110,7 @@ class CardRejudge:
         sure = accused_by_players or isinstance(card, Foul)
         if verdict == Verdict.FOUL and not sure:
             where = f"on {card.on}" if card.on else "where there is no pile"
-            self._conflicts.append(f"Event {card.id} now lays {card.card} {where}, which does not fit.")
+            self._conflicts.append(f"At {clock(card.t)}, {card.card} now lies {where}, which does not fit.")
         grounds = _grounds(card, changes.foul)._replace(sure=sure)
         return rulings.rule_on_landing(state.rules, card, verdict, fault, grounds)
 
@@ -116,7 +121,7 @@ class CardRejudge:
             is_named_by_the_players = logged.corrected or logged.card != card.card
             if is_named_by_the_players and card.card in in_the_row:
                 name = state.players[player]
-                self._conflicts.append(f"Event {card.id} lays {card.card}, which is still face up in {name}'s row.")
+                self._conflicts.append(f"{card.card} is laid at {clock(card.t)}, but is still face up in {name}'s row.")
 
     def _note_change(self, state: State, pile: int, correction: int, stays: bool) -> None:
         self._changed[pile] = (max(correction, self._changed[pile][0]), len(state.landings[pile]) + stays)
@@ -124,14 +129,21 @@ class CardRejudge:
     def _check_the_deck(self, state: State, card: CentreCardEvent) -> None:
         for twin in state.centre_cards:
             if twin.card == card.card and card.card.suit != UNSEEN_SUIT and (twin.corrected or card.corrected):
-                self._conflicts.append(f"{card.card} is now in the centre twice, in events {twin.id} and {card.id}.")
+                self._conflicts.append(
+                    f"{card.card} is now in the centre twice, at {clock(twin.t)} and {clock(card.t)}."
+                )
         owner = owner_of(card)
         if owner is not None:  # their own row is logged only once the card has left it
             self.check_the_row(state, 1 - owner, [card])
         own = [lying for lying in (*state.centre_cards, card) if owner_of(lying) == owner]
-        if owner is not None and len(own) == state.held[owner] + 1:
+        if owner is not None and len(own) == state.held[owner] + 1 and _is_ruled_out(state, own):
             name, held = state.players[owner], state.held[owner]
-            self._conflicts.append(f"By event {card.id}, {name} has laid more than the {held} cards that they held.")
+            self._conflicts.append(f"By {clock(card.t)}, {name} has laid more than the {held} cards that they held.")
+
+
+def _is_ruled_out(state: State, laid: list[CentreCardEvent]) -> bool:
+    """Counts that only follow from a disputed slap are no proof: the players may have taken the piles otherwise."""
+    return not state.rounds or any(card.corrected for card in laid)
 
 
 def rejudged_shift(state: State, logged: TableauMove | TableauFoul | Doubt, changes: Changes) -> Event:

@@ -4,13 +4,13 @@ from dataclasses import replace
 from typing import Any
 
 from referee.judge import taking
-from referee.judge.calls import let_stand
 from referee.judge.events import Claimed, Doubt, EarlySlap, Resume, Slap, SlapCall, TooClose
 from referee.judge.log import Log
 from referee.judge.results import round_result, speed_result, what_follows
 from referee.judge.rulings import call_fields
 from referee.judge.slaps import first_slap, is_answered, may_be_beaten_unseen, slap_as_taken
 from referee.judge.state import State, owner_of
+from referee.judge.stops import let_stand
 from referee.rules.endings import Claim, Ending, ending
 from referee.rules.landings import UNREAD
 from referee.rules.position import FULL_TABLEAU
@@ -96,6 +96,7 @@ def _watch_claim(log: Log, update: Update, framing: Framing, claim: Claimed) -> 
     state = log.state
     since = state.too_close.decided + CALL_HEARD if state.too_close else claim.t  # slaps before this are void
     waited = state.seconds_watched(since, log.now)
+    waited_for_a_slap = state.seconds_watched(max(since, claim.decided), log.now)
     if any(update.taken):
         return  # it will soon be seen who has it
     if _play_goes_on(state, update, claim, since):
@@ -115,7 +116,7 @@ def _watch_claim(log: Log, update: Update, framing: Framing, claim: Claimed) -> 
             log.write(TooClose(**_shared(slap)))
         else:
             close_round(log, slap)
-    elif waited > SLAP_WAIT:
+    elif waited_for_a_slap > SLAP_WAIT:
         close_round(log)
 
 
@@ -183,10 +184,12 @@ def _is_out(state: State, update: Update, player: int) -> bool:
 
 
 def _owes_a_card(state: State, player: int, slaps: list[Press]) -> bool:
-    """Nobody goes out on a misplaced card, unless the players are asked about it and let it stand with a slap."""
+    """Nobody goes out on a misplaced card, unless a slap lets it stand once it is covered or has been asked about."""
     asked = state.last_card_asked
     for card in state.outstanding:
-        accepted = asked and asked.target == card.id and any(press.down > card.t for press in slaps)
+        covering = state.on_top_of(card)
+        slapped = any(press.down > max(lying.t for lying in (card, *covering)) for press in slaps)
+        accepted = slapped and (covering or (asked and asked.target == card.id))
         if card.player == player and not accepted:
             return True
     return False

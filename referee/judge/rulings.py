@@ -82,7 +82,8 @@ def rule_on_shift(
     if fault is None:
         return TableauMove(**fields)
     if not grounds.sure:
-        return Doubt(t=shift.t, reason="may_not_build", player=shift.player, card=shift.card, on=shift.on)
+        about = {name: getattr(shift, name) for name in ("t", "player", "card", "on")}
+        return Doubt(reason="may_not_build", outline=grounds.outline, **about)
     why = _WHY[fault].format(card=shift.card, on=shift.on)
     return TableauFoul(**fields, pile=None, reason=fault, **grounds.as_fields(why))
 

@@ -15,6 +15,7 @@ from referee.judge.rulings import call_fields
 from referee.table.update import Press, Reach, Update
 
 WEIGHTS = SHIPPED / "slap-model.json"  # `python -m models.training.slaps` fits them
+AS_TAKEN_WHY = "This player took this pile home."
 
 # Chances.
 IS_A_SLAP, LIKELY_A_SLAP = 0.9, 0.6  # that any of the reaches was one: to say so at once, and when no better has come
@@ -44,7 +45,7 @@ def first_slap(update: Update, since: float, only: int | None) -> SlapCall | Non
         return None
     waited = update.t - best.reach.t
     is_plain = best.confidence >= SURE_AT_ONCE and best.slapped >= IS_A_SLAP
-    if waited < (DECIDED_AFTER if is_plain else PILES_TAKEN_WITHIN):
+    if waited < (DECIDED_AFTER if is_plain else PILES_TAKEN_WITHIN) and not update.is_last:
         return None
     if best.confidence < SURE_ENOUGH and only is None:
         return _call(best.reach, None, update, 0.0, "Both hands arrived together, and neither is plainly underneath.")
@@ -58,9 +59,9 @@ def slap_as_taken(update: Update, since: float) -> SlapCall | None:
     """The players have settled it. The hands say when it was and on which pile, and whose only if the piles do not."""
     taken_at, best = taking.taken_at(update), _weighed(update, since, None)
     gone_first = next(pile for pile, taken in enumerate(update.taken) if taken and taken.t == taken_at)
-    reach = best.reach if best else Reach(taken_at, 0, gone_first, (), None)
+    reach = best.reach if best else Reach(taken_at, 0, gone_first, (), None, None)
     if (player := taking.who_has(reach.pile, update)) is not None:
-        return _call(reach, player, update, AS_TAKEN, "This player took this pile home.")
+        return _call(reach, player, update, AS_TAKEN, AS_TAKEN_WHY)
     if best and best.confidence >= SURE_ENOUGH:
         return _call(reach, reach.player, update, best.confidence, "This hand covered the pile first.")
     return None
@@ -74,10 +75,8 @@ def is_answered(press: Press, presses: Sequence[Press]) -> bool:
 
 def may_be_beaten_unseen(slap: SlapCall, update: Update, since: float) -> bool:
     """Whether the other pile went out of sight first, under a hand that could not be made out."""
-    other = 1 - slap.pile
-    read_at = update.piles_read_at[other]
-    hand_was_seen = update.piles_visited_at[other] > read_at
-    return since < read_at < slap.t - EARLIER and not hand_was_seen and not slap.contested
+    times = (reach.other_pile_hidden_at for reach in update.reaches if (reach.t, reach.pile) == (slap.t, slap.pile))
+    return not slap.contested and any(t is not None and since < t < slap.t - EARLIER for t in times)
 
 
 def in_the_running(reaches: Sequence[Reach], since: float) -> list[Reach]:

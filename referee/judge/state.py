@@ -14,9 +14,11 @@ from referee.judge.events import (
     Found,
     Late,
     Misplaced,
+    Ruling,
     Slap,
     Spit,
     Stands,
+    TableauFoul,
     TableLayout,
     TooClose,
 )
@@ -54,6 +56,8 @@ class State:
     ended: EndReason | None = None  # why the referee stopped watching, if it has
     layout: TableLayout | None = None
     misreadings: tuple[tuple[Card, Card], ...] = ()  # what a card is read as, and what the players or play say it is
+    uncounted_spits: int = 0  # in a row, that the players have not waited for the referee's count
+    own_count: bool = False  # so they are left to count for themselves
 
     # This round's cards
     tableaus: Tableaus = ((), ())
@@ -67,6 +71,7 @@ class State:
 
     # This round's calls
     outstanding: tuple[Misplaced, ...] = ()  # cards that should still go back
+    rulings: tuple[Ruling, ...] = ()  # since the game was last stopped
     reminded: frozenset[int] = frozenset()  # the ids of late cards whose players have been told
     last_card_asked: Stands | None = None  # the round waits for a misplaced last card to go back, or for a slap
     checking: bool = False  # the players have been asked to check the deck or the deal
@@ -139,6 +144,25 @@ class State:
         """How many cards each player has laid in the centre, apart from spits."""
         players = [lying.player for lying in self.centre_cards if not isinstance(lying, Spit)]
         return players.count(0), players.count(1)
+
+    @property
+    def tableau_tops(self) -> frozenset[str]:
+        return frozenset(str(pile.up[-1]) for tableau in self.tableaus for pile in tableau if pile.up)
+
+    @property
+    def fouls(self) -> list[Foul | TableauFoul]:
+        """Those that the game is stopped for."""
+        return [card for card in self.outstanding if not isinstance(card, Late)]
+
+    @property
+    def going_back(self) -> list[CentreCardEvent | TableauFoul]:
+        """Those fouls and the cards that lie on them, each pile's from the top down."""
+        cards = (card for foul in self.fouls for card in reversed((foul, *self.on_top_of(foul))))
+        return list({card.id: card for card in cards}.values())
+
+    def on_top_of(self, card: Misplaced) -> tuple[CentreCardEvent, ...]:
+        pile = () if card.pile is None else self.landings[card.pile]
+        return next((pile[height + 1 :] for height, lying in enumerate(pile) if lying.id == card.id), ())
 
     def top(self, pile: int, under: int = 0) -> CentreCardEvent | None:
         """The top card of a centre pile, or the one that lies `under` so many others."""

@@ -9,13 +9,15 @@ from typing import TypeVar
 from referee.judge import events
 from referee.judge.events import Event
 from referee.judge.holdings import ANY_HOLDING, Estimate
-from referee.judge.state import CentreCardEvent, State, as_laid
+from referee.judge.state import SAME_COUNT, CentreCardEvent, State, as_laid
 
 T = TypeVar("T")
 # How many cards the counts may be out by, after each of these.
 UNKNOWN_DEPTH = 10  # a pile that was first seen with cards already on it
 PLAYED_IN_A_BREAK = 2  # a pile that changed during a break, besides the card that was found on it
 POOR_READING = 2  # a round in which cards are misread
+HALF_A_COUNT = 1.2  # seconds; players who spit sooner after it began were not going by it
+
 _RENAMING = events.CentreCard | events.TableauMove | events.TableauFoul | events.Learned
 
 
@@ -79,6 +81,8 @@ def _match(state: State, event: Event) -> State:
                 recording=state.recording,
                 layout=state.layout,
                 misreadings=state.misreadings,
+                uncounted_spits=state.uncounted_spits,
+                own_count=state.own_count,
             )
     return state
 
@@ -130,11 +134,14 @@ def _unseen_with(state: State, lying: CentreCardEvent) -> int:
 
 def _calls(state: State, event: Event) -> State:
     match event:
-        case events.Late() | events.Foul() | events.Found() | events.Spit() | events.Play() if not event.under:
-            # Players who cover a card have chosen to play on.
-            state = _settled(state, [card.id for card in state.outstanding if card.pile == event.pile])
-            misplaced = (event,) if isinstance(event, events.Late | events.Foul) else ()
-            return replace(state, outstanding=state.outstanding + misplaced)
+        case events.Late() | events.Foul() | events.Found() | events.Spit() | events.Play():
+            state = _settled(state, [card.id for card in state.outstanding if _is_played_on(card, event)])
+            if isinstance(event, events.Foul) or (isinstance(event, events.Late) and not event.under):
+                return replace(state, outstanding=(*state.outstanding, event))
+        case events.Ruling():
+            return replace(state, rulings=(*state.rulings, event))
+        case events.Correction():
+            return replace(state, rulings=())  # whatever is still to go back is ruled on afresh
         case events.TableauFoul():
             return replace(state, outstanding=(*state.outstanding, event))
         case events.TakeBack():
@@ -146,6 +153,8 @@ def _calls(state: State, event: Event) -> State:
             return _settled(state, [event.target])
         case events.Claimed() if state.last_card_asked:
             return _settled(state, [state.last_card_asked.target])
+        case events.RoundEnd() | events.MatchEnd():
+            return _settled(state, [card.id for card in state.outstanding])
         case events.Reminder():
             return replace(state, reminded=state.reminded | {event.target})
         case events.Check(waived=True):
@@ -157,17 +166,29 @@ def _calls(state: State, event: Event) -> State:
     return state
 
 
+def _is_played_on(card: events.Misplaced, lying: CentreCardEvent) -> bool:
+    """Any card on top ends a lost race. A foul is waited for until they spit on it, or its pile goes unwatched."""
+    covers = card.pile == lying.pile and not lying.under
+    return covers and (isinstance(card, events.Late) or isinstance(lying, events.Spit | events.Found))
+
+
 def _settled(state: State, ids: list[int]) -> State:
     """With these misplaced cards no longer awaited."""
     if not ids:
         return state
     asked = state.last_card_asked
     outstanding = tuple(card for card in state.outstanding if card.id not in ids)
-    return replace(state, outstanding=outstanding, last_card_asked=None if asked and asked.target in ids else asked)
+    state = replace(state, outstanding=outstanding, last_card_asked=None if asked and asked.target in ids else asked)
+    return state if state.fouls else replace(state, rulings=())
 
 
 def _count(state: State, event: Event) -> State:
+    if isinstance(event, events.Spit) and not _follows_a_spit(state, event):
+        waited = state.counted_at is not None and event.t - state.counted_at > HALF_A_COUNT
+        state = replace(state, uncounted_spits=0 if waited else state.uncounted_spits + 1)
     match event:
+        case events.Note(reason="own_count"):
+            return replace(state, own_count=True)
         case events.Count():
             return replace(state, counted_at=event.decided, times_counted=state.times_counted + 1)
         case events.Offer():
@@ -175,6 +196,11 @@ def _count(state: State, event: Event) -> State:
         case events.Landing() | events.TableauMove() | events.TableauFoul() | events.Doubt(reason="may_not_build"):
             return replace(state, counted_at=None, times_counted=0, offered=False)
     return state
+
+
+def _follows_a_spit(state: State, spit: events.Spit) -> bool:
+    others = (lying for lying in state.centre_cards if isinstance(lying, events.Spit) and lying is not spit)
+    return any(abs(spit.t - other.t) < SAME_COUNT for other in others)
 
 
 def _ending(state: State, event: Event) -> State:

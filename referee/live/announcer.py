@@ -5,22 +5,39 @@ import time
 from collections import deque
 from collections.abc import Callable
 from itertools import count
+from typing import NamedTuple, Protocol
 
+from referee.base.arrays import Array
 from referee.base.errors import InputError
 from referee.base.players import SEATS
+from referee.judge.state import State
 from referee.live.snapshot import PHONE, Announcement
 from referee.speech.lines import Line
-from referee.speech.loudspeaker import Loudspeaker
 from referee.speech.sound import RATE
 from referee.speech.speech import Speech
 from referee.storage.settings import Settings
 
 LEASE = 2.5  # seconds for which a page that has stopped asking keeps the voice
+SENT_AHEAD = 0.05  # seconds before the last line ends, so that the next follows without a gap
+
+
+class Speaker(Protocol):
+    @property
+    def working(self) -> bool: ...
+
+    def say(self, samples: Array, urgent: bool) -> None: ...
+
+
+class _Wanted(NamedTuple):
+    line: Line
+    kind: str
+    players: tuple[str, str]
+    aloud: bool
 
 
 class Announcer:
     def __init__(
-        self, speaker: Loudspeaker | None, notify: Callable[[str], None], clock: Callable[[], float] = time.perf_counter
+        self, speaker: Speaker | None, notify: Callable[[str], None], clock: Callable[[], float] = time.perf_counter
     ) -> None:
         self.speaker, self.speech = speaker, Speech(SEATS)
         self.announcements: deque[Announcement] = deque(maxlen=20)
@@ -29,6 +46,7 @@ class Announcer:
         self._wanted: tuple[frozenset[str], str | None, str] = (frozenset(SEATS), None, "normal")
         self._page: tuple[str, float] | None = None
         self._silent_at = clock()  # when all that it has been given will have been said
+        self._waiting: deque[_Wanted] = deque()  # lines that may be untrue by their turn, and any behind them
         self.ready.set()
 
     @property
@@ -41,7 +59,11 @@ class Announcer:
 
     @property
     def speaking(self) -> bool:
-        return self._clock() < self._silent_at
+        return self._clock() < self._silent_at or bool(self._waiting)
+
+    @property
+    def has_more_to_say(self) -> bool:
+        return bool(self._waiting)
 
     @property
     def has_names(self) -> bool:
@@ -70,6 +92,22 @@ class Announcer:
 
     def say(self, line: Line, kind: str, players: tuple[str, str], aloud: bool = True) -> None:
         """A line that is not urgent waits for those before it."""
+        wanted = _Wanted(line, kind, players, aloud)
+        if aloud and line.urgent:
+            self._waiting.clear()
+        elif aloud and self.audible and self.speaking and (line.holds or self._waiting):
+            self._waiting.append(wanted)
+            return
+        self._send(*wanted)
+
+    def go_on(self, state: State) -> None:
+        """Call it often. It says whatever has waited its turn, and is still true."""
+        while self._waiting and self._clock() >= self._silent_at - SENT_AHEAD:
+            wanted = self._waiting.popleft()
+            if wanted.line.holds is None or wanted.line.holds(state):
+                self._send(*wanted)
+
+    def _send(self, line: Line, kind: str, players: tuple[str, str], aloud: bool) -> None:
         now, speech = self._clock(), self.speech
         sound, urgent = speech.of(line, players) if aloud else None, aloud and line.urgent
         first_beat = speech.first_beat(line, players) or 0

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from referee.live.snapshot import PhoneView
+from referee.media import macos
 from referee.media.camera import Camera
 from referee.media.choice import opened_in_place_of
 from referee.media.devices import Device
@@ -31,7 +32,7 @@ class Phone(Protocol):
 
     def view(self) -> PhoneView: ...
 
-    def new_code(self) -> None: ...
+    def new_code(self, picked: str | None) -> None: ...
 
     def close(self) -> None: ...
 
@@ -41,7 +42,7 @@ class Cameras:
 
     def __init__(self, source: Feed | Playback) -> None:
         self.source = source
-        self.open_phone: Callable[[], Phone] | None = None  # the command line supplies it
+        self.open_phone: Callable[[str | None], Phone] | None = None  # the command line supplies it
         self.phone: Phone | None = None  # while one is the camera
         self.frame: Frame | None = None  # the latest that was watched, unless the camera has been changed since
         self._origin = 0.0  # the source's time when the log's was 0
@@ -66,6 +67,7 @@ class Cameras:
 
     def next(self, timeout: float, since: float) -> Frame | None:
         """One from before `since` was taken before the match began, and is passed over."""
+        macos.notice_cameras()  # whatever the source, so that Set up lists a webcam that has been plugged in
         frame = self.source.next(timeout)
         if frame is None or frame.t - self._origin < since:
             return None
@@ -86,9 +88,10 @@ class Cameras:
         self._watched.clear()
         self.set_clock(now)
 
-    def use_phone(self, now: float) -> None:
+    def use_phone(self, now: float, picked: str | None) -> None:
+        """`picked` is the address of this computer to listen on, if the user has chosen one."""
         assert self.open_phone
-        phone = self.open_phone()
+        phone = self.open_phone(picked)
         self.use(phone.camera, now, phone)
 
     def close(self) -> None:

@@ -33,6 +33,10 @@ class Rematch(Request, frozen=True):
     players: Names | None = None  # the same again, unless they are given
 
 
+class Rehearse(Request, frozen=True):
+    pass
+
+
 class AnswerOffer(Request, frozen=True):
     resume: bool  # the unfinished match
 
@@ -67,6 +71,7 @@ class ChangeRules(Request, frozen=True):
 
 class UsePhone(Request, frozen=True):
     new_code: bool = False  # shuts out the phone that is paired
+    network: str | None = None  # the address to listen on, in place of the likeliest
 
 
 class Correct(Request, frozen=True):
@@ -96,6 +101,7 @@ class TryVoice(Request, frozen=True):
 class PageSeen(Request, frozen=True):
     page: str
     busy: bool = False  # it shows the set-up, a replay or a correction
+    setting_up: bool = False  # it shows the set-up
     speaks: bool = False  # it can make sound
 
 
@@ -112,5 +118,5 @@ class UseCamera:
 Command = (
     Count | Pause | ConfirmDeal | Rematch | AnswerOffer | ForgetPlayer | Correct | SwitchRecording | KeepLastMoments
     | FindPiles | TryVoice | PageSeen | ChangeSettings | ChangeRules | UseCamera | UsePhone
-    | DeletePlayer | RenamePlayer | MatchesChanged | GiveHeadStart
+    | DeletePlayer | RenamePlayer | MatchesChanged | GiveHeadStart | Rehearse
 )  # fmt: skip

@@ -11,8 +11,10 @@ from referee.judge.fields import EndReason
 from referee.judge.holdings import ASSUMED_FIRST, KNOWN_FIRST
 from referee.judge.state import State
 from referee.live.cameras import Cameras
+from referee.live.host.rehearsal import Rehearsal
 from referee.live.match import Match, Storage, save_or_say_why
 from referee.live.preferences import Preferences
+from referee.live.rehearsing import Rehearsing
 from referee.media.frame import Frame
 from referee.storage import logfile
 from referee.storage.archive import Past
@@ -64,7 +66,7 @@ class Evening:
             return
         if self.offer and not match.state.in_round:  # a round in play is likely to be the offered match's
             match.watch_for_a_deal(frame)
-        elif match.state.phase != "over":
+        elif not match.is_over:
             self._publish(match.pipeline.step(frame))
         elif match.fresh_deal_in(frame, self._preferences.settings.rules):
             self.rematch()  # a new deal is a new match, with a log of its own
@@ -80,6 +82,17 @@ class Evening:
             self._preferences.keep(settings)
             self._preferences.regulars.add(settings.players)
         self._begin_match(None)
+
+    def rehearse(self, script: Rehearsal) -> None:
+        """Nothing of a rehearsal is written down, and the next deal after it begins a match."""
+        match = self.match
+        if match.state.begun and not match.is_over and not match.rehearsing:
+            raise InputError("A match is being played: finish it, or choose the next players, and then rehearse.")
+        if self._preferences.settings.rules.game != "spit" or not self._cameras.source.live:
+            raise InputError("A rehearsal needs a camera and the rules of Spit: choose both in Set up.")
+        self.offer = None
+        self.end_match("abandoned", wanted=False)
+        self._begin_match(None, rehearsal=script)
 
     def answer_offer(self, resume: bool) -> None:
         past, self.offer = self.offer, None
@@ -153,10 +166,14 @@ class Evening:
             except InputError as error:
                 self._notify(str(error))
 
-    def _begin_match(self, resumed: Path | None, follows_a_match: bool = True) -> None:
+    def _begin_match(
+        self, resumed: Path | None, follows_a_match: bool = True, rehearsal: Rehearsal | None = None
+    ) -> None:
         first_deal = KNOWN_FIRST if follows_a_match else ASSUMED_FIRST  # at launch, they may be some rounds in
         settings, live = self._preferences.settings, self._cameras.source.live
-        self.match = Match(settings, self._networks, self._storage, resumed, live, self._notify, first_deal)
+        storage = Storage(None) if rehearsal else self._storage
+        self.match = Match(settings, self._networks, storage, resumed, live, self._notify, first_deal)
+        self.match.rehearsing = Rehearsing(rehearsal, self.match.referee) if rehearsal else None
         self._storage = replace(self._storage, video=self._storage.video or self.match.state.recording)
         self._cameras.set_clock(self.match.judge.now)
         self.match_number += 1
@@ -174,7 +191,6 @@ def _is_as_left(state: State, in_play: bool, in_view: set[str | None]) -> bool:
     """Between rounds the cards were gathered up, so any deal is taken for the next round's."""
     if not state.in_round:
         return True
-    on_top = {str(pile.up[-1]) for tableau in state.tableaus for pile in tableau if pile.up}
-    on_top |= {str(pile[-1].card) for pile in state.landings if pile}
+    on_top = state.tableau_tops | {str(pile[-1].card) for pile in state.landings if pile}
     faces = in_view - {None, "back"}
     return in_play == any(state.landings) and len(faces & on_top) >= AS_LEFT * len(faces)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from referee.judge.state import State
 from referee.live.snapshot import Snapshot
+from referee.media.opening import cure_for
 from referee.vision.advice import SLOWEST
 
 
@@ -29,27 +30,44 @@ def headline(snapshot: Snapshot) -> Headline:
     if state.paused:
         return Headline("paused", "Paused", "Cards moved now are not judged")
     if snapshot.camera_lost:
-        cure = "Unlock the phone, and check its Wi-Fi." if snapshot.phone else "Check its cable, or the phone's app."
-        return Headline("lost", "Camera lost", f"{cure} I'll carry on when it is back.", alarm=True)
+        return Headline("lost", "Camera lost", f"{cure(snapshot)} I'll carry on when it is back.", alarm=True)
+    if snapshot.film_ended and not state.rounds and not state.in_round:
+        return Headline("no_table", "No table in this video", "Film both rows of piles, from above", alarm=True)
     if snapshot.film_ended:
         return Headline("finished", "The video has ended", "Replay a call, or close this page")
     if snapshot.offer and not state.begun:
         return Headline("offer", "Carry on?", "Take up the last match, or start a new one")
+    if snapshot.rehearsal:
+        return Headline("rehearsal", "Rehearsal", "Deal again to play" if snapshot.rehearsal.verdict else "")
+    if state.break_reason == "set_up":
+        return Headline("set_up", "Setting up", "Cards moved now are not judged")
     if state.break_reason:
         return Headline("blind", "Can't see", "I'm not ruling. Counts and replays still work.", alarm=True)
     if state.checking and state.in_round:
         return Headline("checking", "Check the cards", "No fouls are called until it is put right", alarm=True)
-    return _of_the_phase(state)
+    return _of_the_phase(state, snapshot.settings.own_count or state.own_count)
 
 
-def _of_the_phase(state: State) -> Headline:
+def cure(snapshot: Snapshot) -> str:
+    """For a camera that gives no pictures."""
+    if snapshot.phone:
+        return next(iter(snapshot.phone.advice), "Unlock the phone, and check its Wi-Fi.")
+    if not snapshot.device.source:
+        return ""
+    words = cure_for(snapshot.device)
+    return f"{words[0].upper()}{words[1:]}."
+
+
+def _of_the_phase(state: State, own_count: bool) -> Headline:
     speed = state.rules.game == "speed"
     match state.phase:
         case "waiting":
             how = "A row of four piles between you" if speed else "Five piles each, top cards face up"
             return Headline("waiting", f"Deal round {state.rounds + 1}" if state.rounds else "Deal the cards", how)
         case "dealt":
-            return Headline("dealt", "Ready", "Leave the cards still, and I'll count")
+            return Headline(
+                "dealt", "Ready", "Count, and spit" if own_count else "Leave the cards still, and I'll count"
+            )
         case "playing":
             return Headline("playing", "Playing", "" if speed else f"Round {state.rounds + 1}")
         case "claiming":
@@ -81,8 +99,8 @@ def slowness(snapshot: Snapshot) -> str:
     if not snapshot.from_camera or delivered is None or watched is None:
         return ""
     if delivered < SLOWEST:
-        cure = "move it nearer the Wi-Fi" if snapshot.phone else "plug it straight into the computer"
-        return f"Slow camera: {delivered:.0f} pictures a second, so I may miss cards. Add light, or {cure}."
+        link = "plug it straight into the computer" if snapshot.device.is_webcam else "move it nearer the Wi-Fi"
+        return f"Slow camera: {delivered:.0f} pictures a second, so I may miss cards. Add light, or {link}."
     if watched < SLOWEST:
         return f"Busy computer: I watch {watched:.0f} pictures a second, so I may miss cards. Close other programs."
     return ""

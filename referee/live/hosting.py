@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 
 from referee.judge.countdown import Audience
 from referee.judge.events import Correction, Doubt, Event, MatchEnd, Note, RoundEnd, Slap
@@ -9,9 +10,11 @@ from referee.judge.judge import Judge
 from referee.live.announcer import Announcer
 from referee.live.cameras import Cameras
 from referee.live.host.host import Agreed, Host, Wishes
+from referee.live.host.rehearsal import Rehearsal
 from referee.live.host.room import Scene
 from referee.live.match import Match
 from referee.live.preferences import Preferences
+from referee.live.presence import Presence
 from referee.speech.written import sentence
 from referee.storage.settings import Settings
 from referee.vision.advice import Advice, advise
@@ -38,12 +41,22 @@ class Hosting:
         self._announcer.follow(self._preferences.settings)
         self._host.follow(wishes_in(self._preferences.settings))
 
-    def audience(self, busy: bool) -> Audience:
+    def audience(self, match: Match, presence: Presence) -> Audience:
+        settings = self._preferences.settings
         if not self._cameras.source.live:  # the players in a film hear nothing
-            return Audience(beat=self._announcer.speech.beat)
-        return audience_of(self._host, self._announcer, busy)
+            return Audience(own_count=settings.own_count, beat=self._announcer.speech.beat)
+        if match.rehearsing:  # which has counts of its own
+            return Audience(own_count=True, setting_up=presence.setting_up)
+        audience = audience_of(self._host, self._announcer, settings)
+        return replace(audience, busy=audience.busy or presence.busy, setting_up=presence.setting_up)
+
+    def new_rehearsal(self) -> Rehearsal:
+        return Rehearsal(self._announcer, self._advise)
 
     def announce(self, events: list[Event], match: Match) -> None:
+        if match.rehearsing:
+            match.rehearsing.script.hear(events)
+            return
         news = [told for event in events for told in (event, *_rulings_to_repeat(event, match.judge))]
         self._carry_out(self._host.announce(news, match.state), match)
         for event in events:
@@ -55,7 +68,15 @@ class Hosting:
         cards = match.pipeline.eyes.search.cards
         face_down = sum(card.card == "back" for card in cards)
         scene = Scene(now, match.state, match.referee.sighting, len(cards) - face_down, face_down, busy)
-        self._carry_out(self._host.watch(scene), match)
+        if match.rehearsing:
+            match.rehearsing.script.watch(replace(scene, update=match.referee.update))
+        else:
+            self._carry_out(self._host.watch(scene), match)
+
+    def go_on(self, match: Match) -> None:
+        """Call it whether or not frames come."""
+        self._announcer.go_on(match.state)
+        self._carry_out((), match)
 
     def _carry_out(self, agreements: Iterable[Agreed], match: Match) -> None:
         for agreed in agreements:
@@ -74,6 +95,9 @@ class Hosting:
 
 
 def wishes_in(settings: Settings) -> Wishes:
+    """A player's cards cannot be seen in Speed, so it has no coach and no hints."""
+    if settings.rules.game == "speed":
+        return Wishes(settings.mode)
     return Wishes(settings.mode, settings.coach, settings.hints)
 
 
@@ -83,17 +107,21 @@ def as_agreed(settings: Settings, agreed: Agreed) -> Settings:
     return settings.changed(Settings(coach=settings.coach and not agreed.coached))
 
 
-def audience_of(host: Host, announcer: Announcer, busy: bool) -> Audience:
-    return Audience(announcer.audible, busy or host.holds_count, announcer.speech.beat, host.patience)
+def audience_of(host: Host, announcer: Announcer, settings: Settings) -> Audience:
+    timing = {"beat": announcer.speech.beat, "patience": host.patience}
+    return Audience(announcer.audible, host.holds_count, False, settings.own_count, **timing)
 
 
 def _rulings_to_repeat(event: Event, judge: Judge) -> list[Event]:
-    """Those that are worth saying again after a correction: whose the slap is, and whose the match."""
+    """What is worth saying after a correction: a foul that it makes, and whose the slap and the match are."""
     if not isinstance(event, Correction):
         return []
     undone = (line for line in judge.lines if isinstance(line, Correction) and line.id == event.target)
     changed = {event.id, event.target, *(line.target for line in undone)}
     repeats: list[Event] = [slap for slap in judge.corrected_events if isinstance(slap, Slap) and slap.id in changed]
+    doubted = (line.target for line in judge.lines if isinstance(line, Doubt) and line.id in changed)
+    changed |= set(filter(None, doubted))
+    repeats += [foul.changed(decided=event.decided) for foul in judge.state.fouls if foul.id in changed]
     if judge.state.phase == "over":
         repeats += [end for end in judge.corrected_events if isinstance(end, MatchEnd)][-1:]
     return repeats

@@ -10,6 +10,7 @@ from referee.engine.pipeline import Pipeline
 from referee.judge.events import Call, Doubt, Event, Late, Start
 from referee.judge.holdings import FirstDeal
 from referee.judge.state import State
+from referee.live.rehearsing import Rehearsing
 from referee.live.replay import Replay
 from referee.media import recording
 from referee.media.frame import Frame
@@ -53,6 +54,7 @@ class Match:
         """`resumed` is the folder of a match that goes on. A `live` one is played before a camera."""
         self.log = LiveLog(storage.archive, resumed) if storage.archive else None
         self.replay = Replay()
+        self.rehearsing: Rehearsing | None = None
         self.marks: tuple[Mark, ...] = ()  # the cards in the latest frame
         self._settings, self._storage, self._notify, self._live = settings, storage, notify, live
         self._trace: TraceFile | None = None
@@ -72,6 +74,10 @@ class Match:
     @property
     def state(self) -> State:
         return self.judge.state
+
+    @property
+    def is_over(self) -> bool:
+        return self.rehearsing.is_over if self.rehearsing else self.state.phase == "over"
 
     @property
     def folder(self) -> Path | None:
@@ -102,6 +108,8 @@ class Match:
     def film(self, frame: Frame) -> None:
         self.marks = tuple(self.pipeline.marks())
         self.replay.add(frame, self.marks)
+        if self.rehearsing and not self.rehearsing.is_over:
+            self.rehearsing.seen.add(frame.t)
         try:
             self._record(frame)
         except InputError as error:

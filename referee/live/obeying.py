@@ -32,7 +32,7 @@ def obey(
 
     match command:
         case commands.PageSeen():
-            presence.see_page(command.busy)
+            presence.see_page(command.busy, command.setting_up)
             announcer.offer_voice(command.page, command.speaks)
         case commands.TryVoice():
             announcer.say(Line((0, 1), True, COUNT), "trial", settings.players)
@@ -86,11 +86,11 @@ def obey(
             find_the_piles_again()
         case commands.UsePhone() if cameras.phone is None:
             is_the_first_camera = cameras.source.device == NO_DEVICE  # so any calibration was meant for the phone
-            cameras.use_phone(match.judge.now)
+            cameras.use_phone(match.judge.now, command.network)
             if not is_the_first_camera:
                 find_the_piles_again()
         case commands.UsePhone(new_code=True) if cameras.phone:
-            cameras.phone.new_code()
+            cameras.phone.new_code(command.network)
     return []
 
 

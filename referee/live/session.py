@@ -62,13 +62,15 @@ class LiveSession:
 
     def run(self) -> None:
         """Until it is stopped, or a film has ended and no page is left open to argue over it."""
-        while not self.stopping.is_set() and (not self.cameras.film_ended or self.presence.page_is_open):
+        while not self.stopping.is_set():
+            if self.cameras.film_ended and not self.presence.page_is_open and not self.announcer.has_more_to_say:
+                return
             self.step()
 
     def step(self) -> None:
         self.serve_commands()
         cameras, judge, busy = self.cameras, self.match.judge, self.presence.busy
-        judge.audience = self.hosting.audience(busy)
+        judge.audience = self.hosting.audience(self.match, self.presence)
         if not cameras.source.live and (cameras.film_ended or busy or judge.state.paused):
             time.sleep(TICK)  # a film can wait
         elif frame := cameras.next(TICK, since=judge.now):
@@ -92,6 +94,8 @@ class LiveSession:
         self.cameras.close()
 
     def _obey(self, command: commands.Command) -> Warnings:
+        if isinstance(command, commands.Rehearse):
+            self.evening.rehearse(self.hosting.new_rehearsal())
         warnings = obey(command, self.evening, self.preferences, self.cameras, self.announcer, self.presence)
         self._catch_up()
         return warnings
@@ -101,6 +105,7 @@ class LiveSession:
         self.match.follow(self.preferences.settings)
         self.hosting.follow_settings()
         self.evening.publish()
+        self.hosting.go_on(self.match)
         self.link.snapshot = self._snapshot()
 
     def _notify(self, notice: str) -> None:
@@ -120,6 +125,7 @@ class LiveSession:
             settings=self.preferences.settings,
             offer=self.evening.offer,
             regulars=self.preferences.regulars.names,
+            rehearsal=match.rehearsing.view() if match.rehearsing else None,
             device=cameras.source.device,
             phone=cameras.phone.view() if cameras.phone else None,
             frame_rate=cameras.source.rate,

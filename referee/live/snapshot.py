@@ -12,6 +12,7 @@ from referee.media.frame import Frame
 from referee.media.marking import Mark
 from referee.storage.archive import Past
 from referee.storage.settings import Settings
+from referee.storage.sightings_file import StoredGame
 from referee.table.layout import Layout
 
 PHONE = "phone"  # its name among the pages
@@ -37,10 +38,25 @@ class Still:
 
 
 @dataclass(frozen=True)
+class Network:
+    address: str  # this computer's
+    kind: str
+
+
+@dataclass(frozen=True)
 class PhoneView:
-    address: str  # with its secret
+    address: str | None  # with its secret; None until there is a network to listen on
     paired: bool
     advice: tuple[str, ...]  # what to try, when no pictures come
+    networks: tuple[Network, ...] = ()
+    listening_on: str | None = None
+
+
+@dataclass(frozen=True)
+class RehearsalView:
+    verdict: str | None = None  # once it is over
+    passed: bool = False
+    case: StoredGame | None = None  # what was asked for and what was seen, if anything was
 
 
 @dataclass(frozen=True)
@@ -55,6 +71,7 @@ class Snapshot:
     settings: Settings
     offer: Past | None  # an unfinished match that could be taken up in place of this one
     regulars: tuple[str, ...]  # the names to pick the next players from
+    rehearsal: RehearsalView | None  # while this match is only that
 
     # The picture
     device: Device

@@ -1,6 +1,7 @@
 """Opens the source that the user named, or the one they used last."""
 
 import os
+import re
 import threading
 from contextlib import closing
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from referee.base.arrays import Picture
 from referee.base.errors import InputError
 from referee.media.camera import Camera
-from referee.media.devices import Device, device_for, device_named, devices, holds_secrets, is_camera
+from referee.media.devices import Device, device_called, device_for, device_named, devices, holds_secrets, is_camera
 from referee.media.feed import Feed
 from referee.media.opening import PREVIEW_SIZE
 from referee.media.playback import Playback
@@ -19,26 +20,33 @@ _ONE_PREVIEW_AT_A_TIME = threading.Lock()
 
 def source_for(named: str | None, last_used: str | None, can_wait: bool) -> Camera | Playback:
     """A missing camera is never swapped for another. With a page to pick one on, it `can_wait`."""
+    if named is not None and _is_meant_as_a_file(named):
+        return Playback(Path(named))
     if named is not None:
-        return _source_named(named)
-    device = device_named(last_used) if last_used else next(iter(devices()), device_for("0"))
+        device = device_for(named) if is_camera(named) else device_called(named)
+    else:
+        device = device_named(last_used) if last_used else next(iter(devices()), device_for("0"))
+    name = str(named or last_used)
     if device is None and not can_wait:
-        raise InputError(f"The camera {last_used!r} is not there: plug it in, or name another with --camera.")
+        present = ", ".join(other.name for other in devices())
+        cure = f"name another with --camera ({present})" if present else "give --phone"
+        raise InputError(f"The camera {name!r} is not there: plug it in, or {cure}.")
     try:
-        return Camera(device or Device(str(last_used), "0"), must_open=device is not None)
+        return Camera(device or Device(name, "0"), must_open=device is not None)
     except InputError:
         if not can_wait or device is None:
             raise
         return Camera(device, must_open=False)
 
 
-def _source_named(named: str) -> Camera | Playback:
-    is_file = not named.isdecimal() and os.path.isfile(named)  # noqa: PTH113 (Path raises on a long address)
-    if is_camera(named) and not is_file:
-        return Camera(device_for(named))
-    if holds_secrets(named) and not is_file:
+def _is_meant_as_a_file(named: str) -> bool:
+    if not named.isdecimal() and os.path.isfile(named):  # noqa: PTH113 (Path raises on a long address)
+        return True
+    if is_camera(named) or device_called(named):
+        return False
+    if holds_secrets(named):
         raise InputError("That --camera is neither a file nor an address: begin an address with http:// or rtsp://.")
-    return Playback(Path(named))
+    return re.search(r"[/\\]|\.[a-zA-Z]\w{1,3}$", named) is not None
 
 
 def preview_of(device: Device) -> Picture:

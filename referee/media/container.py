@@ -77,4 +77,4 @@ def _moving_track(container: InputContainer, tracks: list[av.VideoStream]) -> av
         packets.update(packet.stream.index for packet in islice(container.demux(tracks), PACKETS_TO_COUNT))
     most = max(packets.values(), default=0)
     moving = [track for track in tracks if packets[track.index] >= most / 2]
-    return max(moving, key=lambda track: track.width * track.height)
+    return max(moving, key=lambda track: track.codec_context.width * track.codec_context.height)

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import cv2
-from cv2_enumerate_cameras import enumerate_cameras
 
 VIDEO_DEVICES = Path("/sys/class/video4linux")
 RTSP_PORTS = ("554", "8554")
@@ -44,8 +43,10 @@ def is_camera(source: str) -> bool:
 def devices() -> list[Device]:
     """The webcams by number, with any infrared one last. Those of one model have their socket in their name."""
     try:
+        from cv2_enumerate_cameras import enumerate_cameras  # it needs Media Foundation, which Windows N lacks
+
         cameras = enumerate_cameras(backend())
-    except (OSError, RuntimeError, ValueError):
+    except (ImportError, OSError, RuntimeError, ValueError):
         return []
     cameras.sort(key=lambda camera: (bool(_INFRARED.search(camera.name)), camera.index))
     found = [Device(camera.name.strip(), str(camera.index), _socket(camera.index, camera.path)) for camera in cameras]
@@ -79,6 +80,11 @@ def device_named(name: str) -> Device | None:
         if name in (device.model, _full_name(device)):
             return device
     return device_for(name) if is_camera(name) else None
+
+
+def device_called(typed: str) -> Device | None:
+    """The first webcam that has these words in its name."""
+    return next((device for device in devices() if typed.strip().casefold() in device.name.casefold()), None)
 
 
 def found_again(lost: Device, present: list[Device]) -> Device | None:

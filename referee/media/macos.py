@@ -33,3 +33,13 @@ def notice_cameras() -> None:
         import AVFoundation
 
         AVFoundation.NSRunLoop.mainRunLoop().runUntilDate_(AVFoundation.NSDate.date())
+
+
+def is_refused() -> bool:
+    """Whether the user, or their parental controls, have said that this program may not use the camera."""
+    if sys.platform == "darwin":
+        import AVFoundation
+
+        status = AVFoundation.AVCaptureDevice.authorizationStatusForMediaType_(AVFoundation.AVMediaTypeVideo)
+        return status in (AVFoundation.AVAuthorizationStatusDenied, AVFoundation.AVAuthorizationStatusRestricted)
+    return False

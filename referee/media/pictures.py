@@ -44,7 +44,7 @@ def _orientation_of(image: av.VideoFrame) -> Orientation:
 class Pictures:
     def __init__(self, track: av.VideoStream) -> None:
         self._track, self._converter = track, VideoReformatter()
-        self._opening_size = (track.width, track.height)
+        self._opening_size = (track.codec_context.width, track.codec_context.height)
         self._opening_aspect = track.sample_aspect_ratio
         self._size: Size | None = None
         self._rotation: float | None = None

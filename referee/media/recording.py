@@ -67,7 +67,7 @@ class Recording:
         picture = shrunk(picture, LONGEST_SIDE)
         stream = self._stream or self._start(t, picture)
         frame = av.VideoFrame.from_ndarray(picture, format="bgr24")
-        frame = frame.reformat(stream.width, stream.height, "yuv420p", threads=1)
+        frame = frame.reformat(stream.codec_context.width, stream.codec_context.height, "yuv420p", threads=1)
         self._latest = max(round((t - self._began) / _TICK), self._latest + 1)
         frame.pts, frame.time_base = self._latest, _TICK
         self._container.mux(stream.encode(frame))
@@ -80,7 +80,8 @@ class Recording:
         self._container.metadata["comment"], self._began = f"{_BEGAN}{t:.3f}", t
         stream = self._container.add_stream("libx264", 30, dict(_COMPACT if self._compact else _FOR_STEPPING))
         assert isinstance(stream, av.VideoStream)
-        (stream.height, stream.width), stream.pix_fmt = picture.shape[:2], "yuv420p"
+        codec = stream.codec_context
+        (codec.height, codec.width), codec.pix_fmt = picture.shape[:2], "yuv420p"
         stream.codec_context.time_base, self._stream = _TICK, stream
         return stream
 

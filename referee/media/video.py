@@ -45,7 +45,7 @@ class Video:
             self.speed = speed or self._slowed()
             self.speed_assumed = not speed and self.speed != 1
             self._check(path, start, stop, claimed)
-            self._stream.thread_type = "AUTO"
+            self._stream.codec_context.thread_type = "AUTO"
             self.reached, self.stop, self._read_out, self._broken = start, stop, False, False
             self._decoded = self._decode(start)
             self._first = next(self._decoded, None)
@@ -107,7 +107,7 @@ class Video:
         return 1
 
     def _check(self, path: Path, start: float, stop: float | None, claimed: float | None) -> None:
-        if self._stream.width * self._stream.height > MAX_PIXELS:
+        if self._stream.codec_context.width * self._stream.codec_context.height > MAX_PIXELS:
             raise InputError(f"{path} is larger than 4K: export it at 1080p.")
         if self.seconds and start >= self.seconds:
             raise InputError(f"{path} is only {self.seconds:.0f} s long: choose an earlier --from.")

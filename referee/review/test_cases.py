@@ -6,14 +6,15 @@ from pathlib import Path
 from referee.base.players import SEATS
 from referee.engine.driver import Referee
 from referee.engine.pipeline import Pipeline
+from referee.engine.seen_tables import SeenTables
 from referee.judge.plain_events import PlainEvent, all_as_plain
 from referee.media.frame import Frame
 from referee.review.filmed_game import filmed_game
 from referee.rules.house import Rules
 from referee.storage.files import save
-from referee.storage.sightings_file import StoredGame, Table, packed_sightings, read_sightings
+from referee.storage.sightings_file import StoredGame, packed_sightings, read_sightings
 from referee.table.layout import no_table
-from referee.table.looks import FoundTable, Look
+from referee.table.looks import FoundTable, Look, Table
 from referee.vision.networks import Networks
 
 
@@ -40,18 +41,13 @@ def export_case(
 
 
 def record(frames: Iterable[Frame], rules: Rules, truth: list[PlainEvent], networks: Networks) -> StoredGame:
-    pipeline, tracker = Pipeline(rules, SEATS, networks), None
-    referee = pipeline.referee
-    tables: list[Table] = []
+    pipeline = Pipeline(rules, SEATS, networks)
+    seen = SeenTables(pipeline.referee)
+    tables = seen.tables
     for frame in frames:
         pipeline.step(frame)
-        if referee.view and referee.tracker and referee.tracker is not tracker:
-            tracker = referee.tracker
-            tables.append(Table(referee.view.layout, tracker.joined_in_play, []))
-        if referee.sighting and referee.sighting.t == frame.t:
-            tables[-1].sightings.append(referee.sighting)
-        elif pipeline.eyes.watcher and not referee.state.in_round:  # the referee may be wrong that the round is over
-            tables[-1].sightings.append(pipeline.eyes.watcher.look(frame))
+        if not seen.add(frame.t) and pipeline.eyes.watcher and not pipeline.referee.state.in_round:
+            tables[-1].sightings.append(pipeline.eyes.watcher.look(frame))  # it may be wrong that the round is over
     if not tables:
         raise no_table("the video", rules.game)
     return StoredGame(rules, truth, tables)

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from referee.base.folders import cache_folder
 from referee.speech import sound
 
 TIMEOUT = 15  # seconds
+
+_first_run, _has_run = threading.Lock(), threading.Event()
 
 
 def voices(english_only: bool = True) -> dict[str, str]:
@@ -46,6 +49,16 @@ def spoken(text: str, voice: str | None) -> Array | None:
 
 
 def _ask(request: dict[str, str | None]) -> str:
+    """The first runs alone: on Windows, comtypes then writes its own files with no lock."""
+    with _first_run:
+        if not _has_run.is_set():
+            answer = _run(request)
+            _has_run.set()
+            return answer
+    return _run(request)
+
+
+def _run(request: dict[str, str | None]) -> str:
     command = [sys.executable, "-P", str(Path(__file__).with_name("engine_process.py"))]
     try:
         done = subprocess.run(

@@ -1,11 +1,15 @@
 """A line to be spoken, put together from phrases and names."""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from referee.judge.state import State
 
 PAUSES = (",", ".")  # parts that are written, and not spoken
 
 
+WHISTLE = "(whistle)"  # a part that is blown, and not written
 Words = tuple[str | int, ...]  # phrases, pauses, and player numbers for their names
 
 
@@ -14,6 +18,7 @@ class Line:
     parts: Words
     urgent: bool = False  # cuts off whatever is being said
     count: tuple[str, ...] = ()  # words to end with, on the beat
+    holds: Callable[[State], bool] | None = field(default=None, compare=False)  # it is dropped once this is false
 
     @classmethod
     def reading(cls, text: str) -> "Line":
@@ -31,7 +36,7 @@ class Line:
 def _written(part: str | int, players: tuple[str, str]) -> str:
     if isinstance(part, int):
         return f" {players[part]}"
-    return part if part in PAUSES else f" {part}"
+    return "" if part == WHISTLE else part if part in PAUSES else f" {part}"
 
 
 def to(player: int, *words: str | int) -> Words:

@@ -31,9 +31,10 @@ class Say(StrEnum):
     # The count
     ALONE = "spits alone."
     OFFER = "If you're both stuck, spit again."
+    OWN_COUNT = "You count for yourselves, so I'll stop counting."
     FALSE_START = "too soon. Leave the cards."
     # Fouls
-    STOP = "Stop."
+    STOP = "Stop!"
     TABLEAU = "that can't go there."
     SIXTH_PILE = "that's a sixth pile."
     OPPONENTS_CARD = "that's not your card."
@@ -43,7 +44,9 @@ class Say(StrEnum):
     TAKE_BACK = "Take it back."
     PLAY_ON = "Play on."
     STANDS = "It stands."
-    LAST_CARD = "That last card didn't fit. Take it back, or slap to let it stand."
+    TOP_CARD_BACK = "Take the next card off."
+    LAST_CARD = "Nobody goes out on a wrong card. Take it back, or slap to let it stand."
+    WAS_A_FOUL = "I saw one foul too late."
     BOTH_HANDS = "one hand only, please."
     WRONG_PILE = "When you spit, keep to your own pile, please."
     OVERRULED = "No foul, then."
@@ -65,28 +68,27 @@ class Say(StrEnum):
     FIRST = "was first."
     PICKS = "picks a pile."
     TAKES = "takes the pile."
-    TAKE_LEFT = "Take the pile on your left."
-    TAKE_RIGHT = "Take the pile on your right."
-    TAKE_OTHER = "take the other one."
+    TAKE_LEFT = "Take the left pile."
+    TAKE_RIGHT = "Take the right pile."
     NOT_OVER = "Sorry, the round isn't over."
     WENT_OUT = "went out."
-    ROUND_OVER = "The round is over."
-    LEADS_WITH = "is ahead, with only"
+    LEADS = "leads,"
     ABOUT = "about"
     CARDS_TO = "cards to"
     CARD_TO = "card to"
     LEVEL = "You're level."
     CLOSE = "It's very close."
     LOST_COUNT = "I'm not sure of the score."
+    GREAT_RUN = "what a run!"
+    COMEBACK = "What a comeback!"
     SHUFFLE = "Shuffle and deal."
     NO_SHUFFLE = "Deal again, without shuffling."
-    DEAL_ALL = "deal all your cards. You have no stock, so there'll be just one middle pile."
+    DEAL_ALL = "deal all your cards. One middle pile."
     IF_SHORT = "If you have fifteen cards or fewer, deal them all, and don't spit."
     # The end of a match
     WINS = "wins the match!"
     DRAW = "The match is a draw."
     NOT_SURE = "That's if I didn't miss any cards."
-    WELL_PLAYED = "Well played, both of you."
     REMATCH = "Deal again for a rematch."
     MAY_HAVE_HEAD_START = "you can have a head start."
     HAND_FOR_HEAD_START = "if you'd like that head start, put your hand in the middle."
@@ -105,7 +107,7 @@ class Teach(StrEnum):
     WELCOME = "Let's learn Spit! Sit facing each other."
     SHARE = "Share out the cards, half each, face down."
     DEAL = "Each of you, make a row of five piles, face down. One card, then two, then three, four, and five."
-    STOCK = "Keep the rest in your hand. That's your stock."
+    STOCK = "Keep the rest face down. That's your stock, and you mustn't look at it."
     I_SEE = "I see"
     TOO_FEW_PILES = "piles. You need five each, with a little space between them."
     TURN_UP_ALL = "When you each have five piles, turn the top card of every pile face up."
@@ -121,13 +123,14 @@ class Teach(StrEnum):
     GAP = "When a pile is gone, you may move another card into its place."
     STUCK = "Nobody can play, so you're stuck. That's when you spit again."
     STOCK_GONE = "Nobody can play, and only one of you has a stock left."
-    SLAP = "Nearly there! When a row is empty, both slap the smaller middle pile, and keep your hand on it."
+    SLAP = "Nearly there! When a row is empty, both shout spit, and slap the smaller middle pile."
     PICK = "Nearly there! Whoever empties their row picks a middle pile, by putting a hand on it."
     SLAP_NOW = "Slap the smaller pile!"
     GOOD = "That's it!"
     AIM = "Add your pile to the cards you have left. Get rid of them all, and you win the match."
     DONE = "Now you know Spit! From here on, I'll just referee."
-    ONLY_SPIT = "I can only teach Spit, so I'll just referee this game."
+    BUILD = "In your own row, a card may go on one that's one higher, and the other colour."
+    PAIR = "In your own row, cards of the same number may go on each other."
     # Hints
     HINT_TURN_UP = "turn up your face-down card."
     HINT_GAP = "fill your gap with the top card of a bigger pile."
@@ -144,6 +147,27 @@ class Teach(StrEnum):
     WHY_LATE = "The other card got there first. That's no foul."
     WHY_FALSE_START = "Wait for the last word of my count."
     WHY_EARLY_SLAP = "Wait until the last card has landed."
+
+
+class Rehearse(StrEnum):
+    WELCOME = "Let's try me on your table. Deal as usual, and then do only what I ask."
+    TURN_UP = "Turn up your cards as you uncover them."
+    WRONG = "Now a wrong card."
+    HOVER = "hold a card over a middle pile, and put it back."
+    QUICK = "Now a run, as fast as you can."
+    SLAPS = "Last, three slaps. Both go for a pile, but let the one I name get there first."
+    GOES_FIRST = "slaps first."
+    SEEN = "I saw that."
+    MISSED = "I missed that."
+    CAUGHT = "I caught"
+    OF = "of"
+    WRONG_CARDS = "wrong cards,"
+    FAIR_CARDS = "fair cards,"
+    OF_SLAPS = "slaps."
+    ACCUSED = "I also called a foul that wasn't one, so choose quiet calls."
+    READY = "I'm ready to referee."
+    NO_TABLE = "I couldn't make out your table."
+    HIGHER = "Put the camera higher, looking straight down on the cards."
 
 
 def rank_of(card: Card) -> str:
@@ -166,5 +190,25 @@ def try_your(rank: str) -> str:
     return f"try your {rank}"
 
 
-_OF_RANKS = [form(rank) for form in (str, on_a, has_the, try_your) for rank in RANK_WORDS]
-FIXED = (*COUNT, *RESTART, *SEATS, *Say, *_OF_RANKS, *OF_SUIT.values(), *NUMBERS, *Teach)  # the most needed first
+def take_back_your(rank: str) -> str:
+    return f"take back your {rank}."
+
+
+def your(rank: str) -> str:
+    return f"your {rank}."
+
+
+def then_your(rank: str) -> str:
+    return f"Then your {rank}."
+
+
+def lay_your(rank: str) -> str:
+    return f"lay your {rank}"
+
+
+_OF_RANKS = [
+    form(rank)
+    for form in (str, on_a, has_the, try_your, take_back_your, your, lay_your, then_your)
+    for rank in RANK_WORDS
+]
+FIXED = (*COUNT, *RESTART, *SEATS, *Say, *_OF_RANKS, *OF_SUIT.values(), *NUMBERS, *Teach, *Rehearse)  # by need

@@ -15,6 +15,7 @@ from referee.base.arrays import Array
 RATE = 22_050
 SHIPPED = Path(__file__).with_name("clips")
 LONGEST_NAME = 48  # letters of a phrase that name its clip
+WHISTLE_LASTS, WHISTLE_HZ, WARBLE_HZ, WHISTLE_LEVEL = 0.25, 2800, 38, 12_000  # the first in seconds
 LEAD = 0.2  # seconds of room before a beat, for the soft start of a word like "spit"
 
 
@@ -78,6 +79,14 @@ def onset(samples: Array) -> int:
 
 def silence(seconds: float) -> Array:
     return np.zeros(round(seconds * RATE), np.int16)
+
+
+def whistle() -> Array:
+    """A pea whistle: a high note that warbles."""
+    t = np.arange(round(WHISTLE_LASTS * RATE)) / RATE
+    note = np.sin(2 * np.pi * WHISTLE_HZ * t + 3 * np.sin(2 * np.pi * WARBLE_HZ * t))
+    fade = np.minimum(np.minimum(t, WHISTLE_LASTS - t) / 0.01, 1)  # or it would click
+    return np.asarray(WHISTLE_LEVEL * note * fade, np.int16)
 
 
 def on_the_beat(words: Sequence[Array], beat: float) -> Array:

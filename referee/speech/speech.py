@@ -11,7 +11,7 @@ from referee.base.errors import InputError
 from referee.base.players import SEATS
 from referee.judge.countdown import BEAT
 from referee.speech import engine, sound
-from referee.speech.lines import PAUSES, Line
+from referee.speech.lines import PAUSES, WHISTLE, Line
 from referee.speech.phrases import COUNT, FIXED
 
 PACES = {"slow": 0.85, "normal": 1.0, "fast": 1.2}
@@ -24,7 +24,7 @@ class Speech:
     def __init__(self, players: tuple[str, str], voice: str | None = None, pace: str = "normal") -> None:
         self._voice, self._pace = voice_identifier(voice) if voice else None, PACES[pace]
         self.beat = BEAT / self._pace
-        self._phrases: dict[str, Array] = {}
+        self._phrases: dict[str, Array] = {WHISTLE: sound.whistle()}
         names = [name for name in players if name not in SEATS]
         with ThreadPoolExecutor(2) as pool:
             made = dict(zip(names, pool.map(self._from_engine, names), strict=True))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from referee.base.clock import clock
 from referee.judge import events
 from referee.judge.changes import Changes
 from referee.judge.events import Event, player_of
@@ -35,6 +36,9 @@ SENTENCES = {
     "early_slap": "{player} slapped too soon.",
     "too_close": "The slap is too close to call, so they slap again.",
     "reminder": "{player} was just too late with {card}, and must take it back.",
+    "ruling": "I said which cards go back.",
+    "own_count": "The players count for themselves, so I stopped counting.",
+    "set_up": "Set up was open.",
     "play_on": "The foul has been put right.",
     "stands": "The card stands.",
     "count": "One, two, three, spit!",
@@ -72,11 +76,6 @@ SENTENCES = {
     "void": "Nothing: this line no longer counts.",
 }
 _GUESSES = {"assumed": " (taken for the first deal of the match)", "unknown": " (a guess: the deal was not seen)"}
-
-
-def clock(t: float) -> str:
-    minutes, seconds = divmod(int(t), 60)
-    return f"{minutes}:{seconds:02}"
 
 
 def shown(card: Card) -> str:
@@ -197,17 +196,14 @@ def _doubt(subject: events.Doubt | events.Landing, players: Players) -> str:
 def _correction(line: events.Correction, target: Event | None, players: Players) -> str:
     changes, details = line.changes, ", ".join(_details(line.changes, players))
     if changes.undone:
-        told = f"Correction {line.target} was undone."
+        told = "A correction was undone."
     elif changes.add:
-        told = f"A missed {changes.add.replace('_', ' ')} was added after event {line.target}"
+        told = f"A missed {changes.add.replace('_', ' ')} was added"
         told += f": {details}." if details else "."
     else:
-        about = (
-            ""
-            if target is None or isinstance(target, events.Correction | events.Start)
-            else f" (“{sentence(target, players)}”)"
-        )
-        told = f"Event {line.target}{about} was corrected: {details}."
+        is_told = target is not None and not isinstance(target, events.Correction | events.Start)
+        about = f"“{sentence(target, players)}”" if target and is_told else "The log"
+        told = f"{about} was corrected: {details}."
     return f"{told} The reason given: {line.reason}" if line.reason else told
 
 

@@ -38,9 +38,13 @@ def listed(folder: Path) -> Listed:
     """Those that are there, and are still as the referee wrote them. The log is not among them."""
     files = {}
     for name, known in _named(folder).items():
-        with suppress(OSError):
-            if (found := fingerprint(folder / name)) == known or known is None:
-                files[name] = known and found
+        try:
+            if fingerprint(folder / name) == known or known is None:
+                files[name] = known
+        except PermissionError:  # Windows shuts others out of a file that is open in a spreadsheet
+            files[name] = known
+        except OSError:
+            continue
     return files
 
 

@@ -32,6 +32,7 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     mode: Annotated[Literal["quiet", "normal", "strict"], ANY_CASE] = "normal"
     voice: _Name = None
     pace: Annotated[Literal["slow", "normal", "fast"], ANY_CASE] = "normal"
+    own_count: bool = False  # the players say "one, two, three, spit" themselves
     coach: bool = False  # the next round is coached
     hints: _Name = None  # the name of the player who gets them
     calibration: Annotated[Calibration | None, PlainValidator(lambda points: _calibration(points))] = None

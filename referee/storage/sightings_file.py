@@ -26,6 +26,7 @@ from referee.rules.house import Rules
 from referee.rules.loading import rules_from
 from referee.storage.upgrades import upgrade_test_case
 from referee.table.layout import Layout
+from referee.table.looks import Table
 from referee.table.sighting import SeenCard, SeenIndex, Sighting
 
 FORMAT = 2
@@ -34,14 +35,6 @@ LEAST_STORED = 1e-4  # a smaller chance is stored as zero, which packs far bette
 LEAST_CHANCE = 1e-6  # and is read back as this, because the networks never rule a card out
 
 Seen = TypeVar("Seen", SeenCard, SeenIndex)
-
-
-class Table(NamedTuple):
-    """What was seen between one finding of the table and the next."""
-
-    layout: Layout
-    in_play: bool
-    sightings: list[Sighting]
 
 
 class StoredGame(NamedTuple):

@@ -1,5 +1,6 @@
 """What the referee asks of vision for one frame, and what it gets back."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from referee.rules.house import Rules
@@ -14,6 +15,12 @@ class LookWanted(NamedTuple):
     search: bool  # for a table, because none is being followed
     fresh_deal: bool  # the search is to pass over the last round's piles: the centre must be bare
     second_look: bool  # in case more of the table can be seen than when it was found
+    left_over: frozenset[str] | None = None  # the last round's tableau tops; once they are gone, a round may be joined
+
+
+def are_gone(left_over: frozenset[str] | None, showing: Iterable[str | None]) -> bool:
+    """A few may have been dealt on top again."""
+    return left_over is not None and 2 * len(left_over.intersection(showing)) <= len(left_over)
 
 
 class FoundTable(NamedTuple):
@@ -31,3 +38,11 @@ class Look(NamedTuple):
     moved_layout: Layout | None = None  # the known table, corrected for a camera that has moved
     found: FoundTable | None = None  # by the search
     better: FoundTable | None = None  # by the second look
+
+
+class Table(NamedTuple):
+    """What was seen between one finding of the table and the next."""
+
+    layout: Layout
+    in_play: bool
+    sightings: list[Sighting]

@@ -32,6 +32,7 @@ class Reach:
     pile: int
     signs: tuple[float, ...]  # of how both hands moved, for the slap model
     underneath: int | None  # whose hand was then seen to lie under the other's
+    other_pile_hidden_at: float | None  # when that went out of sight, if no hand was seen to cover it
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,10 @@ class Update:
     piles_at: tuple[complex, complex]  # where on the table the centre piles lie
     taken: tuple[Taken | None, Taken | None]
     piles_read_at: tuple[float, float]  # when a card was last read on each centre pile
-    piles_visited_at: tuple[float, float]  # when a hand was last at each
     card_held_at: tuple[float, float]  # when each player last had a card in the air
     presses: tuple[Press, ...]  # of the last few seconds
     reaches: tuple[Reach, ...]  # likewise
+    is_last: bool  # the frames have run out, so nothing more can be waited for
     joker: bool  # one is in plain view
     duplicate: bool  # one card is in plain view twice
     both_hands: tuple[bool, bool]  # who has two hands over the table

@@ -1,4 +1,4 @@
-"""Notes each time that a hand comes over a centre pile or stops on one, with how both hands moved just before and after.
+"""Notes each time that a hand comes over a centre pile or stops on one, with how both hands moved around then.
 
 The judge's slap model reads these. They say nothing of cards or rules.
 """
@@ -33,6 +33,7 @@ class Hands(NamedTuple):
     tips: tuple[complex | None, complex | None]
     upper: int | None  # whose hand lies on the other's
     presses: Sequence[Press]  # of the last few seconds
+    hidden_at: Sequence[float | None]  # when each pile was last read, unless a hand has been seen at it since
 
 
 class Reaches:
@@ -84,7 +85,8 @@ class Reaches:
         own = (press for press in self._frames[-1].presses if press.player == player)
         stops = [press for press in own if STOPS_WITHIN[0] < press.down - t < STOPS_WITHIN[1]]
         overlap = (on_top[rival] - on_top[player]) / len(uppers)
-        return Reach(t, player, pile, (*means, overlap, *_signs_of(stops, pile)), underneath)
+        hidden_at = self._frames[-1].hidden_at[1 - pile]
+        return Reach(t, player, pile, (*means, overlap, *_signs_of(stops, pile)), underneath, hidden_at)
 
 
 def _signs_of(stops: Sequence[Press], pile: int) -> tuple[bool, ...]:

@@ -106,7 +106,10 @@ class Tracker:
         self.table.visits.update(sighting, piles)
         self._presses.update(sighting, piles)
         covers = [arms_on(sighting, pile) for pile in piles]
-        self._reaches.see(Hands(sighting.t, covers, sighting.hands, sighting.upper, self._presses.recent), piles)
+        read_at = [spot.last_read for spot in self.table.spots.centre]
+        hidden_at = [t if self.table.visits.last_at(pile) <= t else None for pile, t in enumerate(read_at)]
+        hands = Hands(sighting.t, covers, sighting.hands, sighting.upper, self._presses.recent, hidden_at)
+        self._reaches.see(hands, piles)
 
     def recognises(self, sighting: Sighting) -> bool:
         """Whether the table still lies as it did when it was last followed."""
@@ -195,10 +198,10 @@ class Tracker:
             piles_at=(left.middle, right.middle),
             taken=self._taken,
             piles_read_at=(left.last_read, right.last_read),
-            piles_visited_at=(table.visits.last_at(0), table.visits.last_at(1)),
             card_held_at=(self._card_held_at[0], self._card_held_at[1]),
             presses=self._presses.recent,
             reaches=self._reaches.recent,
+            is_last=finishing,
             joker=sighting is not None and sighting.joker,
             duplicate=sighting is not None and shows_a_card_twice(sighting),
             both_hands=both_hands(sighting, table.spots.layout.row) if sighting and counts_hands else (False, False),

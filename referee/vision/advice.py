@@ -72,7 +72,7 @@ def advise(
         if picture_is_good and sum(card.card is None for card in cards) > MOST_UNREAD * len(faces):
             advice.insert(0, STRANGE_DECK)
     if rate:
-        slow = "Add light, which slows a webcam when it is short, or plug the camera straight into the computer."
+        slow = "Add light, because a camera slows down when it is short of it."
         advice.append(
             Advice("rate", rate >= SLOWEST, f"{rate:.0f} pictures a second. {slow * (rate < SLOWEST)}".strip())
         )

@@ -26,14 +26,21 @@ class Eyes:
             look = Look(frame.t, sighting, None if watcher.layout is known else watcher.layout)
             known = watcher.layout
         if wanted.search:
-            return look._replace(found=self.find_table(frame, wanted.rules, wanted.fresh_deal, known))
+            return look._replace(found=self.find_table(frame, wanted.rules, wanted.fresh_deal, known, wanted.left_over))
         if known and wanted.second_look and (better := self._second_looks.better(frame, known)):
             return look._replace(better=self._found(frame, better, known, in_play=True))
         return look
 
-    def find_table(self, frame: Frame, rules: Rules, fresh_deal: bool, known: Layout | None) -> FoundTable | None:
+    def find_table(
+        self,
+        frame: Frame,
+        rules: Rules,
+        fresh_deal: bool,
+        known: Layout | None,
+        left_over: frozenset[str] | None = None,
+    ) -> FoundTable | None:
         """With its first sighting. The players keep the seats that they had at the `known` table."""
-        layout = self.search.look(frame, rules, fresh_deal)
+        layout = self.search.look(frame, rules, fresh_deal, left_over)
         if layout is None:
             return None
         table = self._found(frame, layout, known, self.search.in_play)

@@ -12,6 +12,7 @@ from referee.table import shapes
 from referee.table.calibration import Calibration
 from referee.table.centre_row import CentreRow, find_centre_row
 from referee.table.layout import Layout, between_rows, find_layout
+from referee.table.looks import are_gone
 from referee.table.plane import CARD_HEIGHT
 from referee.table.rows import CENTRE_REACH, SAME_PLACE
 from referee.table.unseen_places import with_unseen_places
@@ -27,6 +28,7 @@ AFRESH = 4.0  # likewise between those that do not start from the last look's pl
 FEW_FACES = 3  # cards, which give too rough a plane to start the next look from
 FACES_IN_SPEED = 2  # each player's fan shows one whole card, which could pass for a tableau
 PATIENCE = 1.5  # seconds for which fewer than ten face-up piles must stay the same to count as a finished deal
+FACES_IN_A_ROUND = 3  # that each player shows, in a round whose deal was missed; the last one's winner shows fewer
 MOSTLY_SEEN = 7  # piles, of ten. With so many, a table is taken without waiting to see more.
 HIDDEN = 0.25  # the share of a place under an arm, at which a card there may have been missed
 CUT_OFF = 0.45  # likewise outside the picture
@@ -108,12 +110,14 @@ class TableSearch:
         self._steady_since = 0.0  # when that last changed
         self._saw_dealing = False  # two rows and a bare centre, since a table was last found
 
-    def look(self, frame: Frame, rules: Rules, fresh_deal: bool) -> Layout | None:
+    def look(
+        self, frame: Frame, rules: Rules, fresh_deal: bool, left_over: frozenset[str] | None = None
+    ) -> Layout | None:
         """The table, once it is ready to be followed. With `fresh_deal`, the last round's piles are passed over."""
         if frame.t < self._next_look:
             return None
         self._find_cards(frame)
-        layout = None if rules.game == "speed" else self._tableaus(frame, fresh_deal)
+        layout = None if rules.game == "speed" else self._tableaus(frame, fresh_deal, left_over)
         if layout is None and self._census is None:
             layout = self._centre_alone(frame, rules, fresh_deal)
         if layout is None:
@@ -130,7 +134,7 @@ class TableSearch:
         self._flat = None if faces < FEW_FACES else flat
         self._next_look = frame.t + EVERY * (1 if faces else 2)
 
-    def _tableaus(self, frame: Frame, fresh_deal: bool) -> Layout | None:
+    def _tableaus(self, frame: Frame, fresh_deal: bool, left_over: frozenset[str] | None) -> Layout | None:
         """A whole deal is known at sight. Anything less is judged from the piles that have lain there for a while."""
         whole = _table(self.cards, frame.size, self.calibration)
         if whole and _census(self.cards, whole) == Census((PLACES, PLACES), backs=0, centre=0):
@@ -144,7 +148,10 @@ class TableSearch:
         if layout is None or census is None:
             return None
         self.in_play = census.centre > 0
+        both_are_playing = min(census.faces) >= FACES_IN_A_ROUND and layout.place_count >= MOSTLY_SEEN
+        is_another_round = both_are_playing and are_gone(left_over, (card.card for card in lying))
         self._saw_dealing |= not self.in_play
+        fresh_deal = fresh_deal and not is_another_round
         # While the centre is bare and any pile is face down, the deal is still going on.
         ready = self._is_in_play(frame.t, layout, census, fresh_deal) if self.in_play else not census.backs
         if not ready:

@@ -1,13 +1,16 @@
 """What the play screen shows. In a round that is only what the players could see for themselves."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
-from referee.judge.events import Deal, Doubt, Event, MatchEnd, Note, RoundEnd
+from referee.judge.changes import Changes
+from referee.judge.corrections import changeable
+from referee.judge.events import CentreCard, Deal, Doubt, Event, MatchEnd, Note, RoundEnd, TableauFoul
 from referee.judge.fields import pile_names
 from referee.judge.plain_events import all_as_plain
-from referee.live.headlines import headline, slowness, standing
+from referee.live.headlines import cure, headline, slowness, standing
 from referee.live.overruling import Overruling, of_the_last_call, undoing
 from referee.live.snapshot import PHONE, Snapshot
 from referee.speech.spoken import announced_calls
@@ -20,6 +23,7 @@ MOST_LISTED = 12
 
 def view(snapshot: Snapshot) -> dict[str, Any]:
     state, position, phone = snapshot.state, snapshot.state.position, snapshot.phone
+    trial = snapshot.rehearsal
     return {
         "match": snapshot.match_number,
         "players": state.players,
@@ -35,15 +39,18 @@ def view(snapshot: Snapshot) -> dict[str, Any]:
         "rounds": all_as_plain(event for event in snapshot.events if isinstance(event, RoundEnd)),
         "history": [_listed(event, snapshot) for event in islice(_calls(snapshot), MOST_LISTED)],
         "doubts": [_listed(event, snapshot) for event in islice(_doubts(snapshot), MOST_LISTED)],
+        "goingBack": _going_back(snapshot),
         "overrule": as_button(of_the_last_call(snapshot)),
         "undo": as_button(undoing(snapshot)),
         "offer": _offer(snapshot.offer) if snapshot.offer else None,
         "firstDeal": state.prior_holdings.held if _must_ask_for_the_deal(snapshot) else None,
+        "rehearsal": trial and {"verdict": trial.verdict, "passed": trial.passed, "hasCase": trial.case is not None},
         "regulars": snapshot.regulars,
         "settings": snapshot.settings.as_json(),
         "camera": snapshot.device.name,
         "hasPicture": snapshot.frame is not None and not snapshot.camera_lost,
-        "phone": phone and {"address": phone.address, "paired": phone.paired, "advice": phone.advice},
+        "phone": phone and asdict(phone),
+        "cure": cure(snapshot) if snapshot.camera_lost and not phone else "",
         "slow": slowness(snapshot),
         "mirrored": bool(snapshot.layout and snapshot.layout.mirrored),
         "recording": state.recording,
@@ -58,6 +65,30 @@ def as_button(overruling: Overruling | None) -> dict[str, Any] | None:
     if overruling is None:
         return None
     return {"label": overruling.label, "id": overruling.id, "changes": overruling.changes.model_dump(exclude_none=True)}
+
+
+def verdicts_on(event: Event) -> list[dict[str, Any] | None]:
+    """The two buttons that settle a doubt."""
+    if not isinstance(event, Doubt) or "foul" not in changeable(event):
+        return []
+    fine = Overruling("It was fine", event.id, Changes(removed=True))
+    foul = Overruling("It was a foul", event.id, Changes(foul=True))
+    return [as_button(fine)] if event.player is None else [as_button(fine), as_button(foul)]
+
+
+def _going_back(snapshot: Snapshot) -> list[dict[str, Any]]:
+    """The cards of the stop that is going on, with a tick for each that has gone back."""
+    state = snapshot.state
+    awaited = [card.id for card in state.going_back]
+    gone = dict.fromkeys(number for ruling in state.rulings for number in ruling.cards if number not in awaited)
+    cards = (
+        {event.id: event for event in snapshot.events if isinstance(event, CentreCard | TableauFoul)} if awaited else {}
+    )
+    return [
+        {"card": str(cards[number].card), "player": cards[number].player, "back": number in gone}
+        for number in (*gone, *awaited)
+        if number in cards
+    ]
 
 
 def _must_ask_for_the_deal(snapshot: Snapshot) -> bool:
@@ -100,5 +131,6 @@ def _listed(event: Event, snapshot: Snapshot) -> dict[str, Any]:
         "t": event.t,
         "text": sentence(event, snapshot.state.players),
         "corrected": event.corrected,
+        "verdicts": verdicts_on(event),
         "replay": bool(snapshot.replays.get(event.id)),
     }

@@ -1,5 +1,6 @@
 """The routes of a match's report: its frames, why each call was made, corrections, and files to take away."""
 
+import io
 import threading
 from collections.abc import Callable
 from functools import lru_cache
@@ -37,8 +38,10 @@ from referee.web.actions import action
 from referee.web.correctable import correctable
 from referee.web.jobs import Job, Jobs
 from referee.web.matches import download, folder_named
+from referee.web.ranges import video_range
 
 NO_TRACE = "My working was not kept for this match. Reviewing a video keeps it, and so does: referee play --trace"
+CLIPS_KEPT = 24
 _FILES = {"annotated": ("The video with its calls drawn in", "annotated.mp4"), "case": ("A test case", "test-case.npz")}
 
 
@@ -76,8 +79,8 @@ class Disputes:
             route("correctable", lambda folder: JSONResponse(correctable(read_match(folder).lines))),
             route("why/{number:int}", _why),
             route("evidence/{number:int}/{shot:int}.jpg", self._frame),
-            route("evidence/{number:int}/clip.mp4", self._clip),
-            route("{file}", _video),
+            Route("/matches/{name}/evidence/{number:int}/clip.mp4", self._clip),
+            Route("/matches/{name}/{file}", self._video),
             action("/dispute", Dispute, self._dispute),
             action("/make-file", FileWanted, self._make_file),
         ]
@@ -89,11 +92,20 @@ class Disputes:
             taken = still(Footage.in_folder(folder), wanted[0]) if wanted else None
         return Response(taken.jpeg, media_type="image/jpeg") if taken else Response(status_code=404)
 
-    def _clip(self, folder: Path, number: int) -> Response:
+    def _clip(self, request: Request) -> Response:
+        folder = folder_named(self._archive, request.path_params["name"])
         with self._one_at_a_time:
-            exhibit = _exhibit(folder, number)
-            clip = exhibit.clip and short_clip(Footage.in_folder(folder), exhibit.action, *exhibit.clip)
-        return Response(clip, media_type="video/mp4") if clip else Response(status_code=404)
+            clip = _clip_of(folder, _exhibit(folder, request.path_params["number"])) if recordings_in(folder) else None
+        return video_range(io.BytesIO(clip), request.headers.get("range", "")) if clip else Response(status_code=404)
+
+    def _video(self, request: Request) -> Response:
+        for _, path in recordings_in(folder_named(self._archive, request.path_params["name"])):
+            if path.name == request.path_params["file"] and "range" in request.headers:
+                with path.open("rb") as file:
+                    return video_range(file, request.headers["range"])
+            if path.name == request.path_params["file"]:  # a download
+                return FileResponse(path, media_type="video/mp4")
+        raise HTTPException(404)
 
     def _dispute(self, dispute: Dispute) -> dict[str, Any]:
         folder = folder_named(self._archive, dispute.match)
@@ -157,11 +169,10 @@ def _why(folder: Path, number: int) -> Response:
     return JSONResponse(answer)
 
 
-def _video(folder: Path, file: str) -> Response:
-    for _, path in recordings_in(folder):
-        if path.name == file:
-            return FileResponse(path, media_type="video/mp4")
-    raise HTTPException(404)
+@lru_cache(CLIPS_KEPT)
+def _clip_of(folder: Path, exhibit: Exhibit) -> bytes | None:
+    """Safari asks for each clip several times."""
+    return short_clip(Footage.in_folder(folder), exhibit.action, *exhibit.clip) if exhibit.clip else None
 
 
 def _exhibit(folder: Path, number: int) -> Exhibit:

@@ -16,9 +16,11 @@ from referee.live.overruling import overruling
 from referee.live.snapshot import Still
 from referee.review.report.evidence import evidence_frames
 from referee.speech.written import reason_for, sentence
+from referee.storage.sightings_file import packed_sightings
 from referee.web import board
 from referee.web.actions import action, command
 from referee.web.correctable import correctable
+from referee.web.matches import download
 from referee.web.polling import poll_route
 
 
@@ -48,6 +50,7 @@ def routes(link: Link) -> list[Route]:
             "why": reason_for(call),
             "evidence": evidence_frames(call),
             "frames": frames,
+            "verdicts": board.verdicts_on(call),
             "overrule": board.as_button(overruling(call, players)),
         }
 
@@ -60,7 +63,15 @@ def routes(link: Link) -> list[Route]:
         snapshot = link.snapshot
         return JSONResponse(correctable(snapshot.lines) | {"match": snapshot.match_number})
 
+    def rehearsal_case(request: Request) -> Response:
+        case = link.snapshot.rehearsal and link.snapshot.rehearsal.case
+        if not case:
+            raise InputError("There is no rehearsal to save: it is kept only until the next deal.")
+        return download(packed_sightings(case), "rehearsal.npz", "application/octet-stream")
+
     return [
+        Route("/rehearsal.npz", rehearsal_case),
+        command("/rehearse", commands.Rehearse, link),
         poll_route(link, board.view),
         Route("/picture.jpg", picture),
         Route("/replay/{id:int}/{number:int}.jpg", replay_frame),

@@ -26,6 +26,7 @@ class Poll(commands.Request, frozen=True):
     after: int = 0  # the number of the last announcement that the page has had
     page: str = ""
     busy: bool = False
+    setting_up: bool = False
     speaks: bool = False
     now: bool = False  # it wants an answer without waiting
 
@@ -39,7 +40,7 @@ def poll_route(link: Link, view: Callable[[Snapshot], dict[str, Any]], page: str
     async def poll(request: Request) -> Response:
         asked = await body_of(request, Poll)
         name = page or asked.page
-        link.tell(commands.PageSeen(page=name, busy=asked.busy, speaks=asked.speaks))
+        link.tell(commands.PageSeen(page=name, busy=asked.busy, setting_up=asked.setting_up, speaks=asked.speaks))
         before, began = link.snapshot.state, time.perf_counter()
         while not asked.now and not _after(link.snapshot, asked.after):
             if time.perf_counter() - began > (

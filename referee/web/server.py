@@ -19,5 +19,5 @@ def serving(site: Site, port: int) -> Iterator[str]:
         raise InputError(f"Port {port} is taken or not allowed: choose another with --port, or leave it out.") from None
     port, token = listener.getsockname()[1], secrets.token_urlsafe(16)
     app = application(site, token, port)
-    with served(app, [listener]):
+    with served(app, listener):
         yield f"http://127.0.0.1:{port}/{token}/"

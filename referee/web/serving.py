@@ -27,10 +27,12 @@ HEADERS = {
 
 
 @contextmanager
-def served(app: ASGIApp, listeners: list[socket.socket], certificate: Path | None = None) -> Iterator[None]:
+def served(app: ASGIApp, listener: socket.socket, certificate: Path | None = None) -> Iterator[None]:
     """Serves on a thread of its own. With a PEM file that holds a certificate and its key, it serves HTTPS."""
     for extension, media_type in MEDIA_TYPES.items():
         mimetypes.add_type(media_type, extension)
+    # Its connections inherit this. asyncio would leave Nagle's algorithm on, which holds each reply for 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     config = uvicorn.Config(
         app,
         log_level="error",
@@ -44,7 +46,7 @@ def served(app: ASGIApp, listeners: list[socket.socket], certificate: Path | Non
     def run() -> None:
         # Windows' default loop prints a traceback whenever a browser drops a connection.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            runner.run(server.serve(listeners))
+            runner.run(server.serve([listener]))
 
     thread = threading.Thread(target=run, daemon=True)
     thread.start()
@@ -53,8 +55,7 @@ def served(app: ASGIApp, listeners: list[socket.socket], certificate: Path | Non
     finally:
         server.should_exit = True
         thread.join(CLOSING_SECONDS + 1)
-        for listener in listeners:
-            listener.close()
+        listener.close()
 
 
 def guarded(app: ASGIApp, secret: Callable[[], str], origins: Collection[str], refusal: str) -> ASGIApp:

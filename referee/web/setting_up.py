@@ -93,7 +93,7 @@ def routes(link: Link, networks: Networks, open_camera: Callable[[Device], Camer
 
     def phone_code(request: Request) -> Response:
         phone = link.snapshot.phone
-        if phone is None:
+        if phone is None or phone.address is None:
             return Response(status_code=404)
         segno.make_qr(phone.address).save(code := io.BytesIO(), kind="svg", omitsize=True, light="white")
         return Response(code.getvalue(), media_type="image/svg+xml")

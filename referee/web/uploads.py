@@ -32,13 +32,14 @@ from referee.review.standings.index import Index
 from referee.rules.explained import preset_and_changes
 from referee.storage import logfile
 from referee.storage.archive import Archive
-from referee.storage.draft import dated_folder, drafting
+from referee.storage.draft import Draft, dated_folder, drafting
 from referee.storage.locks import sole_writer
 from referee.storage.workplace import workplace
 from referee.vision.networks import Networks
 from referee.web.jobs import Job, Jobs
 
 MOST_BYTES = 8_000_000_000
+TRY_AGAIN_AFTER = 1.0  # seconds
 LATEST_DATE = 4e9  # seconds since 1970
 KEEPS_NOTHING = "The demo keeps nothing: start `referee play` to review a video."
 _UNFIT_FOR_A_NAME = re.compile(r'[\x00-\x1f\ud800-\udfff<>:"/\\|?*]')
@@ -133,8 +134,7 @@ class Uploads:
             self._watch(job, review, path, draft.path)
             job.check()
             draft.folder = before or dated_folder(archive.root, datetime.now())
-            with sole_writer(draft.folder / logfile.NAME):
-                draft.replace_match()
+            _put_in_place(draft, job)
         if before:
             self._jobs.dismiss_those_of(before.name)
         job.made, job.link = draft.folder.name, _report_of(draft.folder)
@@ -150,6 +150,21 @@ class Uploads:
             raise InputError(str(error).replace(str(path), path.name)) from None
         if video.speed_assumed:
             job.message = f"The video is tagged as slowed down {video.speed:g} times, and was reviewed so."
+
+
+def _put_in_place(draft: Draft, job: Job) -> None:
+    """Windows refuses while a virus scanner or a player has a file open. The review is kept until that is over."""
+    message = job.message
+    while True:
+        try:
+            with sole_writer(draft.folder / logfile.NAME):
+                draft.replace_match()
+            job.message = message
+            return
+        except InputError as error:
+            job.message = f"The review is finished, and I keep trying to save it. {error}"
+        job.stop.wait(TRY_AGAIN_AFTER)
+        job.check()
 
 
 def _report_of(folder: Path) -> str:

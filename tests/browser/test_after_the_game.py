@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -246,3 +247,23 @@ def test_a_job_gives_way_to_a_round_on_the_table():
     link.snapshot.state = log.state
     until(done.is_set)
     jobs.close()
+
+
+@pytest.mark.slow
+def test_a_finished_review_waits_while_its_files_cannot_be_moved(open_page, site, matches, tmp_path, monkeypatch):
+    held = threading.Event()
+    held.set()
+    rename = Path.rename
+
+    def as_windows_does(path, to):
+        if held.is_set() and path.name == "video.mp4":
+            raise PermissionError(13, "The process cannot access the file")
+        return rename(path, to)
+
+    monkeypatch.setattr(Path, "rename", as_windows_does)
+    page = open_page(f"{site[1]}review.html")
+    page.set_input_files("#file", start_of_the_demo(tmp_path / "game.mp4", 4))
+    expect(page.locator("#jobs")).to_contain_text("I keep trying to save it")
+    held.clear()
+    expect(page.get_by_role("link", name="Open the report")).to_be_visible()
+    assert len(list(matches.glob("*/video.mp4"))) == 1

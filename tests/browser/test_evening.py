@@ -141,10 +141,12 @@ def test_a_doubt_stays_out_of_the_way_and_can_be_replayed_and_made_a_foul(open_p
         expect(page.get_by_text("may not have fitted")).to_be_hidden()
         page.click("#doubt-count")
         fits(page, "doubt")
-        page.click("#doubt-list button")
-        expect(page.locator("#replay-text")).to_contain_text("may not have fitted")
-        page.click("#replay-correct")
-        page.get_by_role("button", name="It was a foul").click()
+        page.click("#doubt-list button:text('Replay')")
+        expect(page.locator("#replay-text")).to_contain_text("Blue's 9♠ may not have fitted on 7♣")
+        expect(page.locator("#arrivals figcaption")).to_have_text(["Before", "After"])
+        fits(page, "doubt-replay")
+        page.locator("#replay-verdicts").get_by_role("button", name="It was a foul").click()
+        expect(page.locator("#call")).to_contain_text("Stop!")
         expect(page.locator("#history .foul")).to_contain_text("(corrected)")
         expect(page.locator("#doubts")).to_be_hidden()
 
@@ -333,3 +335,37 @@ def test_recording_is_switched_on_the_page_and_goes_on_after_a_video_is_deleted(
         camera.run_to(3)
         following = session.link.snapshot.folder
     assert (following != tmp_path, len(recordings_in(following))) == (True, 1)
+
+
+def test_the_board_ticks_off_the_cards_that_go_back_and_a_double_click_acts_once(open_page, networks, tmp_path):
+    scene = Scene()
+    ruled = scene.run(scene.blue.play(1, 0), scene.after(0.6, scene.red.play(2, 0))).wait(2).stage.t
+    camera = SimulatedCamera(scene.run(scene.red.take_back(2, 0)).wait(1).sightings())
+    with evening(camera, networks, tmp_path) as (_, address):
+        page = open_page(address)
+        camera.run_to(ruled)
+        expect(page.locator("#going-back li")).to_have_text(["Red's 10♥", "Blue's 9♠"])
+        camera.run_to()
+        expect(page.locator("#going-back li")).to_have_text(["✓ Red's 10♥", "Blue's 9♠"])
+        fits(page, "going-back")
+        page.set_viewport_size({"width": 1280, "height": 800})
+        assert page.locator("#history li span").first.bounding_box()["width"] > 200
+        page.dblclick("#count")
+        page.click("#pause")
+        expect(page.locator("#status")).to_have_text("Paused")
+        assert len(counts_asked(tmp_path)) == 1
+
+
+def test_a_rehearsal_is_begun_in_set_up_and_can_be_left(open_page, networks, tmp_path):
+    camera = SimulatedCamera(Scene().sightings())
+    with evening(camera, networks, tmp_path) as (session, address):
+        page = open_page(f"{address}#set-up")
+        page.check("[name=own_count]")
+        until(lambda: session.link.snapshot.settings.own_count)
+        page.click("#try-table")
+        expect(page.locator("#rehearsal-title")).to_contain_text("do only what I ask")
+        camera.run_to()
+        expect(page.locator("#call")).to_contain_text("Let's try me on your table")
+        fits(page, "rehearsal")
+        page.click("#leave-rehearsal")
+        expect(page.locator("#rehearsal")).to_be_hidden()

@@ -48,12 +48,17 @@ def new_phone(filming_browser):
     """Opens an address on a phone of its own, whose owner has tapped through the warning."""
     trouble, contexts = [], []
 
-    def opened(address, permissions=("camera",)):
+    def opened(address, permissions=("camera",), script="", **options):
         context = filming_browser.new_context(
-            viewport=UPRIGHT, is_mobile=True, has_touch=True, ignore_https_errors=True, permissions=list(permissions)
+            viewport=UPRIGHT,
+            is_mobile=True,
+            has_touch=True,
+            ignore_https_errors=True,
+            permissions=list(permissions),
+            **options,
         )
         contexts.append(context)
-        context.add_init_script(WATCH)
+        context.add_init_script(WATCH + script)
         context.on("weberror", lambda error: trouble.append(error.error.stack))
         page = context.new_page()
         page.goto(address)
@@ -177,3 +182,51 @@ def test_a_video_is_picked_and_sent(new_phone, networks):
         page.set_input_files("#video-file", DEMO)
         expect(page.locator("#video-news")).to_have_text(f"{DEMO.name} has {DEMO.stat().st_size} bytes.")
         fits(page, "video")
+
+
+COUNT_ASKING = """window.asked = [];
+const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+navigator.mediaDevices.getUserMedia = (wanted) => (asked.push(wanted.video.deviceId?.exact), ask({ video: true }));"""
+IOS_15 = """delete AbortSignal.timeout;
+Object.defineProperty(navigator, "wakeLock", { value: undefined });
+window.skipped = 0;
+const now = performance.now.bind(performance);
+performance.now = () => now() + skipped;"""
+ANDROID = """const lens = (label) => ({ kind: "videoinput", deviceId: label, label });
+navigator.mediaDevices.enumerateDevices = async () =>
+  ["camera2 1, facing front", "camera2 2, facing back", "camera2 0, facing back"].map(lens);
+MediaStreamTrack.prototype.getSettings = () => ({ deviceId: asked.at(-1) ?? "camera2 2, facing back" });"""
+
+
+def test_an_old_iphone_pairs_and_keeps_its_camera_and_gives_up_the_voice_while_its_sound_is_frozen(new_phone, networks):
+    with phone_of_a_session(networks) as phone:
+        page = new_phone(phone.address, script=COUNT_ASKING + IOS_15, user_agent="Mozilla/5.0 (iPhone; iPhone OS 15_8)")
+        page.tap("#start")
+        fresh_frame(phone)
+        until(lambda: speaks(phone))
+        expect(page.locator("#trouble")).to_be_empty()
+
+        # Locked for a minute, as WebKit has it: the track is only muted, and the sound's clock stops.
+        page.evaluate("""() => {
+          const video = document.querySelector("video");
+          video.pause();
+          Object.defineProperty(BaseAudioContext.prototype, "currentTime", { get: () => 1, configurable: true });
+          skipped += 60000;
+          document.dispatchEvent(new Event("visibilitychange"));
+        }""")
+        until(lambda: not speaks(phone))
+        fresh_frame(phone)
+        assert page.evaluate("asked.length") == 1
+
+
+def test_an_android_phone_films_with_its_main_lens_and_can_be_switched(new_phone, networks):
+    with phone_of_a_session(networks) as phone:
+        page = new_phone(phone.address, script=COUNT_ASKING + ANDROID)
+        page.tap("#start")
+        fresh_frame(phone)
+        assert page.evaluate("asked.at(-1)") == "camera2 0, facing back"
+        fits(page, "lenses")
+        page.tap("#lens")
+        until(lambda: page.evaluate("asked.length") == 3)
+        fresh_frame(phone)
+        assert page.evaluate("localStorage.lens") == "camera2 2, facing back"

@@ -29,8 +29,9 @@ from tests.helpers.samples import DEMO_TRUTH, FOUL
 
 pytestmark = pytest.mark.slow
 AT_HOME = """from referee import cli
-from referee.web.phone import listener
-listener.home_addresses = lambda: ["127.0.0.1"]
+from referee.live.snapshot import Network
+from referee.web.phone import network
+network.home_networks = lambda: [Network("127.0.0.1", "Wi-Fi")]
 cli.main()"""
 LOOPBACK = "0100007F"  # as /proc writes it
 LULL, CUT_OFF = 7.0, 5.0  # the second of the demo at which the Wi-Fi is lost, and for how long

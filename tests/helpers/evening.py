@@ -26,6 +26,7 @@ from referee.web.records import Records
 from referee.web.server import serving
 from simulation.refereeing import show
 from tests.helpers.command import until
+from tests.helpers.phoning import loopback
 
 
 @cache
@@ -74,7 +75,7 @@ def evening(camera, networks, folder, settings=None, video=False, **options):
     storage = Storage(Archive(folder), video)
     session = LiveSession(settings or Settings(), networks, camera, None, storage, lambda *_: None, **options)
     records = Records(session.link, networks, storage.archive)
-    session.cameras.open_phone = lambda: Phone(session.link, records.uploads.from_phone, ["127.0.0.1"], port=0)
+    session.cameras.open_phone = lambda picked: Phone(session.link, records.uploads.from_phone, picked, loopback, 0)
     site = Site(session.link, networks, records, session.cameras.open_webcam, set_up_first=False)
     sees = step if isinstance(camera, SimulatedCamera) else Pipeline.step
     with closing(session), closing(records), serving(site, 0) as address, patch.object(Pipeline, "step", sees):

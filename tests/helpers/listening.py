@@ -1,24 +1,16 @@
 """Simulated players who do what they hear, with a referee and its host watching their sightings."""
 
-from concurrent.futures import Future
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from referee.engine.driver import Referee
+import simulation.hosted
 from referee.judge.state_changes import state_after
-from referee.live.announcer import Announcer
-from referee.live.host.host import Host
 from referee.live.host.room import Scene
-from referee.live.hosting import as_agreed, audience_of, wishes_in
 from referee.rules.cards import DECK
 from referee.rules.moves import Shift, TurnUp
 from referee.rules.position import Pile, Position, deal
 from referee.speech.phrases import Say, Teach
-from referee.speech.sound import RATE
-from referee.storage.settings import Settings
-from referee.vision.advice import Advice
 from simulation.actions import Actions
 from simulation.dealing import dealt, lay_out
 from simulation.game import Director, Game
@@ -26,98 +18,29 @@ from simulation.habits import Habits
 from simulation.moment import TICK
 from simulation.motion import after, together, wait
 from simulation.players import Race
-from simulation.refereeing import show
 from simulation.sightings import sightings
 from simulation.stage import FACE_DOWN, Stage
 from simulation.viewpoint import Viewpoint
 
-TICKS_BETWEEN_SEARCHES = 12  # for a table, as before a camera
 NAMES = ("Ann", "Bo")
 BEGINNERS = replace(Habits(), stops_at_call=True).for_both(thinking=0.7, speed=8, wrong_rank=0.15, rare_fouls=0.08)
 
 
-class Heard(NamedTuple):
-    began: float
-    ended: float
-    kind: str
-    text: str
-
-
-class Ears:
-    """Stands for the loudspeaker."""
-
-    working = True
-
-    def say(self, samples, urgent):
-        pass
-
-
-class Hosted:
-    """A host and an announcer on a simulated clock, joined as a live session joins them."""
-
-    def __init__(self, **settings):
-        self.now, self.heard, self.cut_off = 0.0, [], []
-        self.advice = [Advice("piles", True, "I see all ten piles.")]
-        self.announcer = Announcer(Ears(), lambda notice: None, lambda: self.now)
-        self.announcer.says = lambda players: True  # whether or not this machine has a speech engine
-        self.host, self.referee = Host(self.announcer, self._advise), None
-        self.change(Settings(**settings))
-
-    def change(self, settings):
-        self.settings = settings
-        self.host.follow(wishes_in(settings))
-        if self.referee:
-            self.referee.change(settings.rules, settings.players)
-
-    def begin_match(self):
-        self.referee = Referee(self.settings.rules, self.settings.players)
-        self.referee.judge.go_live(None)
-        return self
-
-    def see(self, sighting):
-        self.now, referee = sighting.t, self.referee
-        referee.judge.audience = audience_of(self.host, self.announcer, busy=False)
-        if referee.state.in_round or round(sighting.t / TICK) % TICKS_BETWEEN_SEARCHES == 0:
-            show(referee, sighting)
-        self._agree(self.host.announce(referee.judge.collect(), referee.state))
-        faces = sum(card.chances is not None for card in sighting.cards)
-        self._agree(
-            self.host.watch(Scene(self.now, referee.state, referee.sighting, faces, len(sighting.cards) - faces))
-        )
-        self.listen()
-
+class Hosted(simulation.hosted.Hosted):
     def stay(self, state, seconds, **scene):
         """For so long, the table is as this state has it."""
         for _ in range(round(10 * seconds)):
             self.now += 0.1
-            self._agree(self.host.watch(Scene(self.now, state, **scene)))
-            self.listen()
+            self.watch(Scene(self.now, state, **scene))
         return self
 
-    def listen(self):
-        while self.announcer.announcements:
-            call = self.announcer.announcements.popleft()
-            if call.sound is None:
-                continue
-            while call.urgent and self.heard and self.heard[-1].ended > self.now:
-                self.cut_off.append(self.heard.pop())
-            began = max(self.now, self.heard[-1].ended if self.heard else 0)
-            self.heard.append(Heard(began, began + len(call.sound) / RATE, call.kind, call.text))
-
     def texts(self, *kinds):
-        return [line.text for line in sorted(self.heard + self.cut_off) if not kinds or line.kind in kinds]
+        return [line.text for line in self.said() if not kinds or line.kind in kinds]
 
     def transcript(self):
-        lines = sorted(self.heard + self.cut_off)
-        return "\n".join(f"{n.began:6.1f} {n.ended - n.began:4.1f}{' *'[n in self.cut_off]} {n.text}" for n in lines)
-
-    def _advise(self):
-        (done := Future()).set_result(self.advice)
-        return done
-
-    def _agree(self, agreements):
-        for agreed in agreements:
-            self.change(as_agreed(self.settings, agreed))
+        return "\n".join(
+            f"{n.began:6.1f} {n.ended - n.began:4.1f}{' *'[n in self.cut_off]} {n.text}" for n in self.said()
+        )
 
 
 class Table:
@@ -248,9 +171,11 @@ def told(written, hosted=None):
     hosted, lines = hosted or Hosted(), written.log.lines
     for moment in sorted({line.decided for line in lines}):
         hosted.now += 60
-        hosted.host.announce(
-            [n for n in lines if n.decided == moment], state_after(n for n in lines if n.decided <= moment)
-        )
-        hosted.listen()
+        state = state_after(n for n in lines if n.decided <= moment)
+        hosted.host.announce([n for n in lines if n.decided == moment], state)
+        hosted.listen(state)
+        while hosted.announcer.speaking:
+            hosted.now += 0.5
+            hosted.listen(state)
     assert not hosted.cut_off
     return " ".join(hosted.texts())

@@ -45,8 +45,10 @@ class Written:
         return self.write(events.Doubt(reason="may_not_fit", target=line.id)) if kind == "doubted" else self
 
     def play_out(self):
-        """Blue plays out, with one foul that is covered."""
+        """Blue plays out, with one foul that they let stand."""
         self.lay("foul", 0, "9S", 0)
+        foul, self.log.now = self.log.lines[-1], self.log.now + 0.001  # so that the call is heard first
+        self.write(events.Stands(target=foul.id, last_card=False))
         for card in RUN:
             self.lay("play", 0, card, 0)
         return self

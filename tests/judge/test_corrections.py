@@ -42,7 +42,7 @@ def test_a_misread_card_clears_its_player_and_accuses_nobody_else(log):
     assert (log.card("8D").type, log.all("foul")) == ("play", [])
     following = log.card("10S")
     assert (following.type, str(following.on), following.doubted) == ("play", "8D", True)
-    assert warnings == [f"Event {following.id} now lays 10S on 8D, which does not fit."]
+    assert warnings == ["At 0:08, 10S now lies on 8D, which does not fit."]
 
 
 def test_a_misread_card_beneath_clears_the_foul_on_it(log):
@@ -63,10 +63,9 @@ def test_a_foul_that_was_really_a_card_that_fairly_covered_a_foul_is_a_play():
 
 
 def test_a_card_corrected_to_the_one_beneath_it_gets_a_warning(log):
-    beneath, card = log.card("7H"), log.card("8H")
-    assert log.correct(card, card="7H") == [
-        f"7H is now in the centre twice, in events {beneath.id} and {card.id}.",
-        f"Event {card.id} now lays 7H on 7H, which does not fit.",
+    assert log.correct(log.card("8H"), card="7H") == [
+        "7H is now in the centre twice, at 0:32 and 0:34.",
+        "At 0:34, 7H now lies on 7H, which does not fit.",
     ]
 
 
@@ -114,7 +113,7 @@ def test_a_doubt_becomes_a_foul():
 
 
 def test_a_fair_card_that_is_called_a_foul_gets_a_warning(log):
-    assert "JS fits on 10S" in log.correct(log.card("JS"), foul=True)[0]
+    assert "JS is called a foul, but it fits on 10S" in log.correct(log.card("JS"), foul=True)[0]
 
 
 def test_the_slaps_winner_changes_the_counts_and_the_next_deal():
@@ -141,7 +140,7 @@ def test_counts_that_were_typed_outlast_a_change_of_slap_and_it_says_so(log):
     typed = log.lines[-1]
     (warning,) = log.correct(log.only("slap"), player=1)
     assert "The counts stay 3 and 49" in warning
-    assert f"given in correction {typed.id}" in warning
+    assert "because you gave them yourselves" in warning
     log.correct(typed, undone=True)
     assert log.state.held == (16, 36)
 
@@ -355,9 +354,18 @@ def test_a_card_corrected_to_one_that_lies_in_a_row_gets_a_warning(whose):
     written = Written().lay("play", 0, "8S", 0).write(events.Tableau(player=whose, piles=[["8H"]]))
     log = written.judged()
     assert log.correct(log.card("8S"), card="8D") == []
-    assert "8H, which is still face up" in log.correct(log.card("8D"), card="8H")[0]
+    assert "8H is laid at 0:06, but is still face up" in log.correct(log.card("8D"), card="8H")[0]
 
 
 def test_a_slow_motion_review_is_corrected_on_the_tables_clock():
     log = Written(speed=4).lay("play", 0, "8S", 0).lay("late", 1, "6S", 0, after=2.0).judged()
     assert (log.correct(log.card("6S"), card="6H"), log.card("6H").type) == ([], "late")
+
+
+@pytest.mark.parametrize("added", [False, True])
+def test_a_card_that_was_found_is_made_a_foul_in_one_step(added):
+    log = Written().write(events.Found(card="9S", pile=0)).judged()
+    changes = {"add": "foul", "card": "9S", "pile": 0} if added else {"foul": True}
+    assert log.correct(log.only("found"), player=1, **changes) == []
+    foul = log.only("foul")
+    assert (str(foul.card), str(foul.on), foul.player, len(log.state.landings[0])) == ("9S", "7C", 1, 2)

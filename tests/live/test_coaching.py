@@ -41,11 +41,17 @@ def test_before_the_table_is_found_the_coach_counts_the_piles_and_the_faces():
 
 def test_speed_is_refereed_and_not_taught():
     hosted = Hosted(coach=True, rules=PRESETS["speed"]).stay(State(PRESETS["speed"]), 3)
-    assert (hosted.texts(), hosted.settings.coach) == ([Teach.ONLY_SPIT], False)
+    assert hosted.texts("coach") == []
 
 
 def two_fouls_each():
-    return Written().lay("foul", 0, "9S", 0).lay("foul", 0, "KS", 0).lay("foul", 1, "9H", 1).lay("foul", 1, "5H", 1)
+    written = Written()
+    for player, card in ((0, "9S"), (0, "KS"), (1, "9H"), (1, "5H")):
+        foul = written.lay("foul", player, card, player).log.lines[-1]
+        for line in (events.Ruling(cards=(foul.id,)), events.TakeBack(player=player, card=card, pile=player)):
+            written.log.now += 1
+            written.write(line)
+    return written
 
 
 def test_a_foul_is_explained_once_and_only_to_a_learner():

@@ -30,20 +30,19 @@ def ended(written):
 
 def test_a_round_is_summed_up_with_the_piles_the_score_and_a_short_deal():
     assert told(ended(Written())).endswith(
-        "Blue was first. Take the pile on your right. Red, take the other one. "
-        "Blue went out. Blue is ahead, with only 1 card to 51. "
-        "Shuffle and deal. Blue, deal all your cards. You have no stock, so there'll be just one middle pile."
+        "Blue was first. Take the right pile. Blue leads, 1 card to 51. Blue, what a run! "
+        "Shuffle and deal. Blue, deal all your cards. One middle pile."
     )
 
 
-@pytest.mark.parametrize(("unseen", "score"), [(1, "Blue is ahead, with only about 1"), (30, Say.LOST_COUNT)])
+@pytest.mark.parametrize(("unseen", "score"), [(1, "Blue leads, about 1"), (30, Say.LOST_COUNT)])
 def test_the_score_is_only_as_sure_as_the_counts(unseen, score):
     assert score in told(ended(Written().write(*[events.Doubt(reason="lost_card")] * unseen)))
 
 
 def test_a_pick_says_who_went_out_once():
     written = later(later(Written().play_out()).claim("pick", 0)).slap(picked=True).end_round()
-    assert "Blue went out. Blue picks a pile. Red, take the other one. Blue is ahead" in told(written)
+    assert "Blue went out. Blue picks a pile. Blue leads" in told(written)
 
 
 def test_a_claim_that_is_withdrawn_is_taken_back_aloud():
@@ -56,24 +55,24 @@ def test_two_stops_end_in_one_play_on(together):
     written = later(Written().lay("foul", 0, "9S", 0).lay("foul", 1, "9H", 1))
     for foul in written.log.state.outstanding:
         (written if together else later(written)).write(events.Stands(target=foul.id, last_card=False))
-    assert told(written).endswith("Stop. Red, nine on a two. Take it back. It stands. Play on.")
+    assert told(written).endswith("Stop! Blue, nine on a seven. Red, nine on a two. It stands. Play on.")
     assert told(written).count("Play on") == 1
 
 
 @pytest.mark.parametrize("second_pile", [0, 1])
-def test_a_second_stop_waits_for_the_first(second_pile):
+def test_one_whistle_does_for_two_fouls(second_pile):
     hosted, written = Hosted(), Written()
     for player, card in enumerate(("9S", "9H")):
         log = written.lay("foul", player, card, player * second_pile).log
         hosted.host.announce(log.lines[-1:], log.state)
-        hosted.listen()
-    assert (len(hosted.heard), hosted.cut_off) == (2, [])
+        hosted.listen(log.state)
+    assert (hosted.texts(), hosted.cut_off) == ([Say.STOP], [])
 
 
 def test_a_stop_that_the_round_outruns_still_ends():
     written = later(Written().play_out().lay("foul", 1, "9H", 1)).claim()
     close_round(later(written).log)
-    assert "nine on a two. Take it back. It stands. I couldn't see the slap. Take a pile each." in told(written)
+    assert "nine on a two. It stands. I couldn't see the slap. Take a pile each." in told(written)
 
 
 def test_a_lone_spitter_is_named_once_a_round():
@@ -92,7 +91,7 @@ def a_match(*went_out):
 
 
 def test_the_winner_is_named_and_a_rematch_offered():
-    assert told(a_match(1, 0)).endswith("Blue wins the match! Well played, both of you. Deal again for a rematch.")
+    assert told(a_match(1, 0)).endswith("Blue wins the match! Deal again for a rematch.")
 
 
 def test_a_third_defeat_running_earns_a_head_start():

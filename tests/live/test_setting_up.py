@@ -2,6 +2,8 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
+from urllib.request import urlopen
 
 import cv2
 import numpy as np
@@ -9,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from referee.base.validation import validated
+from referee.cli import doctor
 from referee.media.choice import DEMO
 from referee.media.frame import Frame
 from referee.media.video import Video
@@ -179,6 +182,23 @@ def test_the_doctor():
     well, ill = referee("doctor", "--camera", DEMO), referee("doctor", "--camera", 63)
     assert (well.returncode, "Read 10 of the 10 cards" in well.stdout, "FAIL" in well.stdout) == (0, True, False)
     assert (ill.returncode, "camera  FAIL  Camera 63 did not open" in ill.stdout) == (1, True)
+    assert {line.split()[0] for line in well.stdout.splitlines()} >= {"system", "camera", "speech", "network"}
+
+
+def test_the_doctors_report_names_nobody():
+    text = f"Ann Lee's iPhone Camera, at http://10.0.0.2/ann: see {Path.home() / 'matches'}"
+    assert doctor._without_names(text) == f"someone's iPhone Camera, at an address: see {Path('~/matches')}"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("camera", [[], ["--camera", "Logitech"], ["--camera", "63"]])
+def test_with_no_such_camera_the_page_opens_on_the_chooser(camera):
+    with running("play", *camera) as (_, address):
+
+        def headline():
+            return json.load(urlopen(f"{address}poll", b"{}"))["headline"]["name"]
+
+        until(lambda: headline() == "no_camera")
 
 
 @pytest.mark.slow

@@ -47,12 +47,12 @@ def stored(
     with path.open("wb") as file, av.open(file, "w", container_options=options) as video:
         video.metadata.update(tags)
         stream = video.add_stream(codec, rate, QUICKLY[codec])
-        stream.pix_fmt, stream.codec_context.time_base = pixels, Fraction(1, 2400)
+        stream.codec_context.pix_fmt, stream.codec_context.time_base = pixels, Fraction(1, 2400)
         stream.set_display_rotation(rotation, **dict.fromkeys(flips, True))
         stream.codec_context.sample_aspect_ratio = Fraction(aspect)
         for n, (t, picture) in enumerate(timed):
             if n == 0:
-                stream.height, stream.width = picture.shape[:2]
+                stream.codec_context.height, stream.codec_context.width = picture.shape[:2]
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), format="bgr24")
             frame.pts, frame.time_base = round(t * 2400), Fraction(1, 2400)
             if curve:

@@ -13,7 +13,8 @@ import numpy as np
 import pytest
 
 from referee.base.errors import InputError
-from referee.media import camera, devices, opening
+from referee.live.cameras import Cameras, no_camera
+from referee.media import camera, devices, opening, webcams
 from referee.media.camera import Camera
 from referee.media.choice import opened_in_place_of, preview_of, source_for
 from referee.media.clocks import BurstSpreader
@@ -45,7 +46,8 @@ class Computer:
         self.usb_pixels = 10**9  # what the bus can carry at once
         self.allowed = lambda: True
         monkeypatch.setattr(cv2, "VideoCapture", lambda *arguments: Capture(self, *arguments))
-        monkeypatch.setattr(devices, "enumerate_cameras", self.listed)
+        monkeypatch.setattr("cv2_enumerate_cameras.enumerate_cameras", self.listed)
+        monkeypatch.setattr(webcams, "_numbers_in_use", set())
         monkeypatch.setattr(devices, "VIDEO_DEVICES", sysfs)
         monkeypatch.setattr(camera, "RETRY", 0.01)
 
@@ -72,9 +74,10 @@ class Computer:
 class Capture:
     def __init__(self, computer, source, backend, parameters=()):
         self.computer, self.backend, self.readings = computer, backend, computer.readings()
-        self.settings = {WIDTH: 640, HEIGHT: 480, RATE: 30, FOURCC: YUYV, cv2.CAP_PROP_POS_MSEC: 0}
+        self.settings = {WIDTH: 640, HEIGHT: 480, RATE: 30, FOURCC: YUYV}
         self.settings |= dict(zip(parameters[::2], parameters[1::2], strict=True))
-        there = backend == cv2.CAP_FFMPEG or source in computer.plugged
+        there = backend != cv2.CAP_FFMPEG and source in computer.plugged  # some wheels have no FFmpeg
+        self.source = source
         self.open = there and backend != cv2.CAP_MSMF and computer.allowed()
         computer.captures.append(self)
 
@@ -92,14 +95,15 @@ class Capture:
         return self.open
 
     def release(self):
-        self.open = False
+        """DirectShow has one table by number, so this frees any other capture of that number too."""
+        for other in self.computer.captures if self.backend == cv2.CAP_DSHOW else [self]:
+            other.open &= other.source != self.source
 
     def read(self):
         time.sleep(0.002)
         before_it = self.computer.captures[: self.computer.captures.index(self) + 1]
         if sum(other.get(WIDTH) * other.get(HEIGHT) for other in before_it if other.open) > self.computer.usb_pixels:
             return False, None
-        self.settings[cv2.CAP_PROP_POS_MSEC] += 1
         if isinstance(reading := next(self.readings, None), Exception):
             raise reading
         return reading is not None, reading
@@ -120,8 +124,8 @@ def frames_from(source, count):
 @pytest.mark.parametrize("platform", ["linux", "win32"])
 def test_a_webcam_gets_720p_at_30_frames_a_second(computer, platform):
     computer.runs(platform)
-    settings = opening.opened(device_for("0")).settings
-    assert [settings[name] for name in (WIDTH, HEIGHT, RATE, FOURCC)] == [1280, 720, 30, opening.MJPG]
+    settings = opening.opened(device_for("0")).capture.settings
+    assert [settings[name] for name in (WIDTH, HEIGHT, RATE, FOURCC)] == [1280, 720, 30, webcams.MJPG]
 
 
 def test_bad_frames_are_passed_over_without_reconnecting(computer):
@@ -161,12 +165,51 @@ def test_a_repeated_picture_is_frozen_only_from_a_camera_with_grain():
     assert still_fresh_after([picture for picture in grainy for _ in range(30)])  # only key frames differ
 
 
-def test_a_timed_stream_keeps_its_own_times_and_has_one_decoder_thread(computer, monkeypatch):
+def test_a_timed_stream_keeps_its_own_times(monkeypatch):
+    class Rtsp:
+        sent_at, is_open, pictures = 0, True, grain()
+
+        def picture(self):
+            time.sleep(0.002)
+            self.sent_at += 0.001
+            return next(self.pictures)
+
+        def release(self):
+            pass
+
     monkeypatch.setattr("referee.media.clocks.LONGEST_DELAY", 600)
+    monkeypatch.setattr(opening, "Stream", lambda address: Rtsp())
     with closing(Camera(device_for("127.0.0.1:8554/live"))) as source:
         steps = np.diff([frame.t for frame in frames_from(source, 12)])
     assert np.median(steps) == pytest.approx(0.001)  # though they were read 2 ms or more apart
-    assert computer.captures[0].get(cv2.CAP_PROP_N_THREADS) == 1
+
+
+def test_a_preview_never_opens_the_number_that_the_running_camera_had(computer):
+    computer.runs("win32")
+    with closing(Camera(device_for("0"))) as running:
+        computer.plug(("New", "usb-2"), ("Table", "usb-1"))
+        with pytest.raises(InputError):
+            preview_of(device_for("0"))
+        frames_from(running, 15)
+        assert [capture.open for capture in computer.captures] == [True]
+
+
+def test_a_webcam_is_found_by_part_of_its_name_and_a_wrong_one_waits_for_the_page(computer):
+    computer.plug(("Face", "usb-1"), ("Logitech C920", "usb-2"))
+    with closing(source_for("logitech", None, can_wait=False)) as source:
+        assert source.device.source == "1"
+    with pytest.raises(InputError, match="Face, Logitech C920"):
+        source_for("Razer", None, can_wait=False)
+    for wrong in ("Razer", "7"):
+        with closing(source_for(wrong, None, can_wait=True)) as source:
+            assert (source.opened_at_first, source.next(0.1)) == (False, None)
+
+
+def test_windows_n_has_no_list_of_cameras_but_opens_one_by_number(computer, monkeypatch):
+    computer.runs("win32")
+    monkeypatch.setitem(sys.modules, "cv2_enumerate_cameras", None)  # which makes importing it fail
+    with closing(source_for(None, None, can_wait=False)) as source:
+        assert source.device.name == "Camera 0"
 
 
 def test_a_burst_is_spread_over_its_gap_but_a_frame_after_lost_ones_is_not_moved():
@@ -239,6 +282,8 @@ def mac(computer, monkeypatch):
     framework = SimpleNamespace(
         AVMediaTypeVideo="vide",
         AVAuthorizationStatusNotDetermined=0,
+        AVAuthorizationStatusRestricted=1,
+        AVAuthorizationStatusDenied=2,
         AVCaptureDevice=SimpleNamespace(
             authorizationStatusForMediaType_=lambda _: mac.status,
             requestAccessForMediaType_completionHandler_=show_dialog,
@@ -265,7 +310,20 @@ def test_a_mac_notices_a_camera_that_is_plugged_in(computer, mac):
         frames_from(source, 1)
 
 
-def test_a_phone_apps_bare_address_is_enough():
+def test_a_camera_that_macos_refuses_is_not_tried_and_the_cure_is_permission(computer, mac):
+    mac.status = 2
+    with pytest.raises(InputError, match="Privacy & Security"):
+        Camera(device_for("0"))
+    assert computer.captures == []
+
+
+def test_a_mac_notices_a_webcam_while_a_phone_is_the_camera(computer, mac):
+    mac.arriving.append(("New", "usb-2"))
+    Cameras(no_camera()).next(0, since=0)
+    assert [device.name for device in devices.devices()] == ["New"]
+
+
+def test_a_phone_apps_bare_address_is_enough(computer):
     class App(BaseHTTPRequestHandler):
         """Its own page is at the top, and its stream at /video."""
 

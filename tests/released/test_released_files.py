@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from referee.cli.report import report
-from referee.judge.events import Landing
+from referee.judge.events import TakeBack
 from referee.judge.plain_events import all_as_plain
 from referee.judge.rejudging import rejudged
 from referee.review.standings.index import Index
@@ -65,14 +65,14 @@ def test_a_log_of_the_second_release_opens_whole_and_counts(log, tmp_path):
 def test_the_second_releases_home_opens_whole(home):
     shutil.copytree(stored := RELEASED / "4890266" / "home", home, dirs_exist_ok=True)
     sweep()
-    assert json.loads(json.dumps({"format": 1} | remembered().as_json())) == json.loads(
-        (stored / "settings.json").read_text()
-    )
+    opened = json.loads(json.dumps({"format": 1} | remembered().as_json()))
+    assert opened == json.loads((stored / "settings.json").read_text()) | {"own_count": False}
     assert list(Regulars(on_disk=True).names) == json.loads((stored / "players.json").read_text())
     assert len(Index(Archive(None)).look(math.inf).results) == 2
 
 
-def test_a_card_that_was_logged_under_others_lies_under_them():
+def test_a_card_that_was_taken_from_under_another_leaves_that_one_on_top():
     lines = read_lines(RELEASED / "under")
-    buried = next(line for line in lines if isinstance(line, Landing) and line.under)
-    assert rejudged(lines[: buried.id + 1]).state.top(buried.pile, buried.under) == buried
+    taken = next(line for line in lines if isinstance(line, TakeBack) and line.under)
+    before, after = (rejudged(lines[:end]).state.landings[taken.pile] for end in (taken.id, taken.id + 1))
+    assert after == (*before[:-2], before[-1])

@@ -170,7 +170,7 @@ def test_a_correction_says_what_changed(tmp_path):
     foul = a_round().save(tmp_path).only("foul")
     correct_log(tmp_path, foul.id, Changes(card="8C"), "look at the clip")
     told = rows_of(tmp_path)[-1]["text"]
-    assert all(words in told for words in (f"Event {foul.id}", "nine on a seven", "card was 8♣", "look at the clip"))
+    assert all(words in told for words in ("nine on a seven", "card was 8♣", "look at the clip"))
 
 
 @pytest.mark.parametrize(

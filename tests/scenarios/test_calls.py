@@ -38,14 +38,15 @@ def test_a_foul_under_a_house_rule_names_the_rule():
     ]
 
 
-def test_a_foul_left_for_five_seconds_stands(scene):
-    assert calls(scene.run(scene.blue.play(1, 0)).log(wait=6)) == ["foul 0 9S rank", "stands"]
+def test_a_foul_left_for_eight_seconds_after_the_ruling_stands(scene):
+    assert calls(scene.run(scene.blue.play(1, 0)).log(wait=7)) == ["foul 0 9S rank"]
+    assert calls(scene.log(wait=3)) == ["foul 0 9S rank", "stands"]
 
 
 @pytest.mark.parametrize(("place", "card"), [(2, "10H"), (0, "6D")])
 def test_whoever_covers_a_foul_is_innocent_if_they_fit_it_or_the_card_beneath(scene, place, card):
     log = scene.run(scene.blue.play(1, 0)).wait(1).run(scene.red.play(place, 0)).log()
-    assert calls(log) == ["foul 0 9S rank", f"play 1 {card}", "stands"]
+    assert calls(log) == ["foul 0 9S rank", f"play 1 {card}"]
 
 
 def test_a_card_that_only_hovers_was_never_played(scene):
@@ -291,4 +292,4 @@ def test_a_foul_that_is_still_there_when_the_round_ends_stands():
     written = Written().lay("foul", 1, "9H", 1).play_out().claim()
     foul = written.log.state.outstanding[0]
     close_round(written.log)
-    assert [line.target for line in written.log.lines if line.type == "stands"] == [foul.id]
+    assert [line.target for line in written.log.lines if line.type == "stands"][-1] == foul.id

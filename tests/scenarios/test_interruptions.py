@@ -95,7 +95,7 @@ def test_a_slap_that_was_made_during_a_restart_is_not_guessed_at():
     scene = nearly_out()
     out = scene.run(scene.blue.play(4, 0)).wait(2).stage.t
     down = scene.run(scene.red.slap(1)).stage.t
-    game = Following.of(scene.wait(2).run(scene.red.lift_hand())).until(out).skip_to(down).restarted().until()
+    game = Following.of(scene.wait(2).run(scene.red.lift_hand()), wait=8).until(out).skip_to(down).restarted().until()
     assert after_the_spits(game, "slap", "doubt") == ["doubt no_slap_seen"]
 
 
@@ -103,8 +103,8 @@ def test_a_slap_that_was_made_during_a_restart_is_not_guessed_at():
     ("then", "expected"),
     [
         (lambda scene: scene.run(scene.blue.take_back(1, 0)), ["take_back 0 9S", "play_on"]),
-        (lambda scene: scene.run(scene.red.play(0, 0)), ["play 1 6D", "stands"]),  # it fits the card beneath
-        (lambda scene: scene.wait(3), ["stands"]),
+        (lambda scene: scene.run(scene.red.play(0, 0)).wait(8), ["play 1 6D", "stands"]),  # it fits the card beneath
+        (lambda scene: scene.wait(8), ["stands"]),
     ],
 )
 @pytest.mark.slow
@@ -118,7 +118,7 @@ def test_a_foul_is_still_outstanding_after_a_restart(then, expected):
 def test_a_tableau_foul_is_still_outstanding_after_a_restart():
     scene = Scene(rules=PRESETS["pairs"])
     called = scene.run(scene.blue.shift(0, 1)).wait(1.5).stage.t
-    game = Following.of(scene.wait(5)).until(called).restarted().until()
+    game = Following.of(scene.wait(8)).until(called).restarted().until()
     assert after_the_spits(game) == ["foul 0 8H tableau", "stands"]
 
 

@@ -3,6 +3,7 @@
 import shutil
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -105,3 +106,20 @@ def test_only_english_voices_are_offered_but_any_can_be_named():
     assert offered
     assert all("English" in name for name in offered)
     assert voice_identifier("German")
+
+
+def test_the_first_call_to_the_engine_runs_alone(monkeypatch):
+    """As comtypes does, this fails if two processes begin before either has written its files."""
+    running, written = [], threading.Event()
+
+    def run(request):
+        running.append(request)
+        written.wait(0.05)
+        raced = len(running) > 1 and not written.is_set()
+        written.set()
+        return "" if raced else "fine"
+
+    monkeypatch.setattr(engine, "_run", run)
+    monkeypatch.setattr(engine, "_has_run", threading.Event())
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(engine._ask, [{}, {}])) == ["fine", "fine"]

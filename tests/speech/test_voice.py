@@ -23,15 +23,28 @@ FOUL = ruled("foul", NINE_ON_SEVEN)
 
 
 def line_for(event, mode="normal"):
-    return Narrator().line(event, State(phase="playing"), mode)
+    return next(iter(Narrator().lines(event, State(phase="playing"), mode)), None)
+
+
+def stop_for(foul, mode="normal"):
+    """The whistle, the ruling and the restart."""
+    narrator, stopped = Narrator(), State(phase="playing", outstanding=(foul,))
+    steps = (
+        (foul, stopped),
+        (events.Ruling(cards=(foul.id,)), stopped),
+        (events.PlayOn(target=0), State(phase="playing")),
+    )
+    return [line for event, state in steps for line in narrator.lines(event, state, mode)]
 
 
 def test_a_foul_is_called_in_a_few_words():
-    assert line_for(FOUL).text(SEATS) == "Stop. Blue, nine on a seven. Take it back."
-    assert (
-        line_for(FOUL.changed(player=1, on=Card.parse("AC"))).text(("Ann", "Bo"))
-        == "Stop. Bo, nine on an ace. Take it back."
-    )
+    said = [line.text(("Ann", "Bo")) for line in stop_for(FOUL.changed(player=1, on=Card.parse("AC")))]
+    assert said == ["Stop!", "Bo, nine on an ace. Take it back.", "Play on."]
+
+
+def test_the_whistle_is_heard_at_once():
+    whistle = Speech(SEATS).of(stop_for(FOUL)[0])[: sound.RATE // 10]
+    assert abs(np.fft.rfft(whistle)).argmax() * 10 == pytest.approx(sound.WHISTLE_HZ, rel=0.1)
 
 
 def test_plays_and_lost_races_pass_in_silence():
@@ -40,8 +53,8 @@ def test_plays_and_lost_races_pass_in_silence():
 
 
 def test_the_modes():
-    back, hands = events.PlayOn(target=0), events.Note(reason="both_hands", player=1)
-    assert [line_for(back, mode).text(SEATS) for mode in ("normal", "strict")] == ["Play on.", "Three, two, one, go!"]
+    hands = events.Note(reason="both_hands", player=1)
+    assert stop_for(FOUL, "strict")[-1].text(SEATS) == "Three, two, one, go!"
     assert (line_for(hands), line_for(hands, "strict").text(SEATS)) == (None, "Red, one hand only, please.")
     pile = events.Note(reason="wrong_pile")
     assert (line_for(pile), line_for(pile, "strict").parts) == (None, (Say.WRONG_PILE,))
@@ -85,7 +98,7 @@ def test_with_no_engine_the_seats_colours_stand_in_for_names(monkeypatch):
     monkeypatch.setattr(engine.sys, "executable", "no-such-python")
     speech = Speech(names := ("Unheard", "Unsaid"))
     assert not speech.says(names)
-    assert np.array_equal(speech.of(line_for(FOUL), names), Speech(SEATS).of(line_for(FOUL)))
+    assert np.array_equal(speech.of(stop_for(FOUL)[1], names), Speech(SEATS).of(stop_for(FOUL)[1]))
 
 
 def test_the_systems_engine_says_names():
@@ -100,7 +113,7 @@ def test_a_system_voice_counts_at_once_and_takes_over_the_rest_as_it_is_recorded
     hum = np.full(sound.RATE // 4, 9000, np.int16)
     monkeypatch.setattr(engine, "voices", lambda english_only: {"Hum": "hum"})
     monkeypatch.setattr(engine, "spoken", lambda text, voice: hum)
-    speech, stop = Speech(SEATS, "hum"), line_for(FOUL)
+    speech, stop = Speech(SEATS, "hum"), stop_for(FOUL)[1]
     assert set(speech.of(Line((), count=COUNT))) == {0, 9000} < set(speech.of(stop)) | {9000}
     speech.record_the_rest(lambda: True)
     assert set(speech.of(stop)) == {0, 9000}

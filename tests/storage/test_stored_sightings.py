@@ -9,8 +9,9 @@ from referee.base.errors import InputError
 from referee.rules import DECK
 from referee.rules.house import PRESETS
 from referee.storage import sightings_file
-from referee.storage.sightings_file import StoredGame, Table, packed_sightings, read_sightings
+from referee.storage.sightings_file import StoredGame, packed_sightings, read_sightings
 from referee.table.layout import Layout
+from referee.table.looks import Table
 from tests.helpers.samples import ROOT
 from tests.helpers.scene import Scene
 

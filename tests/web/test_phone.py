@@ -11,7 +11,6 @@ from http.client import HTTPSConnection
 from urllib.parse import urlsplit
 
 import cv2
-import ifaddr
 import numpy as np
 import pytest
 from cryptography import x509
@@ -19,6 +18,7 @@ from cryptography import x509
 from referee.base.errors import InputError
 from referee.base.folders import config_folder
 from referee.live import commands
+from referee.live.snapshot import Network
 from referee.web import polling, uploads
 from referee.web.phone import advice, camera, certificate, network, routes
 from referee.web.phone.listener import Phone
@@ -210,6 +210,8 @@ def test_the_advice_follows_how_far_the_phone_got(clock, monkeypatch, on_loopbac
         assert phone.view().advice == ()
         clock[0] += 5
         assert phone.view().advice == advice.LOST
+        ask(phone.address, "", method="GET")
+        assert phone.view().advice == advice.RELOADED
 
 
 def test_the_certificate_suits_apple_and_is_kept_while_it_serves(monkeypatch):
@@ -240,16 +242,21 @@ def test_each_launch_has_a_new_secret_on_the_same_port_unless_that_is_taken(on_l
         assert (urlsplit(second.address).port, second.address != first.address) == (port, True)
 
 
-def test_the_home_network_is_told_from_vpns_and_the_internet(monkeypatch):
-    def addresses_with(adapters):
-        listed = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in adapters.items()]
-        monkeypatch.setattr(ifaddr, "get_adapters", lambda: listed)
-        return network.home_addresses()
+def test_it_listens_on_one_network_looks_again_for_each_code_and_on_a_vpn_only_if_asked(on_loopback):
+    def is_listening(address):
+        with socket.socket() as probe:
+            return probe.connect_ex((urlsplit(address).hostname, urlsplit(address).port)) == 0
 
-    elsewhere = {"lo": "127.0.0.1", "eth1": "203.0.113.9", "en2": ("fe80::1", 0, 4)}
-    virtual = {"docker0": "172.17.0.1", "utun3": "10.8.0.2", "VirtualBox Host-Only Ethernet Adapter": "192.168.56.1"}
-    real = {"eth0": "10.0.0.7", "Intel(R) Wi-Fi 6 AX201": "192.168.1.5"}
-    assert addresses_with(elsewhere | virtual | real) == ["192.168.1.5", "10.0.0.7"]
-    assert addresses_with(elsewhere) == []
+    found = [Network("127.0.0.2", network.OTHER)]
+    with on_loopback(networks_found=lambda: list(found)) as phone:
+        assert (phone.address, phone.view().advice) == (None, advice.ONLY_VIRTUAL)
+        found.insert(0, Network("127.0.0.1", "Wi-Fi"))
+        phone.new_code()
+        assert is_listening(wifi := phone.address)
+        assert not is_listening(wifi.replace("127.0.0.1", "127.0.0.2"))
+        phone.new_code("127.0.0.2")
+        assert (is_listening(wifi), ask(phone.address, "pair")[0]) == (False, 204)
+        with pytest.raises(InputError, match=r"choose 127\.0\.0\.1 or 127\.0\.0\.2"):
+            phone.new_code("0.0.0.0")
     with pytest.raises(InputError, match="no home network"):
-        Phone(None)
+        Phone(None, networks=list)

@@ -9,6 +9,7 @@ from referee.judge.events import Event
 from referee.live.host.hints import Hint, Hinter, Move
 from referee.live.host.room import Room, Script
 from referee.rules.endings import Claim, Pair
+from referee.rules.house import Rules
 from referee.rules.landings import FACE_DOWN
 from referee.rules.position import PLACES
 from referee.speech.lines import Line, Words, to
@@ -73,8 +74,8 @@ class Coach:
                 self._teach_what_is_due()
             yield
 
-    def hear(self, event: Event, line: Line | None) -> Line | None:
-        """Returns what to say of an event, in place of `line`."""
+    def hear(self, event: Event, lines: list[Line]) -> list[Line]:
+        """Returns what to say of an event, in place of `lines`."""
         if isinstance(event, events.Landing | events.TableauMove | events.TakeBack | events.Tableau):
             self._active_at = self._room.now
         if self._awaited and _is_made_by(self._awaited, event):
@@ -82,13 +83,12 @@ class Coach:
         match event:
             case events.Foul() | events.TableauFoul():
                 self._praise_due = False  # it would seem to be for this
-            case events.Count(reason="jam") if line and self._is_new("stuck"):
-                return replace(line, parts=(Teach.STUCK if event.alone is None else Teach.STOCK_GONE, *line.parts))
-            case events.Offer():
-                return None  # a hint is better
+            case events.Count(reason="jam") if lines and self._is_new("stuck"):
+                why = Teach.STUCK if event.alone is None else Teach.STOCK_GONE
+                return [replace(lines[0], parts=(why, *lines[0].parts))]
             case events.Claimed(claim=Claim.SLAP, cleared=int()):
-                return Line((Teach.SLAP_NOW,), urgent=True)
-        return line
+                return [Line((Teach.SLAP_NOW,), urgent=True)]
+        return lines
 
     def _until_ten(self, count: Callable[[], int], seconds: float, too_few: Teach) -> Script[None]:
         room, reminders = self._room, REMINDERS
@@ -130,6 +130,8 @@ class Coach:
         elif untaught and self._is_new(untaught[0].move):
             self._awaited = untaught[0]
             self._hinter.give(untaught[0], *lessons[untaught[0].move], kind=KIND)
+        elif room.now - self._spoke_at > BREATH and (own_moves := _own_moves(state.rules)) and self._is_new("build"):
+            room.voice.say(Line(own_moves), KIND, state.players)
         elif room.now - self._spoke_at > BREATH:
             for player in (0, 1):
                 self._hinter.give_if_due(player, HINT_AFTER)
@@ -139,6 +141,10 @@ class Coach:
         new = lesson not in self._taught
         self._taught.add(lesson)
         return new
+
+
+def _own_moves(rules: Rules) -> Words:
+    return (*[Teach.BUILD] * rules.build_down, *[Teach.PAIR] * rules.stack_pairs)
 
 
 def _share_out(held: Pair) -> Words:

@@ -17,10 +17,13 @@ from referee.live.host.room import Room, Scene, Script, Voice
 from referee.rules.endings import Pair
 from referee.speech.lines import Line, to
 from referee.speech.phrases import Say, Teach
-from referee.speech.spoken import A_STOP_TAKES, Narrator, is_aloud
+from referee.speech.spoken import Narrator, is_aloud
+
+FAREWELL = "farewell"  # the coach's last words, which the page shows after the round's result
 
 # All in seconds.
 HINT_AFTER = 2.5
+A_RULING_TAKES = 2.0
 AN_EXPLANATION_TAKES = 5.0
 AFTER_READY = 0.5
 TABLEAUS_READ_WITHIN = 2.0
@@ -69,7 +72,7 @@ class Host:
     def patience(self) -> float:
         """The seconds that a call takes to say, which do not count against the player who must put a card back."""
         learning = self._has_coached or seat_of(self._wishes.hints, self._room.state.players) is not None
-        return A_STOP_TAKES * self._room.voice.audible + AN_EXPLANATION_TAKES * learning
+        return A_RULING_TAKES * self._room.voice.audible + AN_EXPLANATION_TAKES * learning
 
     def follow(self, wishes: Wishes) -> None:
         if wishes.coach != self._wishes.coach:
@@ -82,17 +85,15 @@ class Host:
         """Speaks of events that were decided together. `state` is that after them all."""
         mode = "normal" if self._coach and self._wishes.mode == "quiet" else self._wishes.mode
         summing_up, said = any(isinstance(event, events.RoundEnd) for event in news), False
-        previous = None
         for event in news:
             self._note(event, state)
-            if (line := self._line_for(event, state, mode)) and line != previous:  # two fouls may end together
-                previous = line
+            for line in self._lines_for(event, state, mode):
                 aloud = is_aloud(event, mode)
                 line = replace(line, urgent=not said) if summing_up else line  # which must not cut itself off
                 self._room.voice.say(line, event.type, state.players, aloud)
                 said |= aloud
         if self._coach and summing_up and state.phase != "over":
-            self._room.voice.say(Line((Teach.AIM, Teach.DONE)), COACHING, state.players)
+            self._room.voice.say(Line((Teach.AIM, Teach.DONE)), FAREWELL, state.players)
         if self._coach and summing_up:
             self._agreed.append(Agreed(coached=True))
         return self._take_agreed()
@@ -106,10 +107,7 @@ class Host:
         hinted = [seat for seat in (0, 1) if seat == seat_of(self._wishes.hints, state.players)]
         self._hinter.look((0, 1) if coach else hinted)
         self._give_advice(scene)
-        if coach and state.rules.game != "spit":
-            room.voice.say(Line((Teach.ONLY_SPIT,)), COACHING, state.players)
-            self._agreed.append(Agreed(coached=True))
-        elif state.phase == "dealt":
+        if state.phase == "dealt":
             self._talk.choose((self._deals, frozenset(state.players), coach), self._open_the_round)
         elif coach and state.phase != "claiming":
             self._talk.choose((state.in_round, coach), coach.teach_play if state.in_round else coach.teach_the_deal)
@@ -132,20 +130,22 @@ class Host:
             case events.MatchEnd():
                 self._form.note_match(state, match=self._deals)
 
-    def _line_for(self, event: Event, state: State, mode: str) -> Line | None:
-        line = self._narrator.line(event, state, mode)
-        if isinstance(event, events.Deal) and state.live:
-            return None  # the greeting follows
-        if isinstance(event, events.MatchEnd) and line and self._form.underdog:
-            return line.then(*to(player_named(self._form.underdog, state.players), Say.MAY_HAVE_HEAD_START))
+    def _lines_for(self, event: Event, state: State, mode: str) -> list[Line]:
+        lines = self._narrator.lines(event, state, mode)
+        gives_hints = self._coach is not None or seat_of(self._wishes.hints, state.players) is not None
+        if (isinstance(event, events.Deal) and state.live) or (isinstance(event, events.Offer) and gives_hints):
+            return []  # the greeting follows, or a hint
+        if isinstance(event, events.MatchEnd) and lines and self._form.underdog:
+            return [lines[0].then(*to(player_named(self._form.underdog, state.players), Say.MAY_HAVE_HEAD_START))]
         if self._coach:
-            line = self._coach.hear(event, line)
-        player, why = events.player_of(event), explanation(event, state.rules)
+            lines = self._coach.hear(event, lines)
+        call = state.fouls[0] if isinstance(event, events.Ruling) and state.fouls else event
+        player, why = events.player_of(call), explanation(call, state.rules)
         is_learning = self._has_coached or (player is not None and player == seat_of(self._wishes.hints, state.players))
-        if line and why and is_learning and why not in self._explained:
+        if lines and why and is_learning and why not in self._explained and event.type != "foul":
             self._explained.add(why)
-            return line.then(*why)
-        return line
+            return [lines[0].then(*why), *lines[1:]]
+        return lines
 
     def _give_advice(self, scene: Scene) -> None:
         state = scene.state
@@ -168,7 +168,7 @@ class Host:
         yield from room.until(lambda: not room.state.checking)
         if coach:
             yield from room.say(COACHING, Teach.SPIT)
-        if room.state.counted_at is None:
+        if room.state.counted_at is None and not room.state.rounds:
             yield from room.say(greeting.KIND, 0, Say.AND, 1, ",", Say.READY)
             yield from room.wait(AFTER_READY)
 

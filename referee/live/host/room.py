@@ -12,6 +12,7 @@ from typing import Protocol, TypeAlias, TypeVar
 from referee.judge.state import State
 from referee.speech.lines import Line
 from referee.table.sighting import Sighting
+from referee.table.update import Update
 
 T = TypeVar("T")
 Script: TypeAlias = Generator[None, None, T]
@@ -44,6 +45,7 @@ class Scene:
     face_up: int = 0  # how many uncovered cards are in view, while no table has been found
     face_down: int = 0
     busy: bool = False  # the players are at the screen, with the set-up or a replay
+    update: Update | None = None  # the tracker's latest
 
 
 class Room:

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from referee.base.clock import clock
 from referee.base.safe_writes import next_free_path, writing
 from referee.media.marking import Mark, captioned, marked
 from referee.media.recording import Recording
 from referee.review.logged_match import LoggedMatch
 from referee.review.report.footage import Footage, ringed
 from referee.review.report.timeline import Moment, moments, speed_of
-from referee.speech.written import clock
 from referee.storage.marks_file import read_marks
 
 CALL_STAYS = 2.5  # seconds, before a mere play may take its place

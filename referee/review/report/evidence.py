@@ -59,10 +59,11 @@ class Exhibits:
 
     def exhibit(self, moment: Moment) -> Exhibit:
         subject = moment.withdrawn or moment.event
+        doubted_at = subject.outline if isinstance(subject, events.Doubt) else None
         if isinstance(subject, events.Doubt) and subject.target is not None:
             subject = self._match.as_corrected.get(subject.target, subject)
         state = self._states.get(subject.id, State())
-        exact = subject.outline if isinstance(subject, events.Call) else None
+        exact = subject.outline if isinstance(subject, events.Call) else doubted_at
         layout = state.layout or self._first_layout
         table = TableView.logged(layout).table_outline() if layout else None
         here = Shot("As it happened", subject.t, exact or _usual_place(state, subject), table, ringed=exact is not None)
@@ -117,6 +118,8 @@ def evidence_frames(call: Event) -> list[tuple[float, str]]:
     if isinstance(call, events.SlapCall):
         second = (frames[-1], "The second hand arrives") if frames[1:] else (frames[0] + AFTER_A_SLAP, "A moment later")
         return [(frames[0], "The first hand arrives"), second]
+    if isinstance(call, events.Doubt):
+        return [(call.t - A_MOMENT, "Before"), (call.t + A_MOMENT, "After")]
     if len(frames) == 1:
         return [(frames[0], "As it happened")]
     return [(frames[0], "Before"), (call.t, "As it happened"), (frames[-1], "After")]

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from referee.base.clock import clock
 from referee.judge.amendments import corrections_in_force
 from referee.judge.events import Correction
 from referee.review.logged_match import LoggedMatch
@@ -20,7 +21,7 @@ from referee.review.report.footage import Footage
 from referee.review.report.stills import short_clip, still
 from referee.review.report.timeline import Moment, moments, outcome, result, rounds, warnings
 from referee.rules.explained import preset_and_changes
-from referee.speech.written import clock, with_suits
+from referee.speech.written import with_suits
 
 MOST_BYTES = 9_500_000  # of the whole file, so that it can be sent by e-mail
 MARKUP_BYTES = 600  # for one frame or clip

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from referee.base.clock import clock
 from referee.judge.events import Break, Correction, End, Event, Note, RoundEnd, Start, Unreadable
 from referee.judge.state import State
 from referee.judge.state_changes import with_states
 from referee.review.logged_match import LoggedMatch
-from referee.speech.written import SENTENCES, clock, reason_for
+from referee.speech.written import SENTENCES, reason_for
 
 CALLS = ("foul", "false_start", "early_slap", "too_close", "slap")
 MOST_NAMED = 8  # gaps or damaged lines, in a warning

@@ -11,6 +11,7 @@ STEPS = (
 )
 NOT_REACHED = (
     "No phone has arrived. Check that it is on the same Wi-Fi as this computer, and not on a guest network.",
+    "If this computer has changed networks, get a new code. If it is on several, choose the phone's.",
     "If this computer asks whether Python may accept connections, allow it. On Windows, set the Wi-Fi to Private.",
     "Switch off any VPN, on the phone and on this computer.",
     "If the phone shows a warning, tap Show Details or Advanced, and go on to the site.",
@@ -21,4 +22,9 @@ NOT_STARTED = (
 )
 LOST = (
     "The phone has stopped sending pictures. Unlock it, bring the referee's page to the front, and check its Wi-Fi.",
+)
+RELOADED = ("The phone's page has been loaded again. Tap Start the camera there.",)
+ONLY_VIRTUAL = (
+    "This computer seems to be only on a VPN or a virtual network, so I am not listening. "
+    "Join it to the Wi-Fi and get a new code, or choose the network yourself.",
 )

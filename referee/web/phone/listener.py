@@ -1,15 +1,16 @@
 """The referee's end of the link to a phone."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable
 from contextlib import ExitStack
 
+from referee.base.errors import InputError
 from referee.live.link import Link
-from referee.live.snapshot import PhoneView
+from referee.live.snapshot import Network, PhoneView
 from referee.web.phone import advice
 from referee.web.phone.camera import PhoneCamera
 from referee.web.phone.certificate import certificate_for
-from referee.web.phone.network import USUAL_PORT, home_addresses, listeners_on
+from referee.web.phone.network import NO_NETWORK, USUAL_PORT, chosen_from, home_networks, listener_on
 from referee.web.phone.pairing import Pairing
 from referee.web.phone.routes import OnVideo, application
 from referee.web.serving import guarded, served
@@ -18,54 +19,64 @@ OLD_CODE = "This code is out of date. Scan the one that the computer shows now."
 
 
 class Phone:
-    """Listens on the home network until it is closed. `hosts` names other addresses of this computer to listen on."""
+    """Listens on one address of the home network, until it is closed."""
 
     def __init__(
         self,
         link: Link,
         on_video: OnVideo | None = None,
-        hosts: Sequence[str] | None = None,
+        picked: str | None = None,
+        networks: Callable[[], list[Network]] = home_networks,
         port: int = USUAL_PORT,
     ) -> None:
         self.camera, self._pairing = PhoneCamera(), Pairing()
-        with ExitStack() as stack:
-            listeners = listeners_on(home_addresses() if hosts is None else hosts, port)
-            for listener in listeners:
-                stack.enter_context(listener)
-            bound = [listener.getsockname() for listener in listeners]
-            self._origins = [f"https://{host}:{port}" for host, port in bound]
-            routes = application(link, self._pairing, self.camera, on_video)
-            app = guarded(routes, lambda: self._pairing.secret, self._origins, OLD_CODE)
-            stack.enter_context(served(app, listeners, certificate_for([host for host, _ in bound])))
-            self._serving = stack.pop_all()
+        self._routes = application(link, self._pairing, self.camera, on_video)
+        self._find_networks, self._port = networks, port
+        self._serving = ExitStack()
+        self._host: str | None = None
+        self._origin: str | None = None
+        self._listen(picked)
 
     @property
-    def addresses(self) -> list[str]:
-        """One for each network that this computer is on, the likeliest first. Each holds the secret."""
-        return [f"{origin}/{self._pairing.secret}/" for origin in self._origins]
-
-    @property
-    def address(self) -> str:
-        return self.addresses[0]
+    def address(self) -> str | None:
+        """It holds the secret. There is none while the computer has only VPNs and the like, and none is picked."""
+        return self._origin and f"{self._origin}/{self._pairing.secret}/"
 
     def view(self) -> PhoneView:
-        return PhoneView(self.address, self._pairing.paired, self._advice())
+        return PhoneView(self.address, self._pairing.paired, self._advice(), tuple(self._networks), self._host)
 
-    def new_code(self) -> None:
-        """Shuts out the paired phone, so that another can take its place."""
+    def new_code(self, picked: str | None = None) -> None:
+        """Shuts out the paired phone. The networks are looked at again, since the computer may have joined another."""
+        self._listen(picked)
         self._pairing.start_again()
 
     def close(self) -> None:
         self._serving.close()
 
+    def _listen(self, picked: str | None) -> None:
+        self._networks = self._find_networks()
+        if not self._networks:
+            raise InputError(NO_NETWORK)
+        host = chosen_from(self._networks, picked)
+        if host == self._host:
+            return
+        with ExitStack() as stack:
+            origin = None
+            if host:
+                listener = stack.enter_context(listener_on(host, self._port))
+                origin = f"https://{host}:{listener.getsockname()[1]}"
+                app = guarded(self._routes, lambda: self._pairing.secret, [origin], OLD_CODE)
+                stack.enter_context(served(app, listener, certificate_for([host])))
+            self._serving.close()
+            self._serving, self._host, self._origin = stack.pop_all(), host, origin
+
     def _advice(self) -> tuple[str, ...]:
         """What to try. It is empty while pictures come, and for the first 20 seconds of a code."""
-        pairing = self._pairing
-        if pairing.paired and self.camera.has_delivered:
-            return advice.LOST if self.camera.lost else ()
+        pairing, camera = self._pairing, self.camera
+        if self._host is None:
+            return advice.ONLY_VIRTUAL
+        if pairing.paired and camera.has_delivered:
+            return () if not camera.lost else advice.RELOADED if pairing.page_is_new else advice.LOST
         if time.perf_counter() - pairing.began < advice.PATIENCE:
             return ()
-        if pairing.page_opened:
-            return advice.NOT_STARTED
-        others = [f"This computer is on another network too, so try {address}" for address in self.addresses[1:]]
-        return (*advice.NOT_REACHED, *others)
+        return advice.NOT_STARTED if pairing.page_opened else advice.NOT_REACHED

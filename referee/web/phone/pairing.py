@@ -15,6 +15,7 @@ class Pairing:
         self.secret = secrets.token_urlsafe(16)
         self.began = time.perf_counter()
         self.page_opened = False
+        self.page_is_new = False  # it has been loaded since the last picture came
         self._key: str | None = None
 
     @property

@@ -58,7 +58,7 @@ def application(link: Link, pairing: Pairing, camera: PhoneCamera, on_video: OnV
         return route
 
     async def page(request: Request) -> Response:
-        pairing.page_opened = True
+        pairing.page_opened = pairing.page_is_new = True
         return FileResponse(STATIC / "index.html")
 
     async def pair(request: Request) -> Response:
@@ -78,6 +78,7 @@ def application(link: Link, pairing: Pairing, camera: PhoneCamera, on_video: OnV
         camera.hold_orientation = state.begun and state.phase != "over"  # so that the players keep their seats
         # Decoded here, in a few milliseconds, because a pool of threads would shuffle the frames.
         camera.receive(jpeg, label.page, label.captured, label.angle)
+        pairing.page_is_new = False
         return Response(status_code=204)
 
     def press(pressed: screen.ButtonPress) -> None:

@@ -16,6 +16,7 @@ export function showBoard(latest) {
   showStanding(view.standing);
   showTable();
   showResults();
+  fill($("going-back"), [view.goingBack, view.players], ([cards]) => cards.map(goingBack));
   fill($("history"), view.history, (calls) => calls.map(historyItem));
   fill($("doubt-list"), view.doubts, (doubts) => doubts.map(historyItem));
   $("doubts").hidden = !view.doubts.length;
@@ -61,10 +62,16 @@ function card(name) {
   return element("div", { className: /[DH]$/.test(name) ? "card hearts" : "card" }, shown(name));
 }
 
+function goingBack({ card, player, back }) {
+  const whose = player === null ? "" : `${view.players[player]}'s `;
+  return element("li", { className: back ? "back" : "" }, `${back ? "✓ " : ""}${whose}${shown(card)}`);
+}
+
 function historyItem(call) {
+  const verdicts = call.verdicts.map((verdict) => element("button", { onclick: () => overrule(verdict) }, verdict.label));
   const replay = element("button", { onclick: () => replayOf(call.id) }, "Replay");
   const text = element("span", {}, call.text + (call.corrected ? " (corrected)" : ""));
-  return element("li", { className: call.type }, element("time", {}, clock(call.t)), text, ...(call.replay ? [replay] : []));
+  return element("li", { className: call.type }, element("time", {}, clock(call.t)), text, ...(call.replay ? [replay] : []), ...verdicts);
 }
 
 function showResults() {

@@ -2,19 +2,21 @@
 import { showCounting } from "./board.js";
 import { $, write } from "./shared/common.js";
 
-const RESULT = ["slap", "round_end", "next_deal", "match_end"];
+const RESULT = ["slap", "round_end", "next_deal", "match_end", "farewell"];
+const STOP = ["foul", "ruling"];
 const FRESH_FOR = 6; // seconds, after which a call fades but can still be read
-const TOGETHER = 3; // seconds within which the parts of a result are shown as one
+const TOGETHER = 8; // seconds within which the parts of a result, or of a stop, are shown as one
 let beats = [];
 let fading;
-let resultAt = -Infinity;
+let last = { kind: "", made: -Infinity };
 
 // `heard` resolves to the seconds until the call's sound starts, or is null for a call that is history.
 export async function showCall(call, heard) {
-  const [result, made] = [RESULT.includes(call.kind), performance.now() / 1000 - call.age];
-  const before = result && made - resultAt < TOGETHER ? `${$("call").textContent} ` : "";
-  resultAt = result ? made : -Infinity;
-  showText(result ? "result" : call.kind, before + call.text, FRESH_FOR - call.age);
+  const kind = RESULT.includes(call.kind) ? "result" : STOP.includes(call.kind) ? "foul" : call.kind;
+  const made = performance.now() / 1000 - call.age;
+  const goesOn = (kind === "result" || call.kind === "ruling") && kind === last.kind && made - last.made < TOGETHER;
+  last = { kind, made };
+  showText(kind, (goesOn ? `${$("call").textContent} ` : "") + call.text, FRESH_FOR - call.age);
   if (heard === null) return;
   if (call.urgent) showBeats([], 0);
   if (call.beats.length) showBeats(call.beats, await heard);

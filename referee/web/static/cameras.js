@@ -11,7 +11,7 @@ export function showInvitation(view, screen) {
   $("choose-camera").hidden = screen === "set-up";
   $("aiming").hidden = !hasPicture;
   write($("no-picture-title"), view.headline.name === "no_camera" ? "I need a camera that looks down on the table" : `No picture from ${camera}`);
-  write($("awaited"), view.settings.camera === camera ? `Or plug in “${camera}”, and I will find it.` : "");
+  write($("awaited"), view.cure && `${camera}: ${view.cure} I will keep looking for it.`);
   $("use-phone").hidden = Boolean(phone) || !hasPicture; // or the invitation has its own
   $("change-phone").hidden = !phone?.paired;
   if (phone) showPairing(phone);
@@ -19,13 +19,17 @@ export function showInvitation(view, screen) {
   if (screen !== "set-up") inUse = null;
 }
 
-function showPairing({ address, paired, advice }) {
-  if ($("phone-address").textContent !== address) $("phone-code").src = `phone-code.svg?${Date.now()}`;
-  write($("phone-address"), address);
+function showPairing({ address, paired, advice, networks, listening_on }) {
+  if (address && $("phone-address").textContent !== address) $("phone-code").src = `phone-code.svg?${Date.now()}`;
+  write($("phone-address"), address ?? "");
+  $("phone-code").hidden = $("phone-address").parentElement.hidden = !address;
+  const option = ({ address: value, kind }) => element("option", { value, selected: value === listening_on }, `${kind}, ${value}`);
+  const unchosen = listening_on ? [] : [element("option", { value: "" }, "Choose…")];
+  fill($("network"), [networks, listening_on], () => [...unchosen, ...networks.map(option)]);
+  $("network").parentElement.hidden = networks.length + unchosen.length < 2;
   fill($("phone-advice"), advice, (tips) => tips.map((tip) => element("li", {}, tip)));
-  write($("pairing-title"), paired ? "No pictures are coming from the phone" : "Scan this with the phone");
-  $("phone-steps").hidden = paired;
-  $("new-code").hidden = !paired;
+  write($("pairing-title"), paired ? "No pictures are coming from the phone" : address ? "Scan this with the phone" : "Which network is the phone on?");
+  $("phone-steps").hidden = paired || !address;
 }
 
 export function showPhoneSteps(steps) {
@@ -53,6 +57,7 @@ async function usePhone(asked) {
 
 $("use-phone").onclick = $("invite-phone").onclick = () => usePhone({});
 $("new-code").onclick = $("change-phone").onclick = () => usePhone({ new_code: true });
+$("network").onchange = () => usePhone({ new_code: true, network: $("network").value });
 $("look-again").onclick = () => (inUse = null);
 $("stream").onsubmit = async (event) => {
   event.preventDefault();

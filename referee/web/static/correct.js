@@ -71,7 +71,7 @@ function choice(name, options, value) {
 
 function eventChoice(events, id) {
   const rounds = new Map(events.map(({ round }) => [round, element("optgroup", { label: `Round ${round}` })]));
-  for (const event of events) rounds.get(event.round).append(element("option", { value: event.id }, `${clock(event.t)} ${event.text} (event ${event.id})`));
+  for (const event of events) rounds.get(event.round).append(element("option", { value: event.id }, `${clock(event.t)} ${event.text}`));
   const select = element("select", { name: "id" }, ...rounds.values());
   if (id !== null) select.value = id;
   return select;

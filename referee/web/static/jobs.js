@@ -32,7 +32,7 @@ function item({ number, title, state, message, advice, picture, report, file }) 
   const running = state in STATES;
   const parts = [element("strong", {}, title)];
   if (running) parts.push(element("progress", { ariaLabel: title }), element("output", {}));
-  else parts.push(element("p", { role: "status" }, state === "done" ? `Done. ${message}` : message));
+  if (!running || message) parts.push(element("p", { role: "status" }, state === "done" ? `Done. ${message}` : message));
   if (picture) {
     const changes = advice.length ? advice : ["Film from higher up, with every pile in view, from before the first spit."];
     parts.push(

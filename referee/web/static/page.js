@@ -2,12 +2,13 @@
 import { showBoard } from "./board.js";
 import { clearCall, showCall } from "./calls.js";
 import { showInvitation, showPhoneSteps } from "./cameras.js";
-import { $, act, get, notice, write } from "./shared/common.js";
+import { $, act, get, keepAwake, notice, write } from "./shared/common.js";
 import { openMatches } from "./matches.js";
 import { draw, followPicture } from "./picture.js";
 import { followAdvice, showAim } from "./piles.js";
 import { showFirstDeal } from "./first-deal.js";
 import { showPlayers } from "./players.js";
+import { offerRehearsal, showRehearsal } from "./rehearsal.js";
 import { buildSetUp, openSetUp, showSettings } from "./set-up.js";
 import { followReferee } from "./shared/following.js";
 import { allowSound, canSpeak } from "./shared/voice.js";
@@ -42,6 +43,7 @@ function show(latest, heard) {
   showBoard(view);
   showPlayers(view);
   showFirstDeal(view);
+  showRehearsal(view, screen);
   showInvitation(view, screen);
   showSettings(view.settings);
   for (const text of view.notices) if (noticed.size < noticed.add(text).size) notice(text);
@@ -62,13 +64,9 @@ function showGone(error) {
   $("start-again").hidden = restarted;
 }
 
-// Nobody touches the computer during a match. The browser lets go of the lock whenever the page is hidden.
-function keepAwake() {
-  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
-}
-
 addEventListener("keydown", (event) => {
   allowSound();
+  keepAwake();
   // A closed dialog keeps the focus until the page is next drawn.
   const focused = event.target.closest("dialog:not([open])") ? document.body : event.target;
   const typing = focused.matches("input:not([type=range]), select");
@@ -83,10 +81,17 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("click", (event) => {
   allowSound();
+  keepAwake();
   const button = event.target.closest("button");
   if (button?.matches("[data-close]")) dialog().close();
   if (event.detail && button?.closest("#play-screen, #offer, body > header")) button.blur(); // or the space bar would press it again
 });
+// The second click of a double click does nothing.
+addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("button:not([data-repeats])")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
 document.addEventListener("visibilitychange", keepAwake);
 $("record").onclick = () => act("recording", { on: !view.recording });
 addEventListener("hashchange", showScreen);
@@ -95,10 +100,11 @@ addEventListener("pagehide", () => navigator.sendBeacon("leave", JSON.stringify(
 const choices = await get("set-up");
 if (!location.hash && choices.first) history.replaceState(null, "", "#set-up");
 buildSetUp(choices);
+if (choices.first) offerRehearsal();
 showPhoneSteps(choices.phone_steps);
 keepAwake();
 showScreen();
-followReferee({ about: () => ({ page, busy: busy(), speaks: canSpeak() }), show, fail: showGone });
+followReferee({ about: () => ({ page, busy: busy(), setting_up: !document.hidden && screen === "set-up", speaks: canSpeak() }), show, fail: showGone });
 followAdvice(() => screen === "set-up");
 followPicture(
   () => ["play", "set-up"].includes(screen) && !dialog(),

@@ -1,4 +1,4 @@
-// The replay of a call: slow motion, frame steps, and for a slap both arrivals side by side.
+// The replay of a call: slow motion, frame steps, and side by side a slap's two hands or a doubt's before and after.
 import { $, element, notice, post, write } from "./shared/common.js";
 import { GOLD, draw } from "./picture.js";
 
@@ -23,8 +23,10 @@ export async function openReplay(id, board) {
   write($("replay-overrule").firstChild, clip.overrule?.label ?? "");
   $("replay-overrule").hidden = !clip.overrule;
   $("replay-correct").hidden = id === null || clip.type === "too_close";
+  const settle = (verdict) => ($("replay-dialog").close(), board.overrule(verdict));
+  $("replay-verdicts").replaceChildren(...(clip.verdicts ?? []).map((verdict) => element("button", { className: "main", onclick: () => settle(verdict) }, verdict.label)));
   $("scrub").max = images.length - 1;
-  $("arrivals").replaceChildren(...(["slap", "too_close"].includes(clip.type) ? clip.evidence.map(arrival) : []));
+  $("arrivals").replaceChildren(...(["slap", "too_close", "doubt"].includes(clip.type) ? clip.evidence.map(arrival) : []));
   $("replay-dialog").showModal();
   show(nearest(id === null ? clip.frames.at(-1).t - 4 : clip.t - 0.8));
   run(true);
@@ -40,7 +42,7 @@ function paint(canvas, n, more) {
 function arrival([t, label], second) {
   const canvas = element("canvas", { role: "img", ariaLabel: label });
   paint(canvas, nearest(t), { around: reel.outline });
-  const later = second ? `, ${(t - reel.evidence[0][0]).toFixed(2)} s on` : "";
+  const later = second && reel.type !== "doubt" ? `, ${(t - reel.evidence[0][0]).toFixed(2)} s on` : "";
   return element("figure", {}, canvas, element("figcaption", {}, label + later));
 }
 

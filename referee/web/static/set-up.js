@@ -58,6 +58,8 @@ export function showSettings({ players, rules, voice, ...others }) {
   if (namesChanged || latest.first_deal !== shown.first_deal) showHeadStart(players, rules.first_deal);
   $("head-start").hidden = rules.game === "speed";
   $("head-start-cards").hidden = rules.game === "speed" || !form.ahead.value;
+  for (const control of [form.coach, form.hints]) control.closest("label").hidden = rules.game === "speed";
+  $("try-table").hidden = rules.game === "speed";
   shown = latest;
   // Most of Spit's rules mean nothing in Speed.
   for (const name of [...Object.keys(choices.questions), "claim"]) {
@@ -84,6 +86,10 @@ $("choices").onsubmit = async (event) => {
   event.preventDefault();
   if (namesUnsaved() && !(await save(form.player0))) return;
   if (await act("set-up/done")) location.hash = "play";
+};
+$("try-table").onclick = async () => {
+  if (namesUnsaved() && !(await save(form.player0))) return;
+  if ((await act("set-up/done")) && (await act("rehearse"))) location.hash = "play";
 };
 $("swap").onclick = () => {
   [form.player0.value, form.player1.value] = names().reverse();

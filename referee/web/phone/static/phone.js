@@ -1,7 +1,7 @@
 // The phone's page: pairs, keeps the camera running and the screen awake, and shows what the referee says.
-import { cameraHasStalled, startCamera, stopCamera } from "./capture.js";
+import { needsRestart, startCamera, stopCamera, switchLens } from "./capture.js";
 import { drawOutlines } from "./outlines.js";
-import { $, get, headers, post, send, sleep, write } from "./shared/common.js";
+import { $, get, headers, keepAwake, post, send, sleep, write } from "./shared/common.js";
 import { followReferee } from "./shared/following.js";
 import { allowSound, canSpeak } from "./shared/voice.js";
 
@@ -11,7 +11,7 @@ const SHUT_OUT = [403, 409]; // an old code; another phone
 const PRESS_TIMEOUT_MS = 12000;
 const REFUSAL_SHOWN_MS = 5000;
 const NO_PAIRING = "I can't reach the computer. Check the Wi-Fi, and that the referee is running.";
-const NO_LINK = `${NO_PAIRING} I'll keep trying.`;
+const NO_LINK = `${NO_PAIRING} I'll keep trying. If it was started again, scan its new code.`;
 const NO_WAKE_LOCK = "This phone may lock itself. Switch off its power saving, or set Auto-Lock to Never.";
 const CAMERA_TROUBLE = {
   NotAllowedError: "The camera is not allowed. Allow it in the browser's settings for this site, then try again.",
@@ -45,8 +45,8 @@ async function start() {
   $("start").disabled = true;
   // The camera comes first, so that a browser which cannot film does not use up the code.
   setFilming(true);
+  stayAwake(); // while the tap still counts
   if ((await openCamera()) && (await pair())) {
-    keepAwake();
     await Promise.all([followReferee({ about, show, fail, timeoutMs: TIMEOUT_MS }), keepFilming()]);
   }
   setFilming(false);
@@ -66,7 +66,7 @@ async function pair() {
 
 async function openCamera() {
   try {
-    await startCamera();
+    $("lens").hidden = !(await startCamera());
     report("camera", "");
     return true;
   } catch (error) {
@@ -77,18 +77,14 @@ async function openCamera() {
 
 async function keepFilming() {
   while (filming) {
-    if (!document.hidden && cameraHasStalled()) await openCamera();
+    if (!document.hidden && needsRestart()) await openCamera();
     await sleep(RETRY_MS);
   }
 }
 
-async function keepAwake() {
-  try {
-    await navigator.wakeLock.request("screen");
-    report("screen", "");
-  } catch {
-    report("screen", NO_WAKE_LOCK);
-  }
+async function stayAwake() {
+  const awakeWhileFilming = filming && /iPhone|iPad/.test(navigator.userAgent);
+  report("screen", (await keepAwake()) || awakeWhileFilming ? "" : NO_WAKE_LOCK);
 }
 
 const about = () => (filming ? { speaks: $("speak").checked && canSpeak() && !document.hidden } : null);
@@ -121,7 +117,7 @@ async function press(button, target = null) {
 
 async function sendVideo([file]) {
   if (!file || !(await pair())) return;
-  keepAwake();
+  stayAwake();
   write($("video-news"), `Sending ${file.name}. Keep this page open.`);
   try {
     const reply = await send(`video?${new URLSearchParams({ name: file.name })}`, file);
@@ -137,11 +133,12 @@ $("count").onclick = () => press("count");
 $("pause").onclick = () => press(shown.paused ? "play_on" : "pause");
 $("overrule").onclick = () => press("overrule", shown.overruling.target);
 $("video-file").onchange = (event) => sendVideo(event.target.files);
-$("filming").onclick = allowSound;
+$("lens").onclick = () => switchLens().then(openCamera);
+$("filming").onclick = () => (allowSound(), stayAwake());
 // Locking the phone frees the wake lock and suspends the sound.
 document.addEventListener("visibilitychange", () => {
   if (!filming || document.hidden) return;
-  keepAwake();
+  stayAwake();
   allowSound();
 });
 get("offers").then(({ video }) => ($("send-video").hidden = !video));

@@ -31,7 +31,14 @@ async function answerTo(path, options) {
 }
 
 export const get = (path) => answerTo(path);
-export const send = (path, body, timeoutMs) => answerTo(path, { method: "POST", body, signal: timeoutMs ? AbortSignal.timeout(timeoutMs) : null });
+
+// AbortSignal.timeout would do this, but needs iOS 16.
+export function send(path, body, timeoutMs) {
+  const giveUp = new AbortController();
+  const timer = timeoutMs && setTimeout(() => giveUp.abort(), timeoutMs);
+  return answerTo(path, { method: "POST", body, signal: giveUp.signal }).finally(() => clearTimeout(timer));
+}
+
 export const post = (path, body = {}, timeoutMs = null) => send(path, JSON.stringify(body), timeoutMs);
 
 export function bytesOf(base64) {
@@ -56,4 +63,17 @@ export function act(path, body) {
     else notice(error.message, 8);
     return false;
   });
+}
+
+let wakeLock = null;
+
+// Resolves to whether the screen will stay on. Safari grants that only just after a tap or a key, and any browser
+// takes it away while the page is hidden.
+export async function keepAwake() {
+  try {
+    if (wakeLock === null || wakeLock.released) wakeLock = await navigator.wakeLock.request("screen");
+    return true;
+  } catch {
+    return false;
+  }
 }
