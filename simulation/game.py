@@ -155,16 +155,19 @@ class Director:
         smaller = sizes.index(min(sizes))
         if end.claim == Claim.TAKE:
             return end.player or 0, 1 - smaller
-        guess = smaller if 0 in sizes or stage.chance(0.85) else 1 - smaller
-        if end.claim != Claim.SLAP:
-            return end.player or 0, guess
-        finisher_first = end.cleared is not None and stage.chance(0.5)
-        return (end.cleared or 0) if finisher_first else int(stage.rng.integers(2)), guess
+        dice = 0.0 if 0 in sizes else stage.rng.random()
+        player = end.player or 0
+        if end.claim == Claim.SLAP:
+            finisher_first = end.cleared is not None and stage.chance(0.5)
+            player = (end.cleared or 0) if finisher_first else int(stage.rng.integers(2))
+        return player, smaller if dice < 1 - stage.habits.players[player].misjudges else 1 - smaller
 
     def _slap(self, first: int, pile: int, both: bool) -> Script:
         """After a pick, the other player only reaches for the pile that is left."""
         stage = self._stage
-        contested = both and stage.chance(0.6)
+        # Two players who judge the piles differently do not go for the same one.
+        alike = stage.habits.players[0].misjudges == stage.habits.players[1].misjudges
+        contested = both and stage.chance(0.6) and alike
 
         def slap(player: int, at: int) -> Script:
             yield from self._players[player].slap(at)

@@ -67,6 +67,10 @@ class Manner:
     shows_early: float = 0.0  # turns a stock card face up before the word
     pulls_out: float = 0.35  # notices a lost race before letting go
     takes_back: float = 0.7  # undoes a foul
+    overlooks: float = 0.0  # does not see a play for some seconds
+    leaves_face_down: float = 0.0  # likewise a card that could be turned up
+    leaves_gaps: float = 0.0  # likewise a place that could be filled
+    misjudges: float = 0.15  # goes for the bigger pile
     draws_at_once: float = 0.5  # in Speed, refills the hand although there is a card to play
 
 

@@ -18,6 +18,7 @@ THINKING_SPREAD = 0.6  # of the logarithm of a pause
 DITHERING = (0.25, 1.6)  # seconds, at least and at most
 TOUCHING = (0.03, 0.6)  # likewise, for which a card that is pulled away lies on the pile in the fingers
 FEWEST_TO_TOSS = 3  # cards on each tableau: a card in flight cannot be held back when the round ends
+OVERLOOKED_FOR = (3.0, 7.0)  # seconds, at least and at most
 STOCK_TURNS = 3  # cards that a player tries between spits under `play_from_stock`, before giving up
 
 
@@ -32,6 +33,7 @@ class Race:
         self._busy: set[Hand] = set()
         self._looked_at: object = None
         self._options: list[list[Option]] = [[], []]
+        self._noticed_at: dict[Option, float] = {}
 
     def run(self) -> Script:
         hands = [person.main_hand for person in self.stage.people[:2]]
@@ -51,13 +53,30 @@ class Race:
             self._looked_at, self._options = table, [good_moves(self.stage, n) or self._last_resort(n) for n in (0, 1)]
         return [move for move in self._options[player] if not self.passing or isinstance(move, TurnUp | Draw)]
 
+    def noticed(self, player: int) -> list[Option]:
+        """Those options that the player is not overlooking."""
+        stage, options = self.stage, self.options(player)
+        self._noticed_at = {move: t for move, t in self._noticed_at.items() if move.player != player or move in options}
+        for move in (move for move in options if move not in self._noticed_at):
+            chance = self._chance_of_overlooking(move)
+            self._noticed_at[move] = (
+                stage.t + stage.rng.uniform(*OVERLOOKED_FOR) if chance and stage.chance(chance) else 0
+            )
+        return [move for move in options if self._noticed_at[move] <= stage.t]
+
+    def _chance_of_overlooking(self, move: Option) -> float:
+        manner = self.stage.habits.players[move.player]
+        if isinstance(move, Shift):
+            return 0.0 if self.stage.position.sides[move.player].tableau[move.onto] else manner.leaves_gaps
+        return manner.overlooks if isinstance(move, Play) else manner.leaves_face_down * isinstance(move, TurnUp)
+
     def _last_resort(self, player: int) -> list[Option]:
         return [TurnStock(player)] if self.stock_turns_left[player] and may_turn_stock(self.stage, player) else []
 
     def _keep_playing(self, hand: Hand) -> Script:
         stage, number, player = self.stage, hand.person.number, PlayingHand(self, hand)
         while self._busy or self.options(0) or self.options(1):
-            if self.options(number) or (player.follow_ups() and not self.is_stopped(number)):
+            if self.noticed(number) or (player.follow_ups() and not self.is_stopped(number)):
                 self._busy.add(hand)
                 yield from wait(hand.person.manner.thinking * math.exp(stage.rng.normal(0, THINKING_SPREAD)))
                 if not self._frozen() and not self.is_stopped(number):
@@ -89,7 +108,7 @@ class PlayingHand:
         ]
 
     def act(self) -> Script:
-        stage, options = self._stage, self._race.options(self._player)
+        stage, options = self._stage, self._race.noticed(self._player)
         if follow_ups := self.follow_ups():
             yield from self._play(*pick(stage.rng, follow_ups))
         elif options:

@@ -9,6 +9,7 @@ import pytest
 from referee.api import InputError, read_cards, video_events
 from referee.media.choice import DEMO
 from referee.media.photo import read_photo
+from referee.media.video import Video
 from tests.helpers.samples import PHOTOS, ROOT
 
 EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text("utf-8"), re.DOTALL)
@@ -36,3 +37,12 @@ def test_bad_input_is_refused_at_the_call():
         read_cards(np.zeros((9, 9)))
     with pytest.raises(InputError, match="no file called"):
         video_events("gone.mp4")
+
+
+@pytest.mark.slow
+def test_frames_with_their_times_and_the_holdings_can_be_given():
+    frames = ((100 + frame.t, frame.picture) for frame in Video(DEMO, stop=6).frames())
+    log = list(video_events(frames, cards=(20, 32)))
+    assert [event["cards"] for event in log if event["type"] == "deal"] == [[20, 32]]
+    assert log[0]["weights"].startswith("shipped")
+    assert [event["type"] for event in log].count("spit") == 2

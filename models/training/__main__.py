@@ -1,6 +1,8 @@
 """The training command."""
 
 import argparse
+import shutil
+import sys
 from functools import cache, partial
 from pathlib import Path
 
@@ -20,7 +22,9 @@ from models.training.props import gather
 from models.training.readers import CardReader, IndexReader, Reader
 from models.training.real import add_photos
 from models.training.shipped import restore
+from referee.base.errors import InputError
 from referee.base.folders import SHIPPED
+from simulation.decks import SHEETS
 
 # Each network, and the minutes of one core that the shipped weights had.
 NETWORKS: dict[str, tuple[type[Finder | Reader | ArmFinder | CardFitter], float]] = {
@@ -50,6 +54,8 @@ def main() -> None:
     parser.add_argument("--green-hands", type=Path, help="photos of hands on green, with the wrist at the right")
     parser.add_argument("--further", action="store_true", help="start from the shipped weights, at a gentler rate")
     args = parser.parse_args()
+    if not shutil.which("rsvg-convert") or not SHEETS.is_dir():
+        sys.exit("The cards cannot be drawn: install rsvg-convert and the art, in librsvg2-bin and gnome-cards-data.")
     torch.set_num_threads(1)  # two networks on a core each train faster than one on both
     cv2.setNumThreads(0)
     scenes, hands = args.work / "scenes", args.work / "hands"
@@ -73,4 +79,7 @@ def main() -> None:
         export(job.for_export(), job.example, args.work / f"{name}.onnx", any_size=name.endswith("finder"))
 
 
-main()
+try:
+    main()
+except InputError as error:
+    sys.exit(str(error))

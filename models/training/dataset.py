@@ -13,6 +13,7 @@ from simulation.scenes import Props, Scene, Truth, scene
 SIDE = 384
 NARROWEST, WIDEST = 46, 170  # pixels to a card
 FANNED = 0.35  # the share of scenes
+MOST_PHOTOS, PHOTO_SHOWN_ONCE_IN = 0.08, 2000  # their share of all samples, and each one's
 SHARD = 500
 TRUTH = np.dtype([("scene", "i4"), ("number", "i4"), ("corners", "f4", (4, 2)), ("seen", "f4"), ("under_cards", "f4")])
 _props: list[Props] = []  # forked workers inherit it, which spares pickling a gigabyte of art
@@ -51,6 +52,17 @@ def write_shard(folder: Path, first: int, made: list[Scene], widths: Array) -> N
 def _table(scenes: list[list[Truth]]) -> Array:
     rows = [(n, t.number, t.corners, t.seen, t.under_cards) for n, truths in enumerate(scenes) for t in truths]
     return np.array(rows, TRUTH)
+
+
+def photos_beside(folder: Path, what: str) -> "Scenes | None":
+    """Close-ups of the user's labelled cards or indices, if there are any."""
+    photos = folder.with_name("photos") / what
+    return Scenes(photos, what) if any(photos.glob("*.npz")) else None
+
+
+def wants_a_photo(rng: np.random.Generator, photos: "Scenes") -> bool:
+    """A few photos are not shown so often that they would be learned by heart."""
+    return bool(rng.random() < min(MOST_PHOTOS, len(photos.pictures) / PHOTO_SHOWN_ONCE_IN))
 
 
 class Scenes:

@@ -12,7 +12,7 @@ from ultralytics.cfg import get_cfg
 from ultralytics.nn.modules import Conv
 from ultralytics.nn.tasks import PoseModel
 
-from models.training.dataset import SIDE, Scenes
+from models.training.dataset import SIDE, Scenes, photos_beside, wants_a_photo
 from models.training.loop import DEVICE, as_batch, quickly, recoloured
 from referee.base.arrays import Array, Picture
 from referee.table import shapes
@@ -36,7 +36,7 @@ class Finder:
     side: int
 
     def __init__(self, folder: Path) -> None:
-        self.scenes = Scenes(folder, self.what)
+        self.scenes, self.photos = Scenes(folder, self.what), photos_beside(folder, self.what)
         self.net: Any = PoseModel(str(Path(__file__).with_name(self.design)), verbose=False)
         head = self.net.model[-1]
         channels = head.cv4[0][0].conv.in_channels
@@ -50,12 +50,14 @@ class Finder:
         self.net.criterion.assigner.topk = self.net.criterion.assigner.topk2 = 5
         self.example = torch.rand(1, 3, self.side, self.side)
 
-    def sample(self, rng: Generator) -> tuple[Picture, Array, Array, Array]:
+    def sample(self, rng: Generator, scenes: Scenes) -> tuple[Picture, Array, Array, Array]:
         """A picture, and the outline, class and keypoints of everything to find in it."""
         raise NotImplementedError
 
     def loss(self, rng: Generator) -> Tensor:
-        pictures, outlines, classes, keypoints = zip(*(self.sample(rng) for _ in range(self.batch)), strict=True)
+        photos = self.photos
+        sources = (photos if photos and wants_a_photo(rng, photos) else self.scenes for _ in range(self.batch))
+        pictures, outlines, classes, keypoints = zip(*(self.sample(rng, scenes) for scenes in sources), strict=True)
         corners = np.concatenate(outlines)
         low, high = corners.min(1), corners.max(1)
         labels = {
@@ -82,14 +84,14 @@ class Finder:
 class CardFinder(Finder):
     design, what, side = "card-finder.yaml", "cards", 192
 
-    def sample(self, rng: Generator) -> tuple[Picture, Array, Array, Array]:
-        number = int(rng.integers(len(self.scenes.pictures)))
-        truths = self.scenes.truths_of(number)
+    def sample(self, rng: Generator, scenes: Scenes) -> tuple[Picture, Array, Array, Array]:
+        number = int(rng.integers(len(scenes.pictures)))
+        truths = scenes.truths_of(number)
         truths = truths[(truths["under_cards"] < 0.05) & (truths["seen"] > 0.35)]
         # A little off the edges stretches the cards and moves them against the network's grid.
         most = (24, 24 if rng.random() < 0.65 else 70)
         (x0, y0), (x1, y1) = rng.integers(0, most), SIDE - rng.integers(0, most)
-        picture = cv2.resize(self.scenes.pictures[number][y0:y1, x0:x1], (self.side,) * 2, interpolation=cv2.INTER_AREA)
+        picture = cv2.resize(scenes.pictures[number][y0:y1, x0:x1], (self.side,) * 2, interpolation=cv2.INTER_AREA)
         corners = (truths["corners"] + 0.5 - (x0, y0)) * self.side / (x1 - x0, y1 - y0)
         inside = (abs(corners.mean(1) - self.side / 2) < self.side / 2).all(1)
         truths, corners = truths[inside], corners[inside]
@@ -106,9 +108,9 @@ class CardFinder(Finder):
 class IndexFinder(Finder):
     design, what, side = "index-finder.yaml", "indices", 112
 
-    def sample(self, rng: Generator) -> tuple[Picture, Array, Array, Array]:
-        chosen = self.scenes.truths[rng.integers(len(self.scenes.truths))]
-        truths = self.scenes.truths_of(chosen["scene"])
+    def sample(self, rng: Generator, scenes: Scenes) -> tuple[Picture, Array, Array, Array]:
+        chosen = scenes.truths[rng.integers(len(scenes.truths))]
+        truths = scenes.truths_of(chosen["scene"])
         tall = 2 * float(np.hypot(*shapes.axes(chosen["corners"])[2]))
         scale = float(np.clip(np.exp(rng.uniform(np.log(15), np.log(46))) / tall, 0.5, 1.3))
         at = (
@@ -116,7 +118,7 @@ class IndexFinder(Finder):
         )
         warp = cv2.getRotationMatrix2D(at.tolist(), rng.uniform(0, 360), scale)
         warp[:, 2] = warp[:, 2] + self.side / 2 - at
-        picture = cv2.warpAffine(self.scenes.pictures[chosen["scene"]], warp, (self.side,) * 2, borderValue=(114,) * 3)
+        picture = cv2.warpAffine(scenes.pictures[chosen["scene"]], warp, (self.side,) * 2, borderValue=(114,) * 3)
         corners = truths["corners"][truths["seen"] > 0.7] @ warp[:, :2].T + warp[:, 2] + 0.5
         corners = corners[(abs(corners.mean(1) - self.side / 2) < self.side / 2 - 2).all(1)]
         middle, across, down = shapes.axes(corners)

@@ -70,7 +70,7 @@ def _wallpapers() -> list[Picture]:
 def _bare_patches(folder: Path) -> list[Picture]:
     """The biggest strip with no card on it from each photo of a YOLO set, mirrored out to a square."""
     patches = []
-    for path, labels in read_set(folder, ("train",)).photos.items():
+    for path, labels in read_set(folder, "train", or_any=True).photos.items():
         outlines = [label.points for label in labels if label.points is not None]
         if not outlines:
             continue

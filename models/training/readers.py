@@ -9,7 +9,7 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from models.training.dataset import SIDE, Scenes
+from models.training.dataset import SIDE, Scenes, photos_beside, wants_a_photo
 from models.training.layers import Standardised, convolutions
 from models.training.loop import DEVICE, as_batch, quickly, recoloured
 from referee.base.arrays import Array, Picture
@@ -18,6 +18,7 @@ from referee.vision.formats import CARD_CROP, INDEX_CROP, Crop, Kind
 from simulation.scenes import BACK, JOKER
 
 NOTHING = 54
+MOST_COVERED = 0.1  # of a card that is to be named
 IGNORED = -100
 
 
@@ -49,8 +50,7 @@ class Reader:
         self.scenes = Scenes(folder, self.what)
         self.net = _Net(self.layers, self.crop)
         self.example = torch.rand(2, 3, *self.crop.size[::-1])
-        photos = folder.with_name("photos")
-        self.photos = Scenes(photos, self.what) if self.what == "cards" and any(photos.glob("*.npz")) else None
+        self.photos = photos_beside(folder, self.what)
         self.readable, self.unreadable = self.sort(self.scenes.truths)
 
     def sort(self, truths: Array) -> tuple[Array, Array]:
@@ -61,8 +61,8 @@ class Reader:
         refuse = rng.random() < 0.14
         pool = self.unreadable if refuse and rng.random() < 0.4 else self.readable
         scenes = self.scenes
-        if self.photos and not refuse and rng.random() < min(0.08, len(self.photos.truths) / 2000):
-            scenes, pool = self.photos, self.photos.truths
+        if self.photos and not refuse and wants_a_photo(rng, self.photos):
+            scenes, pool = self.photos, self.photos.truths[self.photos.truths["under_cards"] < MOST_COVERED]
         truth = pool[rng.integers(len(pool))]
         middle, across, down = shapes.axes(truth["corners"])
         place, size, turn = np.array(self.slip) * rng.choice([0.5, 1, 1.7])
@@ -117,7 +117,7 @@ class CardReader(Reader):
     layers = [(16, 2), (24, 1), (48, 2), (48, 1), (80, 2), (80, 1), (128, 2)]
 
     def sort(self, truths: Array) -> tuple[Array, Array]:
-        readable = truths[(truths["under_cards"] < 0.1) & (truths["seen"] > 0.45)]
+        readable = truths[(truths["under_cards"] < MOST_COVERED) & (truths["seen"] > 0.45)]
         # Backs are easy, so most are left out.
         readable = readable[(readable["number"] != BACK) | (readable["scene"] % 3 == 0)]
         return readable, truths[(truths["under_cards"] > 0.25) & (truths["under_cards"] < 0.5) & (truths["seen"] > 0.4)]

@@ -168,7 +168,7 @@ def launcher(
 @app.command()
 def review(
     videos: Annotated[list[Path], argument("VIDEO")],
-    rules: Rules = "family",
+    rules: Rules = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="Where to write; VIDEO-review here by default.")] = None,
     players: Players = None,
     start: Annotated[float | None, Option("--from", metavar="TIME", parser=seconds, help="Like 90 or 1:30.")] = None,
@@ -194,13 +194,15 @@ def review(
         raise typer.BadParameter("give --speed from 1 to 40: 4 for a video that plays at a quarter of life's speed.")
     if log_only and (annotate or clips):
         raise typer.BadParameter("--log-only writes no video: leave it out to use --annotate or --clips.")
-    house = load_rules(rules or "family")
+    named = load_rules(rules) if rules else None
     from referee.cli.review import ReviewOptions, first_deal_seen, review_videos
     from referee.review.report.files import Extras
     from referee.review.reviewing import Review
+    from referee.storage.settings import Settings, remembered
     from referee.table.calibration import load_calibration
     from referee.vision.recogniser import Recogniser
 
+    house = named or (remembered() or Settings()).for_players(players or SEATS).rules
     first_deal = first_deal_seen(house, cards, from_the_start=not start)
     kept, recogniser = load_calibration(calibration) if calibration else None, Recogniser(models, deck, threads=2)
     how = Review(
@@ -210,10 +212,10 @@ def review(
         kept,
         first_deal,
         keeps_video=not log_only,
-        keeps_trace=trace,
+        keeps_trace=trace or not log_only,
         keeps_marks=annotate,
     )
-    wanted = ReviewOptions(start or 0, stop, speed, Extras(clips, annotate))
+    wanted = ReviewOptions(start or 0, stop, speed, Extras(clips, annotate), rules_are_named=named is not None)
     raise typer.Exit(0 if review_videos(how, videos, out, wanted) else 1)
 
 
@@ -227,6 +229,15 @@ def report(
     from referee.cli.report import report
 
     report(log, video, clips)
+
+
+@app.command("open")
+@printing_in_background()
+def open_review(log: Log, no_browser: NoBrowser = False, port: Port = 0) -> None:
+    """Open a match's report in the browser, to dispute it. LOG is an events.jsonl, or its folder."""
+    from referee.cli.play import open_report
+
+    open_report(log, port, not no_browser)
 
 
 @app.command()
@@ -336,14 +347,17 @@ def detect(
     files: Annotated[list[Path], argument("FILE")],
     as_json: Annotated[bool, Option("--json", help="Print one line of JSON a photo, or a card that is laid.")] = False,
     draw: Annotated[Path | None, Option(metavar="DIR", help="Save pictures there with the cards marked.")] = None,
+    save_labels: Annotated[
+        Path | None, Option(metavar="DIR", help="Save photos there as a YOLO set to correct.")
+    ] = None,
     deck: Deck = None,
     models: Models = None,
 ) -> None:
-    """List the cards in photos, or as they are laid in videos. Photos may be JPEG, PNG, WebP, AVIF or HEIC."""
+    """List the cards in photos, or as they are laid in videos. FILE may also be a folder of photos."""
     from referee.cli.detect import detect_cards
     from referee.vision.recogniser import Recogniser
 
-    raise typer.Exit(0 if detect_cards(Recogniser(models, deck, threads=2), files, as_json, draw) else 1)
+    raise typer.Exit(0 if detect_cards(Recogniser(models, deck, threads=2), files, as_json, draw, save_labels) else 1)
 
 
 def _floor(things: str) -> object:
@@ -365,6 +379,11 @@ def evaluate(
     sheet: Annotated[Path, Option(metavar="FILE", help="Where to save the JPEG contact sheet of misses.")] = Path(
         "misses.jpg"
     ),
+    split: Annotated[
+        Literal["train", "val", "test"] | None,
+        Option(metavar="train|val|test", help="Of a set of photos; the first of test, val and train by default."),
+    ] = None,
+    compare: Annotated[Path | None, Option(metavar="DIR", help="Other weights to score on the same photos.")] = None,
     deck: Deck = None,
     models: Models = None,
 ) -> None:
@@ -373,18 +392,22 @@ def evaluate(
     from referee.cli.evaluate_games import evaluate_games
     from referee.evaluation.floors import Floors
     from referee.evaluation.game_sets import games_in
+    from referee.evaluation.labels import read_set
     from referee.vision.recogniser import Recogniser
 
     floors, games = Floors(min_recall, min_fouls, min_slaps, min_counts, max_false_fouls), list(map(games_in, paths))
     if truth and (len(paths) > 1 or paths[0].is_dir() or paths[0].suffix.lower() in (".npz", ".json", ".jsonl")):
         raise typer.BadParameter("--truth goes with one video.")
     if truth or len(paths) > 1 or games[0]:
+        if split or compare:
+            raise typer.BadParameter("--split and --compare go with one set of photos.")
         named = [game for path, found in zip(paths, games, strict=True) for game in found or [path]]
         passed = evaluate_games(Recogniser(models, deck, threads=2), named, truth, sheet, as_json, floors)
     elif floors != Floors(min_recall):
         raise typer.BadParameter(f"{paths[0]} holds no games, and photos have no floor but --min-recall.")
     else:
-        passed = evaluate_photos(Recogniser(models, deck, threads=2), paths[0], sheet, as_json, min_recall)
+        rival, labelled = Recogniser(compare, threads=2) if compare else None, read_set(paths[0], split)
+        passed = evaluate_photos(Recogniser(models, deck, threads=2), rival, labelled, sheet, as_json, min_recall)
     raise typer.Exit(0 if passed else 1)
 
 

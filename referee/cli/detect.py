@@ -1,30 +1,35 @@
 """`referee detect`."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
 from referee.base.errors import InputError
 from referee.base.safe_writes import named_after
 from referee.engine.laying import LaidCard, laid_cards
+from referee.evaluation.labelled import files_in
+from referee.evaluation.saved_labels import save_labels
 from referee.media.marking import as_jpeg, marked
-from referee.media.photo import read_photo
+from referee.media.photo import SUFFIXES, read_photo
 from referee.media.video import VIDEO_SUFFIXES
 from referee.storage.files import save
 from referee.vision.photos import FoundCard
 from referee.vision.recogniser import Recogniser
 
 
-def detect_cards(recogniser: Recogniser, paths: list[Path], as_json: bool, draw: Path | None) -> bool:
+def detect_cards(
+    recogniser: Recogniser, paths: list[Path], as_json: bool, draw: Path | None, labels: Path | None
+) -> bool:
     """Whether every file could be read. One that cannot is named, and the rest are still done."""
     all_read = True
-    for path in paths:
+    for path in (file for named in paths for file in _files_in(named)):
         is_video = path.suffix.lower() in VIDEO_SUFFIXES
         try:
             if is_video:
                 _list_laid_cards(recogniser, path, as_json, draw)
             else:
-                _list_cards(recogniser, path, as_json, draw)
+                _list_cards(recogniser, path, as_json, draw, labels)
         except InputError as error:
             print(error, file=sys.stderr)
             about = {"video": str(path), "type": "error"} if is_video else {"image": str(path), "cards": []}
@@ -34,13 +39,20 @@ def detect_cards(recogniser: Recogniser, paths: list[Path], as_json: bool, draw:
     return all_read
 
 
-def _list_cards(recogniser: Recogniser, path: Path, as_json: bool, draw: Path | None) -> None:
+def _files_in(path: Path) -> list[Path]:
+    """A folder with no photos stands for itself, and is then refused."""
+    return (files_in(path, SUFFIXES, deep=True) if os.path.isdir(path) else []) or [path]  # noqa: PTH112 (Path may raise)
+
+
+def _list_cards(recogniser: Recogniser, path: Path, as_json: bool, draw: Path | None, labels: Path | None) -> None:
     picture = read_photo(path)
     cards = recogniser.cards_in(picture)
     print(_as_json(path, cards) if as_json else _as_table(path, cards))
     if draw:
         drawn = marked(picture, [(card.corners, card.card, card.top) for card in cards])
         save(draw / named_after(path, "-cards.jpg"), as_jpeg(drawn))
+    if labels:
+        save_labels(labels, path, picture, cards)
 
 
 def _list_laid_cards(recogniser: Recogniser, path: Path, as_json: bool, draw: Path | None) -> None:

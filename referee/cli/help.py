@@ -14,6 +14,7 @@ EXAMPLES = {
     "launcher": ("launcher",),
     "review": ("review IMG_0412.MOV", "review game.mp4 --players Ann Bo --from 1:30 --clips"),
     "report": ("report game-review", "report game-review --video game.mp4 --clips"),
+    "open": ("open game-review",),
     "explain": ("explain game-review 29",),
     "correct": (
         "correct game-review 29 --overrule",

@@ -15,6 +15,7 @@ from referee.media.camera import Camera, did_not_open
 from referee.media.choice import DEMO, source_for
 from referee.media.feed import Feed
 from referee.media.playback import Playback
+from referee.review.logged_match import read_match
 from referee.speech.speech import voice_identifier
 from referee.storage.archive import Archive, Past
 from referee.storage.settings import Settings, remembered
@@ -41,6 +42,13 @@ class PlayOptions(NamedTuple):
 def run_demo(port: int | None, open_browser: bool) -> None:
     page = None if port is None else Page(port, open_browser)
     run_session(Settings(), Networks(), Playback(DEMO), Storage(None), Start(), page)
+
+
+def open_report(log: Path, port: int, open_browser: bool) -> None:
+    """No camera is opened, and the page's matches are those of that folder."""
+    sweep(log)
+    page = Page(port, open_browser, report_of=read_match(log).folder.resolve())
+    run_session(remembered() or Settings(), Networks(), no_camera(), Storage(Archive(None)), Start(), page)
 
 
 def run_rehearsal(wanted: PlayOptions, named: dict[str, Any], networks: Networks, case: Path | None) -> None:

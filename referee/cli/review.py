@@ -3,7 +3,7 @@
 import sys
 from collections import Counter
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event as Flag
 
@@ -22,9 +22,11 @@ from referee.review.logged_match import LoggedMatch, read_match
 from referee.review.report import files
 from referee.review.report.files import Extras
 from referee.review.report.footage import Footage
-from referee.review.report.timeline import outcome, result, warnings
+from referee.review.report.timeline import nothing_was_read, results, warnings
 from referee.review.reviewing import NoTable, Review
+from referee.review.which_game import rules_for
 from referee.rules.endings import Pair
+from referee.rules.explained import preset_and_changes
 from referee.rules.house import Rules
 from referee.speech.written import sentence
 from referee.storage import logfile
@@ -42,6 +44,7 @@ class ReviewOptions:
     stop: float | None
     speed: float | None
     extras: Extras
+    rules_are_named: bool = True  # or else they are the remembered ones, and may be for the other game
 
 
 def first_deal_seen(rules: Rules, cards: Pair | None, from_the_start: bool) -> FirstDeal:
@@ -79,12 +82,18 @@ def _review(review: Review, path: Path, folder: Path, wanted: ReviewOptions, sto
         check_not_in_use(folder / name for name in old)
         if video.speed_assumed:
             say(f"{path.name} is tagged as slowed down {video.speed:g} times. If it is not, give --speed 1.")
+        if not wanted.rules_are_named:
+            review = _by_the_table(review, path, wanted.start)
         with drafting(folder) as draft:
             try:
                 match = _watch(review, video, draft.path, draft.name_for(recording.NAME, old), wanted, stop)
             except NoTable:
                 draft.keep_only_the_log()
                 raise
+            if nothing_was_read(match.events):
+                draft.keep_only_the_log()
+                cure = "check the deck, and any --models with `referee eval`"
+                raise InputError(f"I found the table in {path.name}, but read no card on it: {cure}.")
             if review.keeps_video:
                 files.write_report(match, Footage.in_folder(draft.path), draft.path, wanted.extras)
             moved_to = draft.replace_match()
@@ -92,6 +101,13 @@ def _review(review: Review, path: Path, folder: Path, wanted: ReviewOptions, sto
         say(f"The match that was there has been moved to {moved_to}")
     made = f"report is in {folder / draft.names[PAGE]}" if review.keeps_video else f"log is in {folder / logfile.NAME}"
     say(*summary(match), f"The {made}")
+
+
+def _by_the_table(review: Review, path: Path, start: float) -> Review:
+    rules = rules_for(path, review.rules, review.networks, start)
+    why = "as last set up" if rules == review.rules else f"since the table is laid out for {rules.game.title()}"
+    say(f"{path.name} is judged by the {preset_and_changes(rules)}, {why}. For others, give --rules.")
+    return replace(review, rules=rules)
 
 
 def _watch(review: Review, video: Video, folder: Path, copy: str, wanted: ReviewOptions, stop: Flag) -> LoggedMatch:
@@ -106,12 +122,12 @@ def _watch(review: Review, video: Video, folder: Path, copy: str, wanted: Review
 
 def summary(match: LoggedMatch) -> list[str]:
     events = match.events
-    state, tally = outcome(events), Counter[str](event.type for event in events)
+    tally = Counter[str](event.type for event in events)
     calls = [event for event in events if event.type in ("foul", "slap", "round_end")]
     counted = {"Plays": "play", "lost races": "late", "fouls": "foul", "doubts": "doubt"}
     return [
-        f"{match.video_name or match.folder.resolve().name}: {result(state)}.",
-        *(f"{clock(event.t):>6}  {sentence(event, state.players)}" for event in calls[:MOST_LISTED]),
+        f"{match.video_name or match.folder.resolve().name}: {'. '.join(results(events))}.",
+        *(f"{clock(event.t):>6}  {sentence(event, match.players)}" for event in calls[:MOST_LISTED]),
         *[f"        and {len(calls) - MOST_LISTED} more"] * (len(calls) > MOST_LISTED),
         ", ".join(f"{word}: {tally[kind]}" for word, kind in counted.items()) + ".",
         *warnings(events),

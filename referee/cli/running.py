@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 import segno
 
@@ -23,7 +24,7 @@ from referee.media.feed import Feed
 from referee.media.playback import Playback
 from referee.speech.loudspeaker import Loudspeaker
 from referee.storage import logfile
-from referee.storage.archive import Past
+from referee.storage.archive import Archive, Past
 from referee.storage.files import save
 from referee.storage.settings import Settings
 from referee.storage.sightings_file import packed_sightings
@@ -44,6 +45,7 @@ class Page(NamedTuple):
     port: int
     open_browser: bool
     set_up_first: bool = False
+    report_of: Path | None = None  # the folder of the match to open it on
 
 
 class Start(NamedTuple):
@@ -66,7 +68,8 @@ def run_session(
         session = LiveSession(settings, networks, source, speaker, storage, _print, start.resumed, start.offer)
         stack.enter_context(closing(session))
         session.stopping = stopping
-        records = stack.enter_context(closing(Records(session.link, networks, storage.archive)))
+        archive = Archive(page.report_of) if page and page.report_of else storage.archive
+        records = stack.enter_context(closing(Records(session.link, networks, archive)))
         session.cameras.open_phone = partial(Phone, session.link, records.uploads.from_phone if page else None)
         session.evening.decides_alone = page is None
         if start.phone:
@@ -103,6 +106,7 @@ def _print(t: float | None, text: str) -> None:
 
 
 def _open_page(address: str, page: Page, session: LiveSession) -> None:
+    address += f"matches/{quote(page.report_of.name)}/report.html" if page.report_of else ""
     print(f"The referee's page is at {address} (Ctrl-C stops it)")
     if page.open_browser:  # some browsers do not return until they are closed
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

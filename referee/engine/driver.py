@@ -41,6 +41,7 @@ class Referee:
         history: Sequence[Event] = (),
         when: datetime | None = None,
         first_deal: FirstDeal = ASSUMED_FIRST,
+        weights: str | None = None,
     ) -> None:
         """Given the `history` of a match, it takes that match up again, with the rules and players it had.
 
@@ -50,7 +51,7 @@ class Referee:
         if history:
             self.judge.restart(when)
         else:
-            self.judge.start(rules, players, first_deal)
+            self.judge.start(rules, players, first_deal, weights)
         self.view = TableView.logged(self.state.layout) if self.state.layout else None
         self.tracker: Tracker | None = None
         self.sighting: Sighting | None = None  # the latest

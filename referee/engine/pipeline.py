@@ -41,7 +41,7 @@ class Pipeline:
         first_deal: FirstDeal = ASSUMED_FIRST,
     ) -> None:
         """Given the `history` of a match, it takes that match up again, and logs `when`."""
-        self.referee = Referee(rules, players, history, when=when, first_deal=first_deal)
+        self.referee = Referee(rules, players, history, when, first_deal, networks.description)
         self.eyes = Eyes(networks, calibration)
         self._size: tuple[int, int] | None = None  # of the latest frame
         self._due: float | None = None

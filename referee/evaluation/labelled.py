@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +10,7 @@ from pydantic import BeforeValidator
 
 from referee.base.arrays import Array
 from referee.base.errors import InputError
-from referee.rules.cards import RANKS
+from referee.rules.cards import NUMBERS, RANKS
 from referee.rules.names import standard_name
 
 MOST_BYTES = 20_000_000  # of any file of labels
@@ -26,6 +27,15 @@ class LabelledSet:
     photos: dict[Path, list[Label]]
     ranks_only: bool = False
     tops_only: bool = False
+    split: str | None = None  # the part of a larger set that these are
+
+    @cached_property
+    def has_boxes(self) -> bool:
+        return any(label.points is not None for labels in self.photos.values() for label in labels)
+
+    def named(self, card: str | None) -> str:
+        """As the labels would have it."""
+        return str(card)[:-1] if self.ranks_only and card in NUMBERS else str(card)
 
 
 def card_name(name: object) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from referee.base.arrays import Array
+from referee.evaluation.boxes import lies_on
 from referee.evaluation.labelled import Label, LabelledSet
 from referee.rules.cards import RANKS
 from referee.vision.photos import FoundCard
@@ -36,17 +37,24 @@ class Score:
     cards: int = 0
     readings: list[tuple[float, bool]] = field(default_factory=list)  # each one's confidence, and whether it was right
     misses: list[Miss] = field(default_factory=list)
+    labelled: Counter[str] = field(default_factory=Counter)  # how often each card is
 
     def add(self, labelled: LabelledSet, photo: Path, size: tuple[int, int], found: list[FoundCard]) -> None:
-        def named(card: str | None) -> str:
-            return str(card)[:-1] if labelled.ranks_only and card not in RANKS else str(card)
+        named = labelled.named
+
+        def is_where(card: FoundCard, label: Label) -> bool:
+            """A card may have a box on each of its corners."""
+            twins = [label] if label.card in RANKS else [o for o in labelled.photos[photo] if o.card == label.card]
+            return any(other.points is None or lies_on(other.points * size, card.corners) for other in twins)
 
         labels = [label for label in _one_a_card(labelled.photos[photo]) if label.card not in NOT_SCORED]
         self.photos, self.cards = self.photos + 1, self.cards + len(labels)
+        self.labelled.update(named(label.card) for label in labels)
         extra = []
         for card in sorted(found, key=lambda card: -card.confidence):
             if card.card not in NOT_SCORED and (card.top or not labelled.tops_only):
-                label = next((label for label in labels if named(label.card) == named(card.card)), None)
+                alike = (label for label in labels if named(label.card) == named(card.card))
+                label = next((label for label in alike if is_where(card, label)), None)
                 self.readings.append((card.confidence, label is not None))
                 labels = [other for other in labels if other is not label]
                 extra += [card] * (label is None)
@@ -63,6 +71,7 @@ class Score:
     def summary(self) -> dict[str, Any]:
         right = sum(good for _, good in self.readings)
         confusions = Counter((miss.label, miss.read) for miss in self.misses).most_common(10)
+        missed, misread = Counter(miss.label for miss in self.misses), Counter(miss.read for miss in self.misses)
         banded = [[good for sure, good in self.readings if low < sure <= high] for low, high in BANDS]
         return {
             "photos": self.photos,
@@ -72,6 +81,15 @@ class Score:
             "precision": right / len(self.readings) if self.readings else None,
             "recall": right / self.cards if self.cards else None,
             "confusions": [{"label": label, "read": read, "times": times} for (label, read), times in confusions],
+            "misses": [{"photo": str(miss.photo), "label": miss.label, "read": miss.read} for miss in self.misses],
+            "by_card": {
+                card: {
+                    "cards": self.labelled[card],
+                    "right": self.labelled[card] - missed[card],
+                    "wrong": misread[card],
+                }
+                for card in sorted(filter(None, {*self.labelled, *misread}))
+            },
             "confidence": [
                 {"from": low, "to": high, "read": len(band), "right": sum(band)}
                 for (low, high), band in zip(BANDS, banded, strict=True)

@@ -20,6 +20,9 @@ YAML_SUFFIXES = (".yaml", ".yml")
 _BOX_CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])  # from its middle, in its own sizes
 
 
+_Choice = tuple[str | None, list[Path]]  # a split, and its images
+
+
 def _numbered(names: object) -> object:
     return dict(enumerate(names)) if isinstance(names, list) else names
 
@@ -48,7 +51,7 @@ _StoredDataFile = Annotated[_DataFile, refusing_misspelt_keys(_DataFile.model_fi
 def read_yolo(path: Path, splits: Iterable[str]) -> LabelledSet:
     data: _DataFile = validated(_StoredDataFile, read_settings(path, MOST_BYTES, _yaml), path)
     choices = (
-        [image for entry in getattr(data, split) for image in _images(path.parent, data.path, entry)]
+        (split, [image for entry in getattr(data, split, ()) for image in _images(path.parent, data.path, entry)])
         for split in splits
     )
     return _first_labelled(choices, data.names, path)
@@ -60,9 +63,9 @@ def read_bare_yolo(folder: Path | None, classes: Path, splits: Iterable[str]) ->
         folder = classes.absolute().parents[1] if classes.absolute().parent.name.lower() == "labels" else classes.parent
     images = files_in(folder, SUFFIXES, deep=True)
     parts = {image: image.relative_to(folder).as_posix().lower().split("/") for image in images}
-    choices = [[image for image in images if split in parts[image]] for split in splits]
+    choices: list[_Choice] = [(split, [image for image in images if split in parts[image]]) for split in splits]
     # Beside a folder of images may lie other pictures, such as an earlier sheet of misses.
-    choices.append([image for image in images if "images" in parts[image]] or images)
+    choices.append((None, [image for image in images if "images" in parts[image]] or images))
     names = [line.strip() for line in read_text(classes, MOST_BYTES).strip().splitlines()]
     return _first_labelled(choices, dict(enumerate(names)), classes)
 
@@ -94,14 +97,14 @@ def _in_any_case(folder: Path, path: PurePosixPath) -> Path | None:
     return found
 
 
-def _first_labelled(choices: Iterable[list[Path]], names: dict[int, str], source: Path) -> LabelledSet:
+def _first_labelled(choices: Iterable[_Choice], names: dict[int, str], source: Path) -> LabelledSet:
     """The first list of images in which any has a box. An image with no label file shows no cards."""
     labels_folder, unlabelled = cache(_labels_folder), None
-    for images in choices:
+    for split, images in choices:
         files = {image: _label_file(image, labels_folder(image.parent)) for image in images}
         photos = {image: list(_labels(file, names, source)) for image, file in files.items()}
         if any(photos.values()):
-            return LabelledSet(photos, lacks_suits(photos))
+            return LabelledSet(photos, lacks_suits(photos), split=split)
         unlabelled = unlabelled or next(iter(images), None)
     if unlabelled:
         raise InputError(

@@ -55,7 +55,10 @@ def _call_landing(log: Log, move: moves.Landed, framing: Framing) -> bool:
     if reason == "lone_spit" and state.certainty != "known":
         reason = None  # it may be the guess at the deal that is wrong, and the other stock empty
     sure = _may_accuse(state, move) and not _may_fit_a_renamed_top(state, landing)
-    ruled = log.write(rulings.rule_on_landing(state.rules, landing, verdict, reason, _grounds(move, sure, framing)))
+    grounds = _grounds(move, sure, framing)
+    if verdict == Verdict.LATE and not reason and (first := state.top(move.pile, move.under)):
+        grounds = grounds._replace(frames=(first.t, move.t))
+    ruled = log.write(rulings.rule_on_landing(state.rules, landing, verdict, reason, grounds))
     if ruled.doubted:
         about = {name: getattr(ruled, name) for name in ("player", "card", "on", "pile")}
         outline = framing.outline_around(move.spot)

@@ -131,7 +131,7 @@ def _to_undo(lines: Sequence[Event], target: int) -> int:
     ]
     if not in_force:
         raise InputError("That has no correction to undo: choose one that is still in force.")
-    return in_force[-1]
+    return target if target in in_force else in_force[-1]  # an added event has the id of its correction
 
 
 def _addition(log: Sequence[Event], target: int, changes: Changes) -> Correction:

@@ -68,6 +68,7 @@ class Start(BaseEvent):
     video: str | None = None  # the name of the file that was reviewed
     filmed: datetime | None = None  # when, by that file
     fingerprint: str | None = None  # of that file
+    weights: str | None = None  # which networks read the cards
 
 
 class Live(BaseEvent):

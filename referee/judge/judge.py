@@ -63,8 +63,9 @@ class Judge:
 
     # The match
 
-    def start(self, rules: Rules, players: tuple[str, str], first_deal: FirstDeal) -> None:
-        self._log.write(events.Start(format=events.FORMAT, rules=rules, players=players, **first_deal._asdict()))
+    def start(self, rules: Rules, players: tuple[str, str], first_deal: FirstDeal, weights: str | None = None) -> None:
+        start = events.Start(format=events.FORMAT, rules=rules, players=players, **first_deal._asdict())
+        self._log.write(start.changed(weights=weights))
 
     def go_live(self, when: datetime) -> None:
         self._log.write(events.Live(when=when))

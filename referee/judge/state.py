@@ -23,7 +23,7 @@ from referee.judge.events import (
     TooClose,
 )
 from referee.judge.fields import Certainty, CheckReason, EndReason
-from referee.judge.holdings import EVEN_DEAL, Estimate, Shown, estimate_holdings
+from referee.judge.holdings import ANY_HOLDING, EVEN_DEAL, Estimate, Shown, estimate_holdings
 from referee.rules.cards import DECK, Card
 from referee.rules.endings import Counts, Pair
 from referee.rules.house import Rules
@@ -126,6 +126,11 @@ class State:
     @property
     def exact(self) -> bool:
         return self.count_uncertainty == 0
+
+    @property
+    def score_is_unknown(self) -> bool:
+        """Whether the counts may be so far out that naming a leader would be a guess."""
+        return self.count_uncertainty >= min(max(abs(self.held[0] - self.held[1]), 1), ANY_HOLDING)
 
     @property
     def centre_cards(self) -> tuple[CentreCardEvent, ...]:

@@ -88,6 +88,8 @@ def standing(state: State) -> Standing:
     detail = f"Cards to get rid of: {players[0]} {about}{held[0]}, {players[1]} {about}{held[1]}"
     if held[0] == held[1]:
         return Standing("All level" if state.exact else "About level", detail)
+    if state.score_is_unknown:
+        return Standing("The score is not known", "Give the counts with Correct")
     leader = held.index(min(held))
     beyond_doubt = held[leader] + state.count_uncertainty < held[1 - leader] - state.count_uncertainty
     return Standing(f"{players[leader]} {'leads' if beyond_doubt else 'seems to lead'}", detail, leader)

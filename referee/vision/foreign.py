@@ -1,6 +1,8 @@
 """Runs an ordinary Ultralytics detector that has a class for each card."""
 
 import ast
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -14,7 +16,9 @@ from referee.table import shapes
 from referee.vision.photos import FoundCard
 from referee.vision.runtime import Network
 
-LEAST_SCORE, MOST_BOXES = 0.25, 300  # Ultralytics' own defaults
+# Ultralytics' own defaults.
+LEAST_SCORE, MOST_BOXES = 0.25, 300
+LEAST_SCORED, MOST_SCORED, SAME_BOX_OVERLAP = 0.001, 30_000, 0.7  # when it scores a detector
 
 
 class Detector:
@@ -38,18 +42,25 @@ class Detector:
 
     def boxes(self, picture: Picture) -> list[FoundCard]:
         """Best first."""
-        scale = min(self._width / picture.shape[1], self._height / picture.shape[0])
-        size = np.maximum(np.round(np.array(picture.shape[1::-1]) * scale), 1).astype(int)
-        left, top = (np.array([self._width, self._height]) - size) // 2
-        boxed = np.full((self._height, self._width, 3), 114, np.uint8)
-        boxed[top : top + size[1], left : left + size[0]] = cv2.resize(picture, size.tolist())
+        output, to_picture = self._look(picture)
         found: list[FoundCard] = []
-        for x, y, w, h, score, number, turn in self._rows(self._network([boxed])[0]):
-            corners = (cv2.boxPoints(((x, y), (w, h), np.degrees(turn))) - (left, top)) / scale
-            name = self._names[int(number)]
-            if name and name not in RANKS and not any(_same_box(corners, other.corners) for other in found):
-                found.append(FoundCard(name, score, True, np.roll(corners, -int(corners.sum(1).argmin()), 0)))
+        for box in self._named(self._rows(output, LEAST_SCORE)[:MOST_BOXES], to_picture):
+            if box.card not in RANKS and not any(_same_box(box.corners, other.corners) for other in found):
+                found.append(box)
         return found
+
+    def candidates(self, picture: Picture) -> list[FoundCard]:
+        """The boxes that `yolo val` would score: even faint ones, and one for each class that a place may be."""
+        output, to_picture = self._look(picture)
+        rows = self._rows(output, LEAST_SCORED)
+        if self._is_raw(output):
+            boxes = np.column_stack([rows[:, :2] - rows[:, 2:4] / 2, rows[:, 2:4]]).tolist()
+            kept = cv2.dnn.NMSBoxesBatched(
+                boxes, rows[:, 4].tolist(), rows[:, 5].astype(int).tolist(), 0, SAME_BOX_OVERLAP
+            )
+            rows = rows[np.array(kept, int)]
+        found, size = self._named(rows[:MOST_BOXES], to_picture), picture.shape[1::-1]
+        return [replace(box, corners=box.corners.clip(0, size)) for box in found]
 
     def cards(self, picture: Picture) -> list[FoundCard]:
         """One entry a card, though two or four of its corners were boxed. It cannot tell which is on top."""
@@ -68,19 +79,40 @@ class Detector:
                     row[NUMBERS[box.card]] += box.confidence
         return scores
 
-    def _rows(self, output: Array) -> list[list[float]]:
-        """Middle, size, score, class and turn of each box."""
-        count = len(self._names)
-        if len(output) == 4 + count + self._oriented and output.shape[1] > 7:
-            scores = output[4 : 4 + count]
-            rows = np.vstack([output[:4], scores.max(0), scores.argmax(0), output[-1] * self._oriented]).T
+    def _look(self, picture: Picture) -> tuple[Array, Callable[[Array], Array]]:
+        """The network's output, and what takes its points back to the picture."""
+        scale = min(self._width / picture.shape[1], self._height / picture.shape[0])
+        size = np.maximum(np.round(np.array(picture.shape[1::-1]) * scale), 1).astype(int)
+        left, top = (np.array([self._width, self._height]) - size) // 2
+        boxed = np.full((self._height, self._width, 3), 114, np.uint8)
+        boxed[top : top + size[1], left : left + size[0]] = cv2.resize(picture, size.tolist())
+        return self._network([boxed])[0], lambda points: (points - (left, top)) / scale
+
+    def _named(self, rows: Array, to_picture: Callable[[Array], Array]) -> list[FoundCard]:
+        found = []
+        for x, y, w, h, score, number, turn in rows.tolist():
+            corners = to_picture(cv2.boxPoints(((x, y), (w, h), np.degrees(turn))))
+            if name := self._names[int(number)]:
+                found.append(FoundCard(name, score, True, np.roll(corners, -int(corners.sum(1).argmin()), 0)))
+        return found
+
+    def _is_raw(self, output: Array) -> bool:
+        """Whether it has every class's score at every place, and not a list of boxes."""
+        return bool(len(output) == 4 + len(self._names) + self._oriented and output.shape[1] > 7)
+
+    def _rows(self, output: Array, least: float) -> Array:
+        """Middle, size, score, class and turn of each box, the best first."""
+        if self._is_raw(output):
+            numbers, places = np.nonzero(output[4 : 4 + len(self._names)] > least)
+            turns = output[-1, places] * self._oriented
+            rows = np.column_stack([output[:4, places].T, output[4 + numbers, places], numbers, turns])
         elif self._oriented:
             rows = output
         else:
             low, high = output[:, :2], output[:, 2:4]
             rows = np.column_stack([(low + high) / 2, high - low, output[:, 4:6], np.zeros(len(output))])
-        rows = rows[np.argsort(-rows[:, 4], kind="stable")][:MOST_BOXES]
-        return [[float(value) for value in row] for row in rows[rows[:, 4] > LEAST_SCORE]]
+        rows = rows[rows[:, 4] > least]
+        return np.asarray(rows[np.argsort(-rows[:, 4], kind="stable")[:MOST_SCORED]])
 
 
 def _same_box(a: Array, b: Array) -> bool:

@@ -1,6 +1,8 @@
 """The networks, and what their outputs mean."""
 
+import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -14,6 +16,7 @@ from referee.vision.formats import CROPS, FIT_CROP, FIT_GAIN, Kind
 from referee.vision.runtime import Network
 
 NAMES = ("card-finder", "card-fitter", "card-reader", "index-finder", "index-reader", "arm-finder")
+DIGEST_SHOWN = 12  # hexadecimal digits of a SHA-256
 BATCH = 16  # crops read at once
 MOST_RAW_BOXES = 1500  # of a finder's, before they are merged
 SAME_OBJECT, AGREEING = 0.55, 0.2  # how near two boxes are, in half-heights, to be merged and to be averaged
@@ -39,6 +42,15 @@ class Networks:
         for name, network in self._networks.items():
             if (network.about.get("network"), network.about.get("format")) != (name, "1"):
                 raise InputError(f"{self.paths[name]} is not a {name} network: export one with models.training.")
+
+    @cached_property
+    def description(self) -> str:
+        """Which weights these are, with no file's name in it."""
+        digests = {name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in self.paths.items()}
+        own = [f"{name} {digests[name][:DIGEST_SHOWN]}" for name, path in self.paths.items() if path.parent != SHIPPED]
+        return (
+            ", ".join(own) or f"shipped {hashlib.sha256(''.join(digests.values()).encode()).hexdigest()[:DIGEST_SHOWN]}"
+        )
 
     def find_cards(self, picture: Picture, least: float) -> tuple[Array, Array]:
         """The outlines of uncovered cards, and the score of each, best first."""

@@ -139,6 +139,11 @@ def all_cards(networks: Networks, picture: Picture) -> list[FoundCard]:
     return found
 
 
+def corner_indices(networks: Networks, picture: Picture) -> list[FoundCard]:
+    """Each with its own small outline."""
+    return [index.found(top=True) for index in _indices(networks, picture)]
+
+
 def _lies_well_inside(index: _Candidate, card: _Candidate) -> bool:
     from_edge = cv2.pointPolygonTest(card.corners, index.corners.mean(0).tolist(), True)
     return bool(from_edge > shapes.width(card.corners) * INSIDE_CARD)

@@ -10,7 +10,7 @@ from referee.base.folders import SHIPPED
 from referee.vision.foreign import Detector
 from referee.vision.learned import Likeness, load_deck
 from referee.vision.networks import NAMES, Networks, ReaderOutput
-from referee.vision.photos import FoundCard, all_cards
+from referee.vision.photos import FoundCard, all_cards, corner_indices
 
 FEWEST_LEARNED_CARDS = 8  # cards that a learned deck needs before comparing them means anything
 UNNAMED_SCORE = 0.0005  # for each card that a detector does not name, so that none is impossible
@@ -28,6 +28,7 @@ class Recogniser(Networks):
             raise InputError("A learned deck works only with the referee's own readers: leave out --deck or --models.")
         super().__init__(files[0].parent if files else SHIPPED, threads)
         self._detector = Detector(foreign[0], threads) if foreign else None
+        self.paths |= {"detector": foreign[0]} if foreign else {}
         learned = load_deck(deck) if deck else {}
         self._likeness = {
             reader: Likeness.fit(self, reader, samples)
@@ -39,6 +40,12 @@ class Recogniser(Networks):
         """From left to right."""
         cards = self._detector.cards(photo) if self._detector else all_cards(self, photo)
         return sorted(cards, key=lambda card: card.corners[:, 0].mean())
+
+    def boxes_in(self, photo: Picture, cards: list[FoundCard], corners: bool) -> list[FoundCard]:
+        """What to score against labelled boxes, which may be of `corners`. `cards` are those in the photo."""
+        if self._detector:
+            return self._detector.candidates(photo)
+        return corner_indices(self, photo) if corners else cards
 
     def read_crops(self, reader: str, crops: list[Picture]) -> ReaderOutput:
         read = super().read_crops(reader, crops)

@@ -22,7 +22,9 @@ from referee.review.report import files
 from referee.review.report.annotation import annotate
 from referee.review.report.evidence import Exhibit
 from referee.review.report.explanation import explained, in_short, subject_of
+from referee.review.report.films import Film, films_of
 from referee.review.report.footage import Footage
+from referee.review.report.games import games_in
 from referee.review.report.page import PAGE_POLICY, entries_of, name_to_share, report_file, report_page
 from referee.review.report.spreadsheet import events_csv
 from referee.review.report.stills import short_clip, still
@@ -40,8 +42,7 @@ from referee.web.jobs import Job, Jobs
 from referee.web.matches import download, folder_named
 from referee.web.ranges import video_range
 
-NO_TRACE = "My working was not kept for this match. Reviewing a video keeps it, and so does: referee play --trace"
-CLIPS_KEPT = 24
+NO_TRACE = "My working was not kept for this match. It is kept for every video that is reviewed with a report."
 _FILES = {"annotated": ("The video with its calls drawn in", "annotated.mp4"), "case": ("A test case", "test-case.npz")}
 
 
@@ -80,6 +81,7 @@ class Disputes:
             route("why/{number:int}", _why),
             route("evidence/{number:int}/{shot:int}.jpg", self._frame),
             Route("/matches/{name}/evidence/{number:int}/clip.mp4", self._clip),
+            Route("/matches/{name}/films/{film}.mp4", self._clip),
             Route("/matches/{name}/{file}", self._video),
             action("/dispute", Dispute, self._dispute),
             action("/make-file", FileWanted, self._make_file),
@@ -93,9 +95,14 @@ class Disputes:
         return Response(taken.jpeg, media_type="image/jpeg") if taken else Response(status_code=404)
 
     def _clip(self, request: Request) -> Response:
-        folder = folder_named(self._archive, request.path_params["name"])
+        """A call's, or one of the films. They are remembered, since Safari asks for each several times."""
+        folder, named = folder_named(self._archive, request.path_params["name"]), request.path_params
         with self._one_at_a_time:
-            clip = _clip_of(folder, _exhibit(folder, request.path_params["number"])) if recordings_in(folder) else None
+            if "film" in named:
+                film = _films(folder, logfile.stamp_of(folder)).get(named["film"], ())
+            else:
+                film = _exhibit(folder, named["number"]).film
+            clip = short_clip(Footage.in_folder(folder), film)
         return video_range(io.BytesIO(clip), request.headers.get("range", "")) if clip else Response(status_code=404)
 
     def _video(self, request: Request) -> Response:
@@ -169,10 +176,10 @@ def _why(folder: Path, number: int) -> Response:
     return JSONResponse(answer)
 
 
-@lru_cache(CLIPS_KEPT)
-def _clip_of(folder: Path, exhibit: Exhibit) -> bytes | None:
-    """Safari asks for each clip several times."""
-    return short_clip(Footage.in_folder(folder), exhibit.action, *exhibit.clip) if exhibit.clip else None
+@lru_cache(4)
+def _films(folder: Path, stamp: tuple[int, int]) -> dict[str, Film]:
+    match = read_match(folder)
+    return films_of(match, games_in(match.events))
 
 
 def _exhibit(folder: Path, number: int) -> Exhibit:

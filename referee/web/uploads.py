@@ -6,6 +6,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -29,6 +30,7 @@ from referee.media.recording import LONGEST_SIDE, SPARE_BYTES
 from referee.media.video import Video
 from referee.review.reviewing import NoTable, Review
 from referee.review.standings.index import Index
+from referee.review.which_game import rules_for
 from referee.rules.explained import preset_and_changes
 from referee.storage import logfile
 from referee.storage.archive import Archive
@@ -142,14 +144,17 @@ class Uploads:
     def _watch(self, job: Job, review: Review, path: Path, folder: Path) -> None:
         try:
             with closing(Video(path)) as video:
-                seconds = video.seconds
+                seconds, usual = video.seconds, review.rules
+                review = replace(review, rules=rules_for(path, usual, self._networks))
                 review.write(video, folder, job.stop, lambda t: self._jobs.advance(job, seconds and t / seconds))
         except InputError as error:
             if isinstance(error, NoTable):
                 job.picture, job.advice = as_jpeg(shrunk(error.picture, LONGEST_SIDE)), error.advice
             raise InputError(str(error).replace(str(path), path.name)) from None
+        if review.rules != usual:
+            job.message = f"The table is laid out for {review.rules.game.title()}, so it was judged as that. "
         if video.speed_assumed:
-            job.message = f"The video is tagged as slowed down {video.speed:g} times, and was reviewed so."
+            job.message += f"The video is tagged as slowed down {video.speed:g} times, and was reviewed so."
 
 
 def _put_in_place(draft: Draft, job: Job) -> None:

@@ -1,4 +1,4 @@
-"""A short journey through the page, a report and the phone's page, in Firefox and in WebKit, which Safari is built on."""
+"""A short journey through the page, a report and the phone's page, in Firefox and in Safari's engine, WebKit."""
 
 import os
 import shutil
@@ -79,6 +79,17 @@ def test_a_foul_is_shown_a_clip_plays_and_a_phone_films(launch, networks, review
         driver.get(session.cameras.phone.address)
         driver.execute_script(A_CAMERA)
         driver.find_element(By.ID, "start").click()
-        until(lambda: session.cameras.phone.camera.has_delivered)
+        until(
+            lambda: (
+                session.cameras.phone.camera.has_delivered
+                or print(
+                    driver.execute_script(
+                        "return [document.getElementById('trouble').textContent, document.getElementById('state').textContent, document.querySelector('video').readyState, typeof document.querySelector('video').requestVideoFrameCallback]"
+                    )
+                )
+            ),
+            4,
+            1,
+        )
         driver.find_element(By.ID, "pause").click()
         shows("state", "Paused")

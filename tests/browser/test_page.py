@@ -161,7 +161,7 @@ def test_with_no_camera_one_is_invited_and_a_bare_address_works_and_a_restart_is
         page = open_page(address)
         expect(page.locator("#status")).to_have_text("Choose a camera")
         expect(page.get_by_role("button", name="Use a phone")).to_be_visible()
-        expect(page.locator("#awaited")).to_contain_text("plug in “Not plugged in”")
+        expect(page.locator("#awaited")).to_contain_text("Not plugged in: Plug it in")
         fits(page, "no-camera")
         page.click("#choose-camera")
         fits(page, "no-camera-set-up")

@@ -26,6 +26,7 @@ DRAW_AN_OUTLINE = """async (corners) => {
 }"""
 SET_LOCKED = """(locked) => {
   if (locked) document.querySelector("video").srcObject.getTracks().forEach((track) => track.stop());
+  lock.released = true;
   Object.defineProperty(document, "hidden", { value: locked, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
@@ -58,7 +59,7 @@ def new_phone(filming_browser):
             **options,
         )
         contexts.append(context)
-        context.add_init_script(WATCH + script)
+        context.add_init_script(f"{WATCH} if (isSecureContext) {{ {script} }}")
         context.on("weberror", lambda error: trouble.append(error.error.stack))
         page = context.new_page()
         page.goto(address)

@@ -44,14 +44,16 @@ def test_sound_and_stills_are_no_video(tmp_path):
 
 @pytest.mark.slow
 def test_a_camera_that_does_not_open():
-    refused(referee("play", "--camera", "63", "--no-browser"), "Camera 63 did not open")
+    refused(referee("play", "--camera", "63", "--no-page"), "Camera 63 did not open")
 
 
 @pytest.mark.slow
 def test_a_stream_that_does_not_open_keeps_its_password_secret():
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        run = referee("play", "--camera", f"http://me:sesame@127.0.0.1:{closed.getsockname()[1]}/video?key=sesame")
+        run = referee(
+            "play", "--no-page", "--camera", f"http://me:sesame@127.0.0.1:{closed.getsockname()[1]}/video?key=sesame"
+        )
     refused(run, "did not open")
     assert "sesame" not in run.stderr + run.stdout
 

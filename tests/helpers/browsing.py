@@ -11,7 +11,7 @@ LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 380, "height": 740}
 # Headless Chromium has no screen to keep awake, so the wake lock is counted and not taken.
 WATCH = """window.spoken = [];
 window.wakeLocks = 0;
-if (isSecureContext) navigator.wakeLock.request = async () => wakeLocks++;
+if (isSecureContext) navigator.wakeLock.request = async () => (wakeLocks++, (window.lock = { released: false }));
 const start = AudioBufferSourceNode.prototype.start;
 AudioBufferSourceNode.prototype.start = function (...when) {
   const loud = this.buffer.getChannelData(0).reduce((most, sample) => Math.max(most, sample), 0);

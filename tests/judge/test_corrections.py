@@ -279,7 +279,7 @@ def test_an_undo_can_be_undone(log):
 def test_a_foul_is_overruled_and_reinstated_from_the_command_line(tmp_path):
     correct = ("correct", tmp_path, a_round().save(tmp_path).only("foul").id)
     assert "Blue plays 9" in referee(*correct, "--overrule").stdout
-    refused(referee(*correct, "--overrule"), "--reinstate")
+    refused(referee(*correct, "--overrule"), "reinstate it")
     assert "nine on a seven" in referee(*correct, "--reinstate").stdout
 
 

@@ -27,7 +27,7 @@ def test_beginners_who_get_every_step_wrong_are_coached_to_the_slap():
     beginners.run(beginners.learn())
     heard, log = " ".join(hosted.texts()), hosted.referee.judge.corrected_events
     assert [lesson for lesson in LESSONS if lesson not in heard] == [], hosted.transcript()
-    assert heard.count(Teach.WHY_RANK) == 1 < heard.count("Stop.")
+    assert heard.count(Teach.WHY_RANK) == 1 < heard.count("Stop!")
     assert [event.player for event in log if event.type == "slap"] == [0]
     assert (hosted.settings.players, hosted.settings.coach) == (NAMES[::-1], False)
 

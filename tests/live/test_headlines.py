@@ -34,7 +34,9 @@ def test_too_few_frames_are_put_down_to_the_camera_or_the_computer(delivered, ev
     for n in range(0, 300, every):
         camera.deliver(n / delivered + 5 * (n >= 180), None)  # with a break, which is not slowness
         cameras.next(0, since=0)
-    snapshot = SimpleNamespace(from_camera=True, phone=None, frame_rate=delivered, watched_rate=cameras.watched_rate)
+    snapshot = SimpleNamespace(
+        from_camera=True, device=camera.device, frame_rate=delivered, watched_rate=cameras.watched_rate
+    )
     assert slowness(snapshot).partition(":")[0] == blamed
 
 

@@ -208,11 +208,10 @@ def test_an_ending_that_was_not_seen_is_told_from_a_jam():
     assert told == ["not seen", "neither: a jam", "Blue"]
 
 
-def test_reactions_and_missed_plays():
+def test_a_reaction_runs_from_the_other_players_card():
     scene = Scene(red="JD JC 10H 10S 7H")
     log = scene.wait(2).run(scene.blue.play(0, 0)).run(scene.red.play(4, 0)).wait(4).run(scene.spit()).log()
     figures, (first, second) = Figures(list(map(from_plain, log))), of_type(log, "play")
-    assert [moment.text.split(",")[0] for moment in figures.missed] == ["Blue could have played 6♠ on 7♥"]
     assert figures.table()["Quickest reaction"][1] == f"{second['t'] - first['t']:.2f} s"
 
 

@@ -161,7 +161,7 @@ def whole_match(seed):
     seen = list(sightings(play_game(seed, rules, habits, rounds=2), seed, fps=15))
     game, told = Following(seen, rules), []
     see = game.referee.judge.see
-    game.referee.judge.see = lambda update: told.append((len(game.lines), update)) or see(update)
+    game.referee.judge.see = lambda *shown: told.append((len(game.lines), shown)) or see(*shown)
     return seen, rules, game.until().lines, told
 
 
@@ -174,9 +174,9 @@ def test_a_judge_made_from_the_log_alone_rules_exactly_as_one_that_never_stopped
     for first in random.Random(seed).sample(before_the_last_line, 25):
         written = told[first][0]
         judge = Judge(list(map(from_plain, lines[:written])))
-        for _, update in told[first:]:
+        for _, (update, framing) in told[first:]:
             judge.advance(update.t)
-            judge.see(update)
+            judge.see(update, framing)
             if not judge.state.in_round:
                 break
         again = rulings(all_as_plain(judge.collect()))

@@ -46,5 +46,5 @@ def test_the_systems_own_event_loop_is_not_used(monkeypatch):
 
     monkeypatch.setattr(asyncio.events, "new_event_loop", Proactor)
     listener = socket.create_server(("127.0.0.1", 0))
-    with served(app, [listener]), urlopen(f"http://127.0.0.1:{listener.getsockname()[1]}/") as reply:
+    with served(app, listener), urlopen(f"http://127.0.0.1:{listener.getsockname()[1]}/") as reply:
         assert b"Selector" in reply.read()

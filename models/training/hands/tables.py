@@ -40,7 +40,7 @@ def rendered_table(rng: Generator, props: Props) -> Picture:
 
 def photographed_tables(folder: Path) -> Iterator[tuple[Picture, float]]:
     """Each photo of a YOLO set of cards, and how many pixels wide its cards are."""
-    for path, labels in read_set(folder, ("train",)).photos.items():
+    for path, labels in read_set(folder, "train", or_any=True).photos.items():
         boxes = [np.ptp(label.points, axis=0) for label in labels if label.points is not None]
         if boxes:
             photo = read_photo(path)

@@ -8,6 +8,7 @@ from referee.judge.state_changes import with_states
 
 WIDTH, HEIGHT = 760, 230
 LEFT, RIGHT, TOP, BOTTOM = 38, 30, 30, 32
+A_GUESS = 5  # cards by which the counts may be out
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Chart:
     end: float
     most: int
     lines: list[list[tuple[float, int]]]
+    guessed: list[tuple[float, float]]  # from when and until when the counts are little more than guesses
 
     def x(self, t: float) -> float:
         return round(LEFT + (WIDTH - LEFT - RIGHT) * (t - self.start) / max(self.end - self.start, 1), 1)
@@ -37,7 +39,12 @@ class Chart:
 def chart_of(events: Sequence[Event]) -> Chart | None:
     """None if no cards were dealt."""
     lines: list[list[tuple[float, int]]] = [[], []]
-    for _, event, state in with_states(events):
+    guessed: list[tuple[float, float]] = []
+    for before, event, state in with_states(events):
+        if before.count_uncertainty >= A_GUESS:
+            guessed[-1] = (guessed[-1][0], event.decided)
+        elif state.count_uncertainty >= A_GUESS:
+            guessed.append((event.decided, event.decided))
         if not state.in_round and not state.rounds:
             continue
         counts = state.counts()
@@ -50,4 +57,4 @@ def chart_of(events: Sequence[Event]) -> Chart | None:
     if not lines[0]:
         return None
     most = max(cards for line in lines for _, cards in line)
-    return Chart(lines[0][0][0], events[-1].decided, max(30, -(-most // 10) * 10), lines)
+    return Chart(lines[0][0][0], events[-1].decided, max(30, -(-most // 10) * 10), lines, guessed)

@@ -7,6 +7,7 @@ from referee.judge import events
 from referee.judge.events import Event
 from referee.judge.state import State
 from referee.judge.state_changes import with_states
+from referee.review.advice.piles import stakes_of
 from referee.review.logged_match import LoggedMatch
 from referee.review.report.timeline import Moment, speed_of
 from referee.rules.cards import Card
@@ -23,7 +24,7 @@ CLIP_BEFORE, CLIP_AFTER = 1.5, 1.5
 # Card widths
 PILE_ASIDE = 0.75  # from the middle of the table to where a centre pile usually lies
 AROUND_A_CARD, AROUND_A_SLAP, AROUND_THE_PLAY = 1.5, 2.4, 3.0  # from the middle of a frame to its top
-FILMED = ("foul", "slap", "too_close", "early_slap")  # the calls that get a clip
+FILMED = ("foul", "late", "slap", "too_close", "early_slap")  # the calls that get a clip
 
 
 @dataclass(frozen=True)
@@ -43,17 +44,32 @@ class Shot:
 
 
 @dataclass(frozen=True)
+class Cut:
+    """A stretch of a film."""
+
+    view: Shot
+    since: float
+    until: float
+    caption: str = ""
+
+
+@dataclass(frozen=True)
 class Exhibit:
     shots: tuple[Shot, ...]
     action: Shot  # a wider view of the moment itself
     clip: tuple[float, float] | None  # when it begins and ends
-    note: str = ""  # on any card that was inferred
+    note: str = ""  # on a race's margin, a slap's piles, or any card that was inferred
+
+    @property
+    def film(self) -> tuple[Cut, ...]:
+        return (Cut(self.action, *self.clip),) if self.clip else ()
 
 
 class Exhibits:
     def __init__(self, match: LoggedMatch) -> None:
         self._match, self._speed = match, speed_of(match.events)
         self._states = {event.id: before for before, event, _ in with_states(match.events)}
+        self._stakes = {stakes.slap.id: stakes for stakes in stakes_of(match.events)}
         self._first_layout = next((event for event in match.events if isinstance(event, events.TableLayout)), None)
         self._on_piles = [event for event in match.events if isinstance(event, events.CentreCard | events.TakeBack)]
 
@@ -72,12 +88,14 @@ class Exhibits:
         exhibit = Exhibit((), action, clip if subject.type in FILMED else None)
         match subject:
             case events.Landing():
-                return replace(exhibit, shots=self._landing(subject, here), note=_inferred(subject, state))
+                note = f"{_race(subject, state)} {_inferred(subject, state)}".strip()
+                return replace(exhibit, shots=self._landing(subject, here), note=note)
             case events.TableauFoul():
                 return replace(exhibit, shots=self._before_and_after(here, subject.on, subject.card, 0, None))
             case events.SlapCall():
                 shots = (replace(here, t=t, label=label, reach=AROUND_A_SLAP) for t, label in evidence_frames(subject))
-                return replace(exhibit, shots=tuple(shots))
+                stakes = self._stakes.get(subject.id)
+                return replace(exhibit, shots=tuple(shots), note=stakes.sentence(self._match.players) if stakes else "")
         return replace(exhibit, shots=self._before_and_after(here, None, None, 0, None))
 
     def sightings(self) -> list[Shot]:
@@ -123,6 +141,23 @@ def evidence_frames(call: Event) -> list[tuple[float, str]]:
     if len(frames) == 1:
         return [(frames[0], "As it happened")]
     return [(frames[0], "Before"), (call.t, "As it happened"), (frames[-1], "After")]
+
+
+def race_margin(late: events.Late, state: State) -> float | None:
+    """The seconds by which the other player's card was first, if both were seen to land. `state` is that before."""
+    first = state.top(late.pile, late.under)
+    if not isinstance(first, events.Landing) or first.inferred or late.inferred or first.player == late.player:
+        return None
+    margin = (late.t - first.t) / state.speed
+    return margin if 0 < margin <= 2 * state.rules.race_window else None
+
+
+def _race(landing: events.Landing, state: State) -> str:
+    first = state.top(landing.pile, landing.under)
+    if not isinstance(landing, events.Late) or first is None or (margin := race_margin(landing, state)) is None:
+        return ""
+    whose = "" if first.player is None else f"{state.players[first.player]}'s "
+    return f"{whose}{shown(first.card)} landed {margin:.2f} s earlier."
 
 
 def _of_card(shot: Shot, label: str, card: Card | None) -> Shot:

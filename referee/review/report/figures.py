@@ -1,31 +1,22 @@
-"""How each player did: their pace, their reactions, and the plays they missed."""
+"""How each player did: their pace, their reactions, and the chances they took."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import median
-from typing import NamedTuple
 
 from referee.judge.events import Event, Landing, Play, Slap, Spit, Tableau, player_of
-from referee.judge.plain_events import LANDINGS
 from referee.judge.state import CentreCardEvent, State
 from referee.judge.state_changes import with_states
+from referee.review.advice.chances import chances_in
+from referee.review.advice.skills import Share, shares_of
 from referee.review.report.timeline import speed_of
 from referee.rules.cards import Card
-from referee.rules.fitting import fits
 from referee.rules.landings import UNSEEN_SUIT
-from referee.speech.written import shown
 
-OVERLOOKED = 2.0  # seconds for which a play must have been there, with its player doing nothing else
 BURST = 3.0  # seconds
 QUICKEST = 0.12  # seconds; anything quicker was on its way before the pile changed
-
-
-class MissedPlay(NamedTuple):
-    t: float
-    player: int
-    text: str
 
 
 @dataclass(frozen=True)
@@ -40,8 +31,8 @@ class Performance:
     usual_reaction: float | None  # seconds
     quickest_reaction: float | None
     races_lost: int
-    missed: int
     fouls: int
+    skills: tuple[Share, ...]  # in the order of `Skill`
 
 
 @dataclass
@@ -49,20 +40,15 @@ class _Tally:
     plays: list[float] = field(default_factory=list)
     reactions: list[float] = field(default_factory=list)
     turned_up: dict[Card, float] = field(default_factory=dict)  # when each card came to the top of a tableau pile
-    acted: float = 0.0
-    moves: list[float] = field(default_factory=list)  # in the whole log, in order
 
 
 class Figures:
     """Times are as they passed at the table, also in a slow-motion video."""
 
     def __init__(self, log: Sequence[Event]) -> None:
-        self.missed: list[MissedPlay] = []
+        self.chances = chances_in(log)
         self._log, self._speed = log, speed_of(log)
         self._tallies, self._playing = (_Tally(), _Tally()), 0.0
-        for player, tally in enumerate(self._tallies):
-            own = (e for e in log if e.type in (*LANDINGS, "take_back", "move") and player_of(e) == player)
-            tally.moves = sorted(event.t for event in own)
         latest = 0.0
         for before, event, state in with_states(log):
             if before.phase == "playing" and not before.break_reason:
@@ -72,9 +58,8 @@ class Figures:
                 tally = self._tallies[event.player]
                 for card in set(_tops(state, event.player)) - set(_tops(before, event.player)):
                     tally.turned_up[card] = event.t
-                tally.acted = event.t
-            elif isinstance(event, Spit | Play) and (top := before.top(event.pile)):
-                self._landing(before, top, event)
+            elif isinstance(event, Play) and event.player is not None and (top := before.top(event.pile)):
+                self._play(self._tallies[event.player], top, event)
 
     def table(self) -> dict[str, list[str]]:
         """Each figure's name, and its value for each player."""
@@ -94,32 +79,18 @@ class Figures:
             usual_reaction=median(reactions) if reactions else None,
             quickest_reaction=min(reactions, default=None),
             races_lost=counted["late"],
-            missed=sum(missed.player == player for missed in self.missed),
             fouls=counted["foul"],
+            skills=tuple(shares_of(self.chances, player).values()),
         )
 
-    def _landing(self, state: State, top: CentreCardEvent, event: Spit | Play) -> None:
-        for player, tally in enumerate(self._tallies):
-            if player == event.player and isinstance(event, Play):
-                tally.plays.append(event.t)
-                waited = (event.t - top.t) / self._speed
-                ready = tally.turned_up.get(event.card, event.t) < top.t
-                prompted = isinstance(top, Spit) or top.player == 1 - player
-                timed = not event.inferred and not (isinstance(top, Landing) and top.inferred)
-                if ready and prompted and timed and waited > QUICKEST:
-                    tally.reactions.append(waited)
-            elif isinstance(top, Spit | Play) and not event.under:
-                self._overlooked(state, player, top, event)
-
-    def _overlooked(self, state: State, player: int, top: CentreCardEvent, covering: Landing) -> None:
-        since = max(top.t, self._tallies[player].acted)
-        waited = (covering.t - since) / self._speed
-        playable = [card for card in _tops(state, player) if fits(state.rules, card, top.card)]
-        # A card that was slow to be read is logged after the one that covered the pile.
-        moves = self._tallies[player].moves
-        if playable and waited >= OVERLOOKED and bisect_right(moves, since) == bisect_left(moves, covering.t):
-            text = f"{state.players[player]} could have played {shown(playable[0])} on {shown(top.card)}"
-            self.missed.append(MissedPlay(since, player, f"{text}, for {waited:.0f} s."))
+    def _play(self, tally: _Tally, top: CentreCardEvent, play: Play) -> None:
+        tally.plays.append(play.t)
+        waited = (play.t - top.t) / self._speed
+        ready = tally.turned_up.get(play.card, play.t) < top.t
+        prompted = isinstance(top, Spit) or top.player not in (None, play.player)
+        timed = not play.inferred and not (isinstance(top, Landing) and top.inferred)
+        if ready and prompted and timed and waited > QUICKEST:
+            tally.reactions.append(waited)
 
 
 def _column(own: Performance) -> dict[str, str]:
@@ -135,7 +106,6 @@ def _column(own: Performance) -> dict[str, str]:
         "Usual reaction": seconds(own.usual_reaction),
         "Quickest reaction": seconds(own.quickest_reaction),
         "Races lost": str(own.races_lost),
-        "Plays missed": str(own.missed),
         "Fouls": str(own.fouls),
     }
 

@@ -16,14 +16,16 @@ from referee.judge.events import Correction
 from referee.review.logged_match import LoggedMatch
 from referee.review.report import chart
 from referee.review.report.evidence import Exhibit, Exhibits, Shot
-from referee.review.report.figures import Figures
+from referee.review.report.films import films_of, name_of
 from referee.review.report.footage import Footage
+from referee.review.report.games import Game, games_in
 from referee.review.report.stills import short_clip, still
-from referee.review.report.timeline import Moment, moments, outcome, result, rounds, warnings
+from referee.review.report.timeline import Moment, moments, results, warnings
 from referee.rules.explained import preset_and_changes
-from referee.speech.written import with_suits
+from referee.speech.written import shown, with_suits
 
 MOST_BYTES = 9_500_000  # of the whole file, so that it can be sent by e-mail
+FOR_THE_FILMS = 3_500_000  # of those, at most; the evidence comes first
 MARKUP_BYTES = 600  # for one frame or clip
 MOST_ILLUSTRATED = 150  # calls and doubts
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -31,7 +33,7 @@ _STYLE, _SCRIPT = ((_TEMPLATES / name).read_text("utf-8") for name in ("report.c
 _ENVIRONMENT = Environment(
     loader=FileSystemLoader(_TEMPLATES), autoescape=True, undefined=StrictUndefined, trim_blocks=True
 )
-_ENVIRONMENT.filters["clock"] = clock
+_ENVIRONMENT.filters |= {"clock": clock, "shown": shown}
 
 
 def _digest(text: str) -> str:
@@ -61,16 +63,20 @@ class Entry:
 
 def entries_of(match: LoggedMatch) -> list[Entry]:
     evidence = Exhibits(match)
-    shown = (moment for moment in moments(match) if moment.group == "call" or moment.type == "doubt")
+    shown = (moment for moment in moments(match) if moment.group == "call" or moment.type in ("doubt", "late"))
     return [Entry(moment, evidence.exhibit(moment)) for moment in shown]
 
 
 def report_file(match: LoggedMatch, footage: Footage, alone: bool = False) -> str:
     """It plays the whole video too, if that lies beside it, unless it is made to travel `alone`."""
-    entries = entries_of(match)
-    options = {"policy": FILE_POLICY, "served": False, "has_player": not alone, "left_out": False}
-    room = MOST_BYTES - len(_rendered(match, footage, entries, options).encode(errors="replace"))
-    gravest_first = sorted(entries, key=lambda entry: entry.moment.group != "call")
+    entries, games, films = entries_of(match), games_in(match.events), dict[str, str]()
+    options = {"policy": FILE_POLICY, "served": False, "has_player": not alone, "left_out": False, "films": films}
+    room = MOST_BYTES - len(_rendered(match, footage, entries, games, options).encode(errors="replace"))
+    for name, film in films_of(match, games).items() if footage.parts else ():
+        source = _as_data(short_clip(footage, film), "video/mp4")
+        if room - len(source) > MOST_BYTES - FOR_THE_FILMS:
+            films[name], room = source, room - len(source) - MARKUP_BYTES
+    gravest_first = sorted(entries, key=lambda entry: (entry.moment.group != "call", entry.moment.type != "late"))
     for number, entry in enumerate(gravest_first if footage.parts else []):
         full = _with_its_pictures(entry, footage)
         sources = [*(source for _, source in full.frames), full.poster, full.clip]
@@ -79,7 +85,7 @@ def report_file(match: LoggedMatch, footage: Footage, alone: bool = False) -> st
             options["left_out"] = True
             break
         entries[entries.index(entry)] = full
-    return _rendered(match, footage, entries, options)
+    return _rendered(match, footage, entries, games, options)
 
 
 def report_page(match: LoggedMatch, footage: Footage) -> str:
@@ -91,8 +97,13 @@ def report_page(match: LoggedMatch, footage: Footage) -> str:
         entry.frames = [(shot.label, f"{folder}/{n}.jpg{version}") for n, shot in enumerate(exhibit.shots)]
         entry.poster = f"{folder}/{len(exhibit.shots)}.jpg{version}"
         entry.clip = f"{folder}/clip.mp4{version}" if exhibit.clip else ""
-    options = {"policy": PAGE_POLICY, "served": True, "has_player": True, "left_out": False}
-    return _rendered(match, footage, entries, options)
+    games = games_in(match.events)
+    films = {
+        name: f"films/{name}.mp4?as={zlib.crc32(repr(film).encode())}"
+        for name, film in (films_of(match, games).items() if footage.parts else ())
+    }
+    options = {"policy": PAGE_POLICY, "served": True, "has_player": True, "left_out": False, "films": films}
+    return _rendered(match, footage, entries, games, options)
 
 
 def name_to_share(match: LoggedMatch) -> str:
@@ -102,18 +113,22 @@ def name_to_share(match: LoggedMatch) -> str:
 def _with_its_pictures(entry: Entry, footage: Footage) -> Entry:
     def embedded(shot: Shot) -> str:
         taken = still(footage, shot)
-        return f"data:image/jpeg;base64,{b64encode(taken.jpeg).decode()}" if taken else ""
+        return _as_data(taken.jpeg, "image/jpeg") if taken else ""
 
     exhibit = entry.exhibit
     frames = [(shot.label, source) for shot in exhibit.shots if (source := embedded(shot))]
-    clip = short_clip(footage, exhibit.action, *exhibit.clip) if exhibit.clip else b""
-    clip_source = f"data:video/mp4;base64,{b64encode(clip).decode()}" if clip else ""
-    return Entry(entry.moment, exhibit, frames, embedded(exhibit.action), clip_source)
+    clip = _as_data(short_clip(footage, exhibit.film), "video/mp4")
+    return Entry(entry.moment, exhibit, frames, embedded(exhibit.action), clip)
 
 
-def _rendered(match: LoggedMatch, footage: Footage, entries: list[Entry], options: dict[str, Any]) -> str:
-    events = match.events
-    state, figures = outcome(events), Figures(events)
+def _as_data(content: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{b64encode(content).decode()}" if content else ""
+
+
+def _rendered(
+    match: LoggedMatch, footage: Footage, entries: list[Entry], games: list[Game], options: dict[str, Any]
+) -> str:
+    events, state = match.events, games[-1].state
     in_force = {line.id for line in corrections_in_force(match.lines) if not line.changes.undone}
     corrections = [line for line in match.lines if isinstance(line, Correction)]
     return _ENVIRONMENT.get_template("report.html").render(
@@ -125,16 +140,15 @@ def _rendered(match: LoggedMatch, footage: Footage, entries: list[Entry], option
         date=f"{match.played.day} {match.played:%B %Y}",
         state=state,
         rules=preset_and_changes(state.rules),
-        result=result(state),
+        results=results(events),
         warnings=warnings(events) + [with_suits(conflict) for conflict in match.conflicts],
-        rounds=rounds(events),
+        games=games,
+        film_name=name_of,
         moments=moments(match),
         entries=entries,
         final_confidences=match.final_confidences,
         corrections=[(line, match.sentence(line)) for line in corrections],
         in_force=in_force,
-        figures=figures.table(),
-        missed=figures.missed,
         chart=chart.chart_of(events),
         box=chart,
         videos=[{"began": began, "file": quote(path.name)} for began, path in footage.parts],

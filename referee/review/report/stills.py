@@ -14,7 +14,7 @@ from referee.base.safe_writes import writing
 from referee.media.frame import Frame
 from referee.media.marking import as_jpeg, captioned, shrunk
 from referee.media.recording import Recording
-from referee.review.report.evidence import AROUND_THE_PLAY, Shot
+from referee.review.report.evidence import AROUND_THE_PLAY, Cut, Shot
 from referee.review.report.footage import Footage, with_ring
 from referee.rules.cards import NUMBERS
 from referee.table import shapes
@@ -62,14 +62,18 @@ def still(footage: Footage, shot: Shot) -> Still | None:
 
 
 @lru_cache(REMEMBERED // 10)
-def short_clip(footage: Footage, view: Shot, since: float, until: float) -> bytes:
+def short_clip(footage: Footage, film: tuple[Cut, ...]) -> bytes:
     """An MP4 that is small enough to go inside the report."""
-    if not (view.place or view.table):
-        return b""
     with writing(Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as folder:
         with closing(Recording(Path(folder, "clip.mp4"), compact=True)) as clip:
-            for frame in footage.frames(since, until):
-                clip.add(frame.t, _framed(frame, view, None))
+            begins = 0.0
+            for cut in (cut for cut in film if cut.view.place or cut.view.table):
+                for frame in footage.frames(cut.since, cut.until):
+                    picture = _framed(frame, cut.view, None)
+                    clip.add(
+                        begins + frame.t - cut.since, captioned(picture, cut.caption, False) if cut.caption else picture
+                    )
+                begins += cut.until - cut.since
             clip.finish()
         return clip.path.read_bytes() if clip.path.exists() else b""
 

@@ -1,14 +1,28 @@
 """What happened, in the order it happened."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from referee.base.clock import clock
-from referee.judge.events import Break, Correction, End, Event, Note, RoundEnd, Start, Unreadable
+from referee.judge.events import (
+    Break,
+    Correction,
+    Deal,
+    End,
+    Event,
+    MatchEnd,
+    Note,
+    RoundEnd,
+    SettingsChanged,
+    Start,
+    Unreadable,
+)
+from referee.judge.holdings import ANY_HOLDING
 from referee.judge.state import State
-from referee.judge.state_changes import with_states
+from referee.judge.state_changes import state_after, with_states
 from referee.review.logged_match import LoggedMatch
+from referee.rules.landings import UNKNOWN
 from referee.speech.written import SENTENCES, reason_for
 
 CALLS = ("foul", "false_start", "early_slap", "too_close", "slap")
@@ -99,10 +113,29 @@ def speed_of(log: Sequence[Event]) -> float:
     return log[0].speed if isinstance(log[0], Start) else 1
 
 
-def outcome(log: Sequence[Event]) -> State:
-    """The last match in which a round was finished: a video may run on into the next deal."""
-    states = [state for _, _, state in with_states(log)]
-    return next((state for state in reversed(states) if state.rounds or state.phase == "over"), states[-1])
+def matches_in(log: Sequence[Event]) -> Iterator[list[Event]]:
+    """The events of each, after those that give its names and rules."""
+    match: list[Event] = []
+    dealt = False
+    for event in log:
+        if isinstance(event, Deal) and event.round == 1 and dealt:
+            yield match
+            match = [earlier for earlier in match if isinstance(earlier, Start | SettingsChanged)]
+        dealt = dealt or isinstance(event, Deal)
+        match.append(event)
+    yield match
+
+
+def matches_shown(log: Sequence[Event]) -> list[list[Event]]:
+    """A video may run on into the next deal, which is no match of its own until a round of it is finished."""
+    first, *later = matches_in(log)
+    return [first, *(match for match in later if any(isinstance(event, RoundEnd | MatchEnd) for event in match))]
+
+
+def results(log: Sequence[Event]) -> list[str]:
+    """Of each match, numbered if there are several."""
+    told = [result(state_after(match)) for match in matches_shown(log)]
+    return told if len(told) == 1 else [f"Match {number}: {text}" for number, text in enumerate(told, 1)]
 
 
 def result(state: State) -> str:
@@ -112,9 +145,18 @@ def result(state: State) -> str:
     if not state.rounds:
         return "No round was finished"
     rounds = f"after {state.rounds} round{'s' * (state.rounds > 1)}"
-    if state.held[0] == state.held[1]:
-        return f"All level {rounds}"
+    if state.held[0] == state.held[1] and state.count_uncertainty < ANY_HOLDING:
+        return f"{'All' if state.exact else 'About'} level {rounds}"
+    if state.score_is_unknown:
+        return f"The score is not known {rounds}"
     return f"{players[state.held.index(min(state.held))]} {'leads' if state.exact else 'seems to lead'} {rounds}"
+
+
+def nothing_was_read(log: Sequence[Event]) -> bool:
+    states = [state for _, _, state in with_states(log) if state.in_round and state.rules.game == "spit"]
+    faces = (card for state in states for row in state.turned_up for card in row if card != UNKNOWN)
+    watched = any(state.reads_poorly or any(state.tableaus) for state in states)
+    return watched and not any(faces) and not any(state.centre_cards for state in states)
 
 
 def warnings(log: Sequence[Event]) -> list[str]:
@@ -131,6 +173,12 @@ def warnings(log: Sequence[Event]) -> list[str]:
             "cut": [f"This report is partial: the video is cut short or damaged, and could be read only up to {at}."],
             "stopped": [f"This report is partial: the referee was stopped at {at}."],
         }[end.reason]
+    if nothing_was_read(log):
+        said.append("A table was found, but not one card was read on it: try a plainer deck, or other weights.")
+    if next((event.certainty for event in log if isinstance(event, Deal)), "known") == "unknown":
+        said.append(
+            "This begins after the match did, so the counts are guesses until you give those of the first deal."
+        )
     gaps = [f"{clock(e.t)} to {clock(e.until)}" for e in log if isinstance(e, Break) and e.until is not None]
     if gaps:
         more = f" and {len(gaps) - MOST_NAMED} more" if len(gaps) > MOST_NAMED else ""

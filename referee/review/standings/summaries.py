@@ -1,16 +1,15 @@
 """The little that the standings need of each log."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from referee.base.errors import InputError
-from referee.judge.events import Deal, Event, MatchEnd, RoundEnd, SettingsChanged, Start
+from referee.judge.events import Event, MatchEnd, RoundEnd
 from referee.judge.state_changes import state_after, with_states
 from referee.review.logged_match import read_match
 from referee.review.report.figures import Figures, Performance
-from referee.review.report.timeline import result
+from referee.review.report.timeline import matches_in, result
 from referee.storage.identity import Identity
 
 
@@ -48,23 +47,10 @@ def summary_of(folder: Path) -> Summary:
         match = read_match(folder)
     except InputError as error:
         return Summary(trouble=str(error))
-    results = (_result(folder.name, match.played, events) for events in _matches_in(match.events))
+    results = (_result(folder.name, match.played, events) for events in matches_in(match.events))
     return Summary(
         match.played, match.players, match.video_name, tuple(filter(None, results)), None, Identity.of(match.lines)
     )
-
-
-def _matches_in(log: Sequence[Event]) -> Iterator[list[Event]]:
-    """The events of each, after those that give its names and rules."""
-    match: list[Event] = []
-    dealt = False
-    for event in log:
-        if isinstance(event, Deal) and event.round == 1 and dealt:
-            yield match
-            match = [earlier for earlier in match if isinstance(earlier, Start | SettingsChanged)]
-        dealt = dealt or isinstance(event, Deal)
-        match.append(event)
-    yield match
 
 
 def _result(folder: str, played: datetime, events: list[Event]) -> Result | None:

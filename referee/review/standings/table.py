@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from openskill.models import PlackettLuce, PlackettLuceRating
 
 from referee.base.players import name_key
+from referee.review.advice.chances import Skill
 from referee.review.report.figures import BURST, Performance
 from referee.review.standings.summaries import Result
 
@@ -52,6 +53,16 @@ class Appearance(NamedTuple):
         """Fouls for each hundred cards played."""
         own = self.performance
         return 100 * own.fouls / own.plays if own.plays >= FEWEST_PLAYS else None
+
+    @property
+    def reaction(self) -> float | None:
+        """The usual one, in milliseconds."""
+        return self.performance.usual_reaction and 1000 * self.performance.usual_reaction
+
+    def taken(self, skill: Skill) -> float | None:
+        """Of each hundred chances."""
+        share = self.performance.skills[list(Skill).index(skill)]
+        return 100 * share.taken / share.chances if share.chances else None
 
 
 class Best(NamedTuple):

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
+from referee.review.advice.chances import Skill
 from referee.review.standings.table import Appearance, Player
 
 WIDTH, HEIGHT = 360, 150
@@ -29,6 +31,8 @@ def trends_of(player: Player) -> list[Trend]:
         _trend("Rating", player, lambda each: each.rating if each.result.finished else None, from_zero=False),
         _trend("Cards a minute", player, lambda each: each.pace),
         _trend("Fouls for each 100 cards", player, lambda each: each.foul_rate),
+        _trend("Usual reaction, in milliseconds", player, lambda each: each.reaction),
+        *(_trend(f"{skill}, % of chances", player, partial(Appearance.taken, skill=skill)) for skill in Skill),
     )
     return list(filter(None, trends))
 

@@ -11,7 +11,7 @@ export function showInvitation(view, screen) {
   $("choose-camera").hidden = screen === "set-up";
   $("aiming").hidden = !hasPicture;
   write($("no-picture-title"), view.headline.name === "no_camera" ? "I need a camera that looks down on the table" : `No picture from ${camera}`);
-  write($("awaited"), view.cure && `${camera}: ${view.cure} I will keep looking for it.`);
+  write($("awaited"), view.cure && `${camera}: ${view.cure} I keep looking for it.`);
   $("use-phone").hidden = Boolean(phone) || !hasPicture; // or the invitation has its own
   $("change-phone").hidden = !phone?.paired;
   if (phone) showPairing(phone);

@@ -11,20 +11,26 @@ const STATES = {
 const address = (path) => new URL(path, import.meta.url).href;
 document.head.append(element("link", { rel: "stylesheet", href: address("jobs.css") }));
 
-// Keeps `list` filled with the jobs that are `wanted`, and calls `onDone` whenever more of them are done.
-export async function followJobs(list, wanted, onDone = () => {}) {
+// Calls `onDone` whenever more of the `wanted` jobs are done, and keeps `list` filled with those that are `shown`.
+export async function followJobs(list, wanted, onDone = () => {}, shown = wanted) {
   let done = 0;
   for (;;) {
-    const jobs = list.closest("[hidden]") ? null : await get(address("jobs")).then((all) => all.filter(wanted), () => null);
+    const jobs = list.closest("[hidden]") ? null : await get(address("jobs")).then((all) => all.filter(wanted), () => showStopped(list));
     if (jobs) {
-      fill(list, jobs.map((job) => ({ ...job, share: null })), (rows) => rows.map(item));
-      jobs.forEach((job, place) => showShare(list.children[place], job));
+      fill(list, jobs.filter(shown).map((job) => ({ ...job, share: null })), (rows) => rows.map(item));
+      jobs.filter(shown).forEach((job, place) => showShare(list.children[place], job));
       const latest = Math.max(0, ...jobs.filter(({ state }) => state === "done").map(({ number }) => number));
       if (latest > done) onDone();
       done = Math.max(done, latest);
     }
     await sleep(LOOK_EVERY_MS);
   }
+}
+
+function showStopped(list) {
+  if (!list.querySelector("progress")) return;
+  const text = "The referee has stopped, so this was not finished. Start the referee again, and ask for it once more.";
+  fill(list, "stopped", () => [element("li", { className: "job", role: "alert" }, text)]);
 }
 
 function item({ number, title, state, message, advice, picture, report, file }) {

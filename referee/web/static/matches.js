@@ -10,7 +10,7 @@ $("past").after(element("p", { className: "buttons" }, more));
 let pages = 1;
 
 const refresh = () => $("matches-screen").hidden || openMatches();
-followJobs(jobs, (job) => !job.match, refresh);
+followJobs(jobs, (job) => !job.match, refresh, (job) => job.state !== "done" || job.message); // a finished one is in the list below
 document.addEventListener("visibilitychange", () => document.hidden || refresh()); // a report may have been disputed
 window.addEventListener("focus", refresh); // or in a window beside this one
 

@@ -7,6 +7,7 @@ const limit = `${terms.mostBytes / 1e9} GB`;
 let sending = 0;
 
 async function send(files) {
+  $("notices").replaceChildren();
   const seats = { first: $("first").value, second: $("second").value };
   for (const file of files) {
     if (file.size > terms.mostBytes) {
@@ -32,6 +33,7 @@ if (terms.refusal) notice(terms.refusal);
 else $("form").hidden = false;
 
 $("swap").onclick = () => ([$("first").value, $("second").value] = [$("second").value, $("first").value]);
+$("seats").oninput = () => $("notices").replaceChildren();
 $("choose").onclick = () => $("file").click();
 $("file").onchange = ({ target }) => {
   send([...target.files]);

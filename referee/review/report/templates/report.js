@@ -11,7 +11,10 @@ document.addEventListener("click", ({ target }) => {
   document.querySelector("[aria-current]")?.removeAttribute("aria-current");
   button.setAttribute("aria-current", "true");
   if (video && !$("player").hidden) playFrom(Number(button.dataset.t) - LEAD);
-  else $(`event-${button.dataset.id}`)?.scrollIntoView();
+  else if ($(`event-${button.dataset.id}`)) {
+    $(`event-${button.dataset.id}`).closest("details").open = true;
+    $(`event-${button.dataset.id}`).scrollIntoView();
+  }
 });
 addEventListener("keydown", ({ key }) => {
   if (key === "Escape") for (const box of document.querySelectorAll(".frame :checked")) box.checked = false;

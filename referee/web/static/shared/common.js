@@ -71,7 +71,7 @@ let wakeLock = null;
 // takes it away while the page is hidden.
 export async function keepAwake() {
   try {
-    if (wakeLock === null || wakeLock.released) wakeLock = await navigator.wakeLock.request("screen");
+    if (wakeLock?.released !== false) wakeLock = await navigator.wakeLock.request("screen");
     return true;
   } catch {
     return false;
