@@ -1,4 +1,4 @@
-"""The rules of Spit, using only the standard library. These names are public: see docs/api.md."""
+"""The rules of Spit. These names are public: see docs/api.md."""
 
 from referee.rules.cards import DECK, Card
 from referee.rules.endings import Claim, Ending
