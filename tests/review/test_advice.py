@@ -42,8 +42,8 @@ def test_nothing_rests_on_a_card_that_was_not_seen():
 
 def test_a_play_that_lies_there_until_the_next_spit_was_missed():
     scene = Scene(red="JD JC 10H 10S 7H")
-    log = scene.run(scene.blue.play(0, 0)).run(scene.red.play(4, 0)).wait(4).run(scene.spit()).log()
-    assert points_for_blue(list(map(from_plain, log)))[-1].endswith("6♠ on 7♥ would have shed 1 card.")
+    log = scene.run(scene.blue.play(0, 0)).wait(4).run(scene.spit()).log()
+    assert points_for_blue(list(map(from_plain, log)))[-1].endswith("9♠ on 8♥ would have shed 1 card.")
 
 
 def test_a_weakness_needs_several_missed_chances():

@@ -86,7 +86,7 @@ def test_alone_on_a_phone_it_is_complete(browser, review, tmp_path, scripts_run)
     frame.click()
     assert frame.bounding_box()["width"] < 200
     if scripts_run:
-        for button in page.locator(".slower").all():
+        for button in page.locator("#calls .slower").all():
             button.click()
         clips = "[...document.querySelectorAll('#calls video')]"
         page.wait_for_function(f"() => {clips}.every((clip) => clip.currentTime > 0)")
@@ -94,9 +94,13 @@ def test_alone_on_a_phone_it_is_complete(browser, review, tmp_path, scripts_run)
     assert trouble == []
 
 
+def entry_for(kind, match):
+    return next(entry for entry in report.entries_of(match) if entry.moment.type == kind)
+
+
 @pytest.mark.slow
 def test_before_shows_the_card_underneath_and_after_the_card_laid(review, networks):
-    foul = report.entries_of(read_match(review))[0]
+    foul = entry_for("foul", read_match(review))
     before, after = (still(Footage.in_folder(review), shot) for shot in foul.exhibit.shots)
     assert before.t < foul.moment.t <= after.t
     for taken, card in ((before, FOUL["on"]), (after, FOUL["card"])):
@@ -112,12 +116,12 @@ def test_a_doubt_gets_frames_and_a_file_that_would_be_too_big_leaves_them_out_fi
     )
     LogFile(reviewed_copy / "events.jsonl").write([doubt])
     match, footage = read_match(reviewed_copy), Footage.in_folder(reviewed_copy)
-    assert all(still(footage, shot).legible for shot in report.entries_of(match)[0].exhibit.shots)
-    whole = report.report_file(match, footage)
-    assert (whole.count("data:image/jpeg"), whole.count("data:video/mp4"), "left out" in whole) == (9, 2, False)
+    assert all(still(footage, shot).legible for shot in entry_for("doubt", match).exhibit.shots)
+    whole = report.report_file(match, footage)  # a foul, a slap, three races and the doubt; two films of advice
+    assert (whole.count("data:image/jpeg"), whole.count("data:video/mp4"), "left out" in whole) == (18, 7, False)
     monkeypatch.setattr(report, "MOST_BYTES", most := len(whole.encode()) - 1)
     cut = report.report_file(match, footage)
-    assert (cut.count("data:image/jpeg"), cut.count("data:video/mp4"), "left out" in cut) == (6, 2, True)
+    assert (cut.count("data:image/jpeg"), cut.count("data:video/mp4"), "left out" in cut) == (15, 7, True)
     assert len(cut.encode()) < most
 
 

@@ -79,7 +79,7 @@ def test_ctrl_c_gives_a_report_of_what_was_read(tmp_path):
 def test_the_demo_prints_its_calls_with_no_screen(home):
     run = referee("demo", "--no-page")
     assert (run.returncode, run.stderr, list(home.iterdir())) == (0, "", [])
-    for words in ("One, two, three, spit!", "Stop. ", "Play on.", "was first."):
+    for words in ("One, two, three, spit!", "Stop!", "Red, seven on an ace.", "Play on.", "was first."):
         assert words in run.stdout
 
 

@@ -149,6 +149,7 @@ def test_a_round_that_the_players_reopen_is_followed_again():
 
 def rulings(lines):
     """Without the layout, which the driver logs, and the numbers that its lines shift."""
+    lines = (line | {"cards": len(line["cards"])} if line["type"] == "ruling" else line for line in lines)
     unnumbered = ({name: value for name, value in line.items() if name not in ("id", "target")} for line in lines)
     return [line for line in unnumbered if line["type"] != "layout"]
 

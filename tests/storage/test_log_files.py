@@ -43,20 +43,20 @@ def test_a_match_resumes_from_its_log_cut_at_any_byte(tmp_path):
 @pytest.mark.parametrize(
     ("damage", "words"),
     [
-        (lambda line: line[:30] + "\0\0\n", "Line 6 "),
+        (lambda line: line[:30] + "\0\0\n", "Line 7 "),
         (
             lambda line: line.replace('"10S"', '"1OS"'),
             "left out: card cannot be '1OS'",
         ),
         (lambda line: line.replace('"pile": 0', '"pile": 7'), "pile cannot be 7"),
-        (lambda line: "", "missing from the log before line 6"),
-        (lambda line: line + line, "Line 7 "),
+        (lambda line: "", "missing from the log before line 7"),
+        (lambda line: line + line, "Line 8 "),
     ],
 )
 def test_a_damaged_line_is_named_and_the_rest_is_read(tmp_path, damage, words):
     whole, path = a_round().save(tmp_path), tmp_path / "events.jsonl"
     lines = path.read_text().splitlines(keepends=True)
-    path.write_text("".join([*lines[:5], damage(lines[5]), *lines[6:]]))
+    path.write_text("".join([*lines[:6], damage(lines[6]), *lines[7:]]))
     events = read_log(path).events
     assert any(words in warning for warning in warnings(events))
     assert all_as_plain(events[-15:]) == all_as_plain(whole.lines[-15:])
@@ -67,8 +67,8 @@ def test_a_log_with_a_damaged_line_is_reported_and_can_still_be_corrected(tmp_pa
     foul, path = a_round().save(tmp_path).only("foul"), tmp_path / "events.jsonl"
     path.write_text(damaged := path.read_text().replace('"card": "10S"', '"card": "1OS"'))
     assert referee("correct", tmp_path, foul.id, "--overrule").returncode == 0
-    assert "Line 6" in referee("report", tmp_path).stdout
-    assert "Line 6" in (tmp_path / "report.html").read_text()
+    assert "Line 7" in referee("report", tmp_path).stdout
+    assert "Line 7" in (tmp_path / "report.html").read_text()
     assert path.read_text().startswith(damaged)
 
 

@@ -24,8 +24,7 @@ def test_a_deck_with_a_damaged_block_is_named_and_left_as_it_is():
     damaged = WHOLE[:4096] + b"\xff" * 4096 + WHOLE[8192:]
     path = stored(damaged)
     refused(referee("detect", "--deck", "family", PHOTOS / "table-01.jpg"), "damaged", "learn-deck")
-    assert [file.read_bytes() for file in path.parent.iterdir()] == [damaged]
-    assert not path.exists()
+    assert {file: file.read_bytes() for file in path.parent.iterdir()} == {path: damaged}
 
 
 @pytest.mark.parametrize(("number", "shape"), [(52, (232, 168, 3)), (3, (10, 10, 3))], ids=["no card", "wrong size"])
