@@ -34,6 +34,8 @@ def test_a_first_game_by_keyboard_alone(open_page, home, tmp_path):
         served(Stream(Video(DEMO, stop=FOUL["t"] + 1.5).frames(), until=0)) as stream,
         running("play", "--camera", stream.address, "--out", tmp_path, "--record", "--rules", "family") as (_, address),
     ):
+        until(lambda: of_type(log_of(tmp_path), "tableau"))
+        # The set-up now interrupts a round that has been dealt.
         page = open_page(address)
         keys = page.keyboard
 
@@ -45,6 +47,7 @@ def test_a_first_game_by_keyboard_alone(open_page, home, tmp_path):
         type_into(page, "[name=player1]", NAMES[1])
         tab_to(page, "#start")
         keys.press("Enter")
+        expect(page.locator("#status")).to_have_text("Ready")
         expect(page.locator("#name0")).to_have_text(ODD_NAME)
         expect(page.locator("#privacy")).to_contain_text("Recording")
         expect(page.locator("#tableau0 .card:not(.empty)")).to_have_count(5)
@@ -66,7 +69,7 @@ def test_a_first_game_by_keyboard_alone(open_page, home, tmp_path):
 
         # A foul, its replay, and an overrule.
         stream.until = 99
-        expect(page.locator("#call.foul")).to_contain_text(f"Stop. {NAMES[FOUL['player']]}, seven on an ace.")
+        expect(page.locator("#call.foul")).to_contain_text(f"Stop! {NAMES[FOUL['player']]}, seven on an ace.")
         fits(page, "foul")
         until(lambda: stream.waiting)
         keys.press("r")

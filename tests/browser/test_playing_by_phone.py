@@ -111,7 +111,7 @@ def test_a_phone_scans_the_code_and_a_round_is_refereed_from_it_through_lost_wif
         until(lambda: of_type(log_of(out), "camera_lost"))
         phone.context.set_offline(False)
 
-        expect(phone.locator("#call")).to_contain_text("Stop. Red, seven on an ace.")
+        expect(phone.locator("#call")).to_contain_text("Red, seven on an ace. Take it back.")
         phone.wait_for_function("() => spoken.some((sound) => sound.running === 'running' && sound.loud > 0.3)")
         phone.get_by_role("button", name="Overrule Red's 7♠ on A♣").tap()
         expect(phone.locator("#overrule")).to_have_text("Reinstate Red's 7♠ on A♣")

@@ -38,11 +38,8 @@ def test_the_piles_are_found_from_any_side(egl, networks, game, tilt, roll):
     assert [len(places) for places in layout.places] == [5, 5]
 
 
-MISPLACED = pytest.mark.xfail(strict=True, reason="in this game's mid-round, nine places are found and not all rightly")
-
-
 @pytest.mark.slow
-@pytest.mark.parametrize(("seed", "tilt"), [(1, 50), (9, 58), pytest.param(11, 64, marks=MISPLACED)])
+@pytest.mark.parametrize(("seed", "tilt"), [(1, 50), (9, 58), (11, 64)])
 def test_the_table_is_found_from_a_low_camera_at_the_deal_and_in_mid_round(egl, networks, seed, tilt):
     game, shot, mid_round = any_round(seed, tilt)
     at_the_deal, later = (searched(networks, filmed(game, shot, plain_deck(), seed, t)) for t in (0, mid_round))
