@@ -10,7 +10,7 @@ from referee.judge.state import State
 from referee.judge.state_changes import with_states
 from referee.review.advice.turning_points import TurningPoint
 from referee.review.logged_match import LoggedMatch
-from referee.review.report.evidence import Cut, Shot, race_margin
+from referee.review.report.evidence import CLIP_AFTER, CLIP_BEFORE, Cut, Shot, race_margin
 from referee.review.report.games import Game
 
 HIGHLIGHTS = "highlights"
@@ -19,7 +19,6 @@ SHORTEST_RUN = 3  # cards
 # Seconds at the table.
 HIGHLIGHTS_LAST = 30.0
 LONGEST_RUN = 9.0
-BEFORE, AFTER = 1.5, 1.5
 RUN_PAUSES = 2.0  # at most, between its cards
 
 Film = tuple[Cut, ...]
@@ -63,7 +62,9 @@ def _best_run(steps: Sequence[tuple[State, Event, State]]) -> Iterator[Cut]:
     if len(run := max(runs, key=len, default=[])) >= SHORTEST_RUN:
         (first, state), (last, _) = run[0], run[-1]
         caption = f"{state.players[first.player or 0]} lays {len(run)} cards in a row."
-        yield from _cut(state, max(first.t, last.t - (LONGEST_RUN - BEFORE - AFTER) * state.speed), last.t, caption)
+        yield from _cut(
+            state, max(first.t, last.t - (LONGEST_RUN - CLIP_BEFORE - CLIP_AFTER) * state.speed), last.t, caption
+        )
 
 
 def _closest_race(steps: Sequence[tuple[State, Event, State]]) -> Iterator[Cut]:
@@ -75,4 +76,6 @@ def _closest_race(steps: Sequence[tuple[State, Event, State]]) -> Iterator[Cut]:
 
 def _cut(state: State, first: float, last: float, caption: str = "") -> Iterator[Cut]:
     if state.layout and (table := TableView.logged(state.layout).table_outline()):
-        yield Cut(Shot("", first, table=table), first - BEFORE * state.speed, last + AFTER * state.speed, caption)
+        yield Cut(
+            Shot("", first, table=table), first - CLIP_BEFORE * state.speed, last + CLIP_AFTER * state.speed, caption
+        )
