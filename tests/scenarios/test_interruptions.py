@@ -147,9 +147,10 @@ def test_a_round_that_the_players_reopen_is_followed_again():
     assert after_the_spits(game.until()) == ["play 0 8H"]
 
 
-def rulings(lines):
-    """Without the layout, which the driver logs, and the numbers that its lines shift."""
-    lines = (line | {"cards": len(line["cards"])} if line["type"] == "ruling" else line for line in lines)
+def rulings(before, lines):
+    """Without the layout, which the driver logs, and the numbers that its lines shift. Cards that go back are named."""
+    laid = {line["id"]: (line["t"], line.get("card")) for line in [*before, *lines]}
+    lines = (line | {"cards": [laid[n] for n in line["cards"]]} if line["type"] == "ruling" else line for line in lines)
     unnumbered = ({name: value for name, value in line.items() if name not in ("id", "target")} for line in lines)
     return [line for line in unnumbered if line["type"] != "layout"]
 
@@ -180,8 +181,8 @@ def test_a_judge_made_from_the_log_alone_rules_exactly_as_one_that_never_stopped
             judge.see(update, framing)
             if not judge.state.in_round:
                 break
-        again = rulings(all_as_plain(judge.collect()))
-        assert again == rulings(lines[written:])[: len(again)]
+        again = rulings(lines[:written], all_as_plain(judge.collect()))
+        assert again == rulings(lines[:written], lines[written:])[: len(again)]
         assert of_type(again, "round_end", "too_close")
 
 
