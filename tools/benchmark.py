@@ -1,6 +1,6 @@
-"""The speed and memory of review, in one run: `python -m tools.benchmark [VIDEO] [--repeats 10]`. Linux only.
+"""The speed and memory of review, side by side with what it is measured against: `python -m tools.benchmark [VIDEO]`.
 
-The line for stock YOLO26n needs the `train` extra.
+Linux only. The line for a stock YOLO needs the `train` extra.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import av
 import cv2
@@ -23,20 +24,28 @@ from referee.media.video import Video
 from referee.vision.recogniser import Recogniser
 from referee.vision.runtime import Network
 
-_STOCK = "import models.training, ultralytics; ultralytics.YOLO('yolo26n.yaml').export(format='onnx', simplify=False)"
+CHECKOUT = Path(__file__).parents[1]
+STOCK_SIZE = (640, 384)  # as Ultralytics pads a wide video
+_EXPORT_STOCK = f"""import models.training, ultralytics
+ultralytics.YOLO('yolo26n.yaml').export(format='onnx', simplify=False, imgsz={STOCK_SIZE[::-1]})"""
 # A child inherits its parent's peak in getrusage, so each process reports its own from /proc.
 _REVIEW = """import atexit, pathlib, re, referee.cli
 atexit.register(lambda: print(re.search(r'VmHWM:\\s*(\\d+)', pathlib.Path('/proc/self/status').read_text())[1]))
 referee.cli.main()"""
 
 
-def _seconds(work: Callable[[], object], times: int) -> float:
-    def once() -> float:
-        began = time.perf_counter()
-        work()
-        return time.perf_counter() - began
+class Cost(NamedTuple):
+    seconds: float
+    processor_seconds: float  # on all cores together
 
-    return median(once() for _ in range(times))
+
+def _cost_of(work: Callable[[], object], times: int = 1) -> Cost:
+    def once() -> Cost:
+        began, used = time.perf_counter(), sum(os.times()[:4])  # with that of child processes
+        work()
+        return Cost(time.perf_counter() - began, sum(os.times()[:4]) - used)
+
+    return Cost(*map(median, zip(*(once() for _ in range(times)), strict=True)))
 
 
 def _decode(video: Path) -> int:
@@ -45,12 +54,24 @@ def _decode(video: Path) -> int:
         return sum(frame.to_ndarray(format="bgr24").size > 0 for frame in container.decode(video=0))
 
 
-def _review(video: Path, scratch: Path) -> tuple[float, float]:
-    """Seconds and peak megabytes of the whole command."""
-    began = time.perf_counter()
-    command = [sys.executable, "-c", _REVIEW, "review", str(video), "--log-only", "--out", str(scratch)]
-    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    return time.perf_counter() - began, int(printed.split()[-1]) / 1024
+def _python(code: str, *arguments: str, checkout: Path, scratch: Path) -> str:
+    command, environment = [sys.executable, "-c", code, *arguments], os.environ | {"PYTHONPATH": str(checkout)}
+    return subprocess.run(command, cwd=scratch, env=environment, capture_output=True, text=True, check=True).stdout
+
+
+def _review(video: Path, checkout: Path = CHECKOUT) -> tuple[Cost, str]:
+    """The cost of the whole command, and its peak memory."""
+    with tempfile.TemporaryDirectory() as folder:
+        arguments, printed = ("review", str(video.resolve()), "--log-only", "--out", "log"), []
+        cost = _cost_of(lambda: printed.append(_python(_REVIEW, *arguments, checkout=checkout, scratch=Path(folder))))
+    return cost, f"{int(printed[0].split()[-1]) / 1024:.0f} MB"
+
+
+def _stock_yolo(video: Path, scratch: Path) -> Cost:
+    """Only the network, on every frame. It is untrained, which makes it no quicker."""
+    _python(_EXPORT_STOCK, checkout=CHECKOUT, scratch=scratch)
+    stock = Network(scratch / "yolo26n.onnx", threads=len(os.sched_getaffinity(0)))
+    return _cost_of(lambda: [stock([cv2.resize(f.picture, STOCK_SIZE)]).size for f in Video(video).frames()])
 
 
 def repeated(video: Path, times: int, path: Path) -> Path:
@@ -61,11 +82,9 @@ def repeated(video: Path, times: int, path: Path) -> Path:
             with av.open(video) as again:
                 for packet in again.demux(video=0):
                     if packet.dts is not None and packet.pts is not None:
-                        packet.pts, packet.dts, packet.stream = (
-                            packet.pts + turn * length,
-                            packet.dts + turn * length,
-                            stream,
-                        )
+                        packet.pts += turn * length
+                        packet.dts += turn * length
+                        packet.stream = stream
                         copy.mux(packet)
     return path
 
@@ -74,28 +93,32 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("video", type=Path, nargs="?", default=DEMO)
     parser.add_argument("--repeats", type=int, default=0, help="also review the video joined to itself so many times")
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="also review it with another version")
+    parser.add_argument("--no-stock", action="store_true", help="leave out the stock YOLO, which takes longest")
     args = parser.parse_args()
+    frames, decoding = _decode(args.video), _cost_of(lambda: _decode(args.video), times=3)
+
+    def show(what: str, cost: Cost, memory: str = "", times: int = 1) -> None:
+        clock, processor = (1000 * seconds / frames / times for seconds in cost)
+        print(f"{what:24}{clock:8.2f}{cost.seconds / times / decoding.seconds:12.1f}{processor:14.2f}{memory:>9}")
+
+    print(f"{f'each of {frames} frames':24}{'ms':>8}{'x decoding':>12}{'processor ms':>14}{'peak':>9}")
+    show("decoding alone", decoding)
+    show("review", *_review(args.video))
+    if args.against:
+        show("the other version", *_review(args.video, args.against.resolve()))
     with tempfile.TemporaryDirectory() as folder:
-        scratch, frames = Path(folder), _decode(args.video)
-        decoding = _seconds(lambda: _decode(args.video), 3)
-        print(f"decoding alone      {decoding / frames * 1000:6.2f} ms a frame, {frames} frames")
-        took, peak = _review(args.video, scratch)
-        print(f"review              {took / frames * 1e3:6.2f} ms a frame, {took / decoding:.2f} x that, {peak:.0f} MB")
         if args.repeats:
-            took, peak = _review(repeated(args.video, args.repeats, scratch / "long.mp4"), scratch)
-            print(f"{args.repeats:2} times as long    {took / (frames * args.repeats) * 1e3:6.2f} ms, {peak:.0f} MB")
-        photo = cv2.resize(next(islice(Video(args.video).frames(), frames // 5, None)).picture, (1280, 960))
-        if importlib.util.find_spec("ultralytics"):
-            root = {"PYTHONPATH": str(Path(__file__).parents[1])}
-            subprocess.run(
-                [sys.executable, "-c", _STOCK], cwd=scratch, env=os.environ | root, capture_output=True, check=True
-            )
-            stock, square = Network(scratch / "yolo26n.onnx", threads=2), cv2.resize(photo, (640, 640))
-            print(f"stock YOLO26n, 640  {_seconds(lambda: stock([square]), 40) * 1000:6.2f} ms a frame")
-        recogniser = Recogniser(threads=2)
-        print(f"a 1280 x 960 photo  {_seconds(lambda: recogniser.cards_in(photo), 9) * 1000:6.0f} ms")
-        helping = [sys.executable, "-m", "referee", "--help"]
-        print(f"referee --help      {_seconds(lambda: subprocess.run(helping, capture_output=True), 9) * 1000:6.0f} ms")
+            long = repeated(args.video, args.repeats, Path(folder, "long.mp4"))
+            show(f"{args.repeats} times as long", *_review(long), times=args.repeats)
+        if not args.no_stock and importlib.util.find_spec("ultralytics"):
+            show("stock YOLO26n", _stock_yolo(args.video, Path(folder)))
+
+    photo = cv2.resize(next(islice(Video(args.video).frames(), frames // 5, None)).picture, (1280, 960))
+    recogniser, helping = Recogniser(threads=2), [sys.executable, "-m", "referee", "--help"]
+    reading = _cost_of(lambda: recogniser.cards_in(photo), times=9)
+    starting = _cost_of(lambda: subprocess.run(helping, capture_output=True), times=9)
+    print(f"A 1280 x 960 photo takes {reading.seconds:.2f} s, and `referee --help` {starting.seconds:.2f} s.")
 
 
 if __name__ == "__main__":

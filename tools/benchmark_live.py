@@ -1,11 +1,9 @@
 """The speed and memory of live play: `python -m tools.benchmark_live [VIDEO] [--minutes 60]`. Linux, with Chromium."""
 
 import argparse
-import math
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -29,7 +27,6 @@ from referee.media.playback import Playback
 from referee.media.video import Video
 from referee.speech.phrases import Say
 from referee.storage.archive import Archive
-from referee.storage.logfile import read_log
 from referee.storage.settings import Settings
 from referee.vision.networks import Networks
 from referee.web.app import Site
@@ -38,8 +35,6 @@ from referee.web.server import serving
 from simulation.stream import Stream, served
 from tools import benchmark_phone
 from tools.benchmark import repeated
-
-POLL, LAST_CALLS = 0.5, 4.0  # seconds: between looks at the stream, and after its end
 
 
 def _session(
@@ -63,33 +58,6 @@ def _dropped(video: Path) -> str:
         while not stream.waiting:
             session.step()
         return f"{camera.dropped} of {round(stream.t * 30)} frames dropped"
-
-
-def _on_one_core(video: Path, scratch: Path) -> str:
-    """The real command, at the video's own size and pace. The camera's stream is served from the other cores."""
-    with served(Stream(Video(video).frames(), until=0)) as stream:
-        command = [
-            sys.executable,
-            "-m",
-            "referee",
-            "play",
-            "--camera",
-            stream.address,
-            "--no-page",
-            "--out",
-            str(scratch),
-        ]
-        core = str(max(os.sched_getaffinity(0)))
-        with subprocess.Popen(["taskset", "--cpu-list", core, *command], stdout=subprocess.PIPE) as process:
-            assert process.stdout
-            process.stdout.readline()  # it is watching
-            stream.until = math.inf
-            while not stream.waiting:
-                time.sleep(POLL)
-            time.sleep(LAST_CALLS)
-            process.send_signal(signal.SIGINT)
-            process.communicate()
-    return benchmark_phone.against_review(read_log(scratch).events, video)
 
 
 def _launch(page: Page) -> float:
@@ -157,14 +125,11 @@ def main() -> None:
     parser.add_argument("video", type=Path, nargs="?", default=DEMO)
     parser.add_argument("--minutes", type=int, help="instead, follow the memory over so much play: 6 or more")
     parser.add_argument("--phone", action="store_true", help="measure only the phone")
-    parser.add_argument("--one-core", action="store_true", help="measure only the landings that one core follows")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as os.environ["SPIT_REFEREE_HOME"]:
         scratch = Path(os.environ["SPIT_REFEREE_HOME"])
         if args.minutes:
             lines = _memory(args.video, max(args.minutes, 6), scratch)
-        elif args.one_core:
-            lines = iter([f"landings on one core {_on_one_core(args.video, scratch / 'match')}"])
         else:
             lines = chain([] if args.phone else _webcam(args.video), benchmark_phone.figures(args.video, scratch))
         for line in lines:
