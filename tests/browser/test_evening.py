@@ -364,6 +364,8 @@ def test_a_rehearsal_is_begun_in_set_up_and_can_be_left(open_page, networks, tmp
         until(lambda: session.link.snapshot.settings.own_count)
         page.click("#try-table")
         expect(page.locator("#rehearsal-title")).to_contain_text("do only what I ask")
+        # It speaks only as frames come, and these would all be gone before the page had been away from Set up for long.
+        until(lambda: session.announcer.has_names and not session.presence.busy)
         camera.run_to()
         expect(page.locator("#call")).to_contain_text("Let's try me on your table")
         fits(page, "rehearsal")
