@@ -4,7 +4,7 @@ import ctypes
 import os
 import sys
 
-_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's numbers
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # glibc's numbers
 
 
 def tune() -> None:
@@ -16,3 +16,4 @@ def tune() -> None:
         # Otherwise each picture's memory goes back to the system, and is faulted in again for the next.
         mallopt(_MMAP_THRESHOLD, 32 << 20)
         mallopt(_TRIM_THRESHOLD, 64 << 20)
+        mallopt(_ARENA_MAX, 1)  # or each thread would keep that much for itself

@@ -39,6 +39,8 @@ def _row_through(pair: tuple[int, int], outlines: Array, face_up: Array) -> Cent
     areas = [max(cv2.contourArea(outlines[pile].astype(np.float32)), 1) for pile in pair]
     if face_up[first] != face_up[second] or abs(np.log(areas[0] / areas[1])) > SAME_SIZE:
         return None
+    if _are_far_apart(outlines[[first, second]]):
+        return None
     flat = flattening(outlines[[first, second]])
     if flat is None:
         return None
@@ -61,6 +63,12 @@ def _row_through(pair: tuple[int, int], outlines: Array, face_up: Array) -> Cent
     whole = flattening(outlines[[first, second, *np.flatnonzero(in_line), *(other_faces if by_a_tableau else ())]])
     layout = around_centre(flat if whole is None else whole, outlines[[first, second]].mean(1))
     return CentreRow(layout, pair, flanked, by_a_tableau)
+
+
+def _are_far_apart(pair: Array) -> bool:
+    """Too far on any plane, which saves fitting one. From any side, a card's diagonal is well over its width."""
+    diagonal = np.linalg.norm(pair[:, :2] - pair[:, 2:], axis=-1).max()
+    return bool(np.linalg.norm(pair[0].mean(0) - pair[1].mean(0)) > APART[1] * diagonal)
 
 
 def _is_a_tableau(offsets: Array) -> bool:

@@ -105,6 +105,7 @@ class TableSearch:
         self._networks = networks
         self._next_look = self._looked_afresh = 0.0
         self._flat: Array | None = None  # the plane at the last look
+        self._last_table: Array | None = None  # the plane of the last table that was found
         self._piles = PileMemory()
         self._census: Census | None = None
         self._steady_since = 0.0  # when that last changed
@@ -123,6 +124,7 @@ class TableSearch:
         if layout is None:
             return None
         self._piles, self._census, self._saw_dealing = PileMemory(), None, False
+        self._last_table = self._flat
         return right_way_round(self._networks, frame.picture, self.cards, layout)
 
     def _find_cards(self, frame: Frame) -> None:
@@ -131,7 +133,7 @@ class TableSearch:
         self.cards, flat = spread_in(self._networks, frame.picture, self._flat)
         self._piles.add(frame.t, self.cards)
         faces = outlines_of(self.cards)[1].sum()
-        self._flat = None if faces < FEW_FACES else flat
+        self._flat = self._last_table if faces < FEW_FACES else flat
         self._next_look = frame.t + EVERY * (1 if faces else 2)
 
     def _tableaus(self, frame: Frame, fresh_deal: bool, left_over: frozenset[str] | None) -> Layout | None:

@@ -40,6 +40,6 @@ class View:
         while len(self._halvings) <= times and min(self._halvings[-1][0].shape[:2]) > 1:
             picture, to_table = self._halvings[-1]
             h, w = picture.shape[0] // 2, picture.shape[1] // 2
-            half = cv2.resize(picture[: 2 * h, : 2 * w], (w, h), interpolation=cv2.INTER_AREA)
+            half = cv2.resize(picture[: 2 * h, : 2 * w], (w, h), interpolation=cv2.INTER_LINEAR_EXACT)  # the quickest
             self._halvings.append((half, to_table @ np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])))
         return self._halvings[: times + 1][-1]
