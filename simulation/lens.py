@@ -39,7 +39,7 @@ def photographed(rng: Generator, picture: Picture, card_width: float) -> Picture
     light = 1 + clouds(rng, size, 3, 3) * rng.uniform(0, 0.14)
     if rng.random() < 0.22:
         shadow = (clouds(rng, size, 4, 4) > 0.3).astype(np.float32)
-        light *= 1 - cv2.blur(shadow, (int(rng.integers(2, 40)),) * 2) * rng.uniform(0.15, 0.6)
+        light *= 1 - cv2.blur(shadow, (int(rng.integers(2, 40)),) * 2) * rng.uniform(0.15, 0.78)
     gain = rng.uniform(0.7, 1.15) if rng.random() < 0.72 else rng.uniform(0.25, 0.7)
     warmth = rng.normal(0.04, 0.11)
     cast = gain * np.exp(np.array([-warmth, 0, warmth * 0.6]) + rng.normal(0, 0.025, 3))

@@ -31,7 +31,8 @@ PIPS: dict[int, list[tuple[float, float]]] = {
 
 
 FOUR_INDICES = {"standard": 0.35, "continental": 0.8, "jumbo": 0.1, "no pips": 0.0}  # the share of each style's decks
-LETTER_WIDTHS = {"10": 1.25, "J": 0.8, "1": 0.6}
+LETTER_WIDTHS = {"J": 0.8, "1": 0.6}
+TEN_WIDTHS = (1.05, 1.25, 1.9)  # in letters: the least, the usual and the most
 GERMAN_RANKS = (*RANKS[:10], "B", "D", "K")
 FRENCH_RANKS = ("1", *RANKS[1:10], "V", "D", "R")
 
@@ -74,7 +75,7 @@ def _drawn_pip(rng: Generator, suit: str) -> Array:
     pip = np.zeros((140, 140), np.uint8)
     turn = np.linspace(0, 2 * np.pi, 120)
     if suit == "D":
-        power = rng.uniform(2, 2.7)
+        power = rng.uniform(2, 3.1)
         outline = np.stack([np.sign(v) * abs(v) ** power for v in (np.cos(turn), np.sin(turn))], 1) * 60 + 70
     elif suit == "C":
         radius = int(rng.integers(24, 33))
@@ -106,7 +107,7 @@ class _Press:
 
     def __init__(self, rng: Generator, fonts: Sequence[Path], art: Sequence[Deck], custom: Custom) -> None:
         self.rng, u = rng, rng.uniform
-        self.style = rng.choice(["standard", "jumbo", "no pips"], p=[0.52, 0.22, 0.26])
+        self.style = rng.choice(["standard", "jumbo", "no pips"], p=[0.5, 0.28, 0.22])
         self.art = pick(rng, art) if art else None
         if custom.figures:
             self.style, self.art = "continental", pick(rng, custom.figures)
@@ -126,8 +127,8 @@ class _Press:
             self.inks |= {"C": np.array([50, u(110, 160), 20]), "D": np.array([u(160, 220), 80, 20])}
         tall = {"jumbo": u(42, 60), "no pips": u(58, 92)}.get(self.style, u(24, 38))
         self.letter = (tall * u(0.52, 0.8), tall)
-        self.mark = tall * u(0.6, 0.85)
-        self.x, self.top, self.gap = u(6, 12) + self.letter[0] * 0.55, u(9, 20), u(2, 7)
+        self.mark = tall * u(0.55, 0.85)
+        self.x, self.top, self.gap = u(3, 12) + self.letter[0] * 0.55, u(5, 20), u(2, 11)
         self.four = rng.random() < FOUR_INDICES[self.style]
         self.beside = self.style == "no pips" and (
             tall > 76 or rng.random() < 0.5
@@ -139,6 +140,7 @@ class _Press:
         self.frame = np.array([u(0, 200), u(0, 120), u(0, 60)]) if rng.random() < 0.7 else None
         self.tint = np.array([u(170, 240), u(235, 255), 255]) if small and rng.random() < 0.3 else None
         self.ranks, self.ink_spread = custom.ranks, int(rng.choice([1, 1, 4, 7]))  # small pips fill in
+        self.widths = LETTER_WIDTHS | {"10": rng.triangular(*TEN_WIDTHS)}
 
     def face(self, card: Card) -> Picture:
         face = np.full((HEIGHT, WIDTH, 3), 255, np.uint8)
@@ -164,10 +166,11 @@ class _Press:
 
     def _indices(self, face: Picture, card: Card) -> None:
         (wide, tall), colour = self.letter, self.inks[card.suit]
-        wide *= LETTER_WIDTHS.get(self.ranks[card.rank - 1], 1)
+        wide *= self.widths.get(self.ranks[card.rank - 1], 1)
         pip = cv2.dilate(self.pips[card.suit], np.ones((self.ink_spread,) * 2, np.uint8))
         for x in (self.x, WIDTH - self.x)[: 1 + self.four]:
-            stamp(face, self.letters[card.rank - 1], colour, (x, self.top + tall / 2), (wide, tall))
+            inside = float(np.clip(x, wide / 2 + 2, WIDTH - wide / 2 - 2))
+            stamp(face, self.letters[card.rank - 1], colour, (inside, self.top + tall / 2), (wide, tall))
             at, size = (x, self.top + tall + self.gap + self.mark / 2), self.mark
             if self.beside:
                 at, size = (WIDTH - x - 12, self.top + tall / 2), min(tall * 0.95, 72)

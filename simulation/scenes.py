@@ -17,6 +17,7 @@ from simulation.surfaces import clutter, surface
 
 BACK, JOKER = 52, 53
 STEEPEST_TILTS, TILT_SHARES = (0, 0.75, 1.05), (0.4, 0.4, 0.2)  # radians: overhead, held over the table, from a seat
+CASCADES = 0.2  # the share of fanned scenes
 UNIT = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
 Pose = tuple[float, float, float]  # x and y in card widths, and the turn
 
@@ -76,8 +77,9 @@ def scene(
     laid: list[tuple[int, Array]] = []
     numbers = iter(np.tile(rng.permutation(52), 4))
     middles = _apart(rng, reach) if rng.random() > 0.04 else []
+    lay_out = (_cascade if rng.random() < CASCADES else _spread) if fanned else _group
     for middle in middles:
-        poses = list(_spread(rng, *middle) if fanned else _group(rng, *middle))
+        poses = list(lay_out(rng, *middle))
         face_down = rng.choice([0, int(rng.integers(len(poses))), len(poses)], p=[0.6, 0.27, 0.13])
         for depth, (x, y, turn) in enumerate(poses):
             number = BACK if depth < face_down and not fanned else int(next(numbers))
@@ -144,12 +146,21 @@ def _group(rng: Generator, x: float, y: float) -> Iterator[Pose]:
 def _spread(rng: Generator, x: float, y: float) -> Iterator[Pose]:
     """A hand of cards opened unevenly, in an arc or a line, with its indices passing through a point."""
     turn, bend = rng.uniform(0, 2 * np.pi), rng.uniform(0, 0.8) * (rng.random() < 0.75)
-    gaps = rng.uniform(0.14, 0.3) * np.exp(rng.normal(0, 0.22, rng.integers(5, 13)))
+    gaps = rng.uniform(0.12, 0.28) * np.exp(rng.normal(0, 0.22, rng.integers(5, 13)))
     leans = turn + bend * (gaps.cumsum() - gaps.sum() / 2)
     corners = (gaps * np.exp(1j * (leans + rng.normal(0, 0.2) + rng.normal(0, 0.15, len(gaps))))).cumsum()
     for corner, lean in zip(corners - corners.mean(), leans + rng.normal(0, 0.025, len(gaps)), strict=True):
         middle = complex(x, y) + corner + (0.4 + 0.5j) * np.exp(1j * lean)
         yield middle.real, middle.imag, lean
+
+
+def _cascade(rng: Generator, x: float, y: float) -> Iterator[Pose]:
+    """A long run down the table, as in patience, that shows from half an index to half of each card."""
+    turn = rng.uniform(0, 2 * np.pi)
+    steps = rng.uniform(0.2, 0.65) * np.exp(rng.normal(0, 0.2, rng.integers(3, 10)))
+    for down in steps.cumsum() - steps.sum() / 2:
+        middle = complex(x, y) + complex(rng.normal(0, 0.03), down) * np.exp(1j * turn)
+        yield middle.real, middle.imag, turn + rng.normal(0, 0.03)
 
 
 def _index_boxes(deck: Deck, height: float) -> Iterator[Array]:

@@ -65,10 +65,13 @@ def surface(rng: Generator, size: tuple[int, int], photos: Sequence[Picture] = (
 
 
 def clutter(rng: Generator, photos: Sequence[Picture] = ()) -> Picture:
-    """A book, note, coaster, mug or cable, as a sprite."""
+    """A book, note, remote control, coaster, mug or cable, as a sprite."""
     thing = surface(rng, (160, 160), photos)
-    if rng.random() < 0.45:
+    marking = rng.random()
+    if marking < 0.4:
         _newsprint(rng, thing)
+    elif marking < 0.65:
+        _keypad(rng, thing)
     alpha = np.zeros((160, 160), np.uint8)
     shape = rng.random()
     if shape < 0.55:
@@ -90,6 +93,23 @@ def _flowers(rng: Generator, cloth: Picture) -> None:
         for turn in rng.uniform(0, 2 * np.pi, 5):
             x, y = middle + radius * np.array([np.cos(turn), np.sin(turn)])
             cv2.ellipse(cloth, ((x, y), (2 * radius, radius), np.degrees(turn)), colour, -1, cv2.LINE_AA)
+
+
+def _keypad(rng: Generator, thing: Picture) -> None:
+    """Rows of keys, which lie much as pips do."""
+    case = rng.uniform(10, 60) if rng.random() < 0.7 else rng.uniform(170, 245)
+    thing[:] = case
+    keys = (np.abs(rng.uniform(150, 255) - case) + rng.normal(0, 12, 3)).tolist()
+    columns, rows, labelled = int(rng.integers(2, 6)), int(rng.integers(3, 9)), rng.random() < 0.5
+    size = len(thing) / np.array([columns + 0.5, rows + 0.5])
+    half = size * rng.uniform(0.12, 0.36, 2)
+    for place in np.ndindex(columns, rows):
+        middle = (np.array(place) + 0.75) * size
+        if labelled:
+            at = (middle + np.array([-5, 5])).astype(int).tolist()
+            cv2.putText(thing, str(rng.integers(10)), at, cv2.FONT_HERSHEY_SIMPLEX, 0.5, keys, 2)
+        else:
+            cv2.ellipse(thing, (middle.tolist(), (2 * half).tolist(), 0), keys, -1, cv2.LINE_AA)
 
 
 def _newsprint(rng: Generator, paper: Picture) -> None:

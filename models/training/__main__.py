@@ -32,8 +32,8 @@ NETWORKS: dict[str, tuple[type[Finder | Reader | ArmFinder | CardFitter], float]
     "card-fitter": (CardFitter, 22),
     "card-reader": (CardReader, 95),
     "arm-finder": (ArmFinder, 49),
-    "index-finder": (IndexFinder, 32),
-    "index-reader": (IndexReader, 43),
+    "index-finder": (IndexFinder, 46),
+    "index-reader": (IndexReader, 77),
 }
 SCENES_TO_A_CUTOUT = 7  # the arm finder needs fewer, because it lays each over many tables
 

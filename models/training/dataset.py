@@ -7,7 +7,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from models.training.decoys import with_decoys
 from referee.base.arrays import Array
+from referee.vision.networks import Networks
 from simulation.scenes import Props, Scene, Truth, scene
 
 SIDE = 384
@@ -37,7 +39,8 @@ def _render_shard(folder: Path, scenes: int, first: int) -> None:
     rng = np.random.default_rng(first)
     fanned = rng.random(min(SHARD, scenes - first)) < FANNED
     widths = np.exp(rng.uniform(np.log(np.where(fanned, 90, NARROWEST)), np.log(WIDEST)))
-    made = [scene(rng, _props[0], SIDE, *manner) for manner in zip(widths, fanned, strict=True)]
+    networks, manners = Networks(), zip(widths, fanned, strict=True)
+    made = [with_decoys(networks, scene(rng, _props[0], SIDE, *manner)) for manner in manners]
     write_shard(folder, first, made, widths)
 
 

@@ -119,7 +119,7 @@ class IndexFinder(Finder):
         warp = cv2.getRotationMatrix2D(at.tolist(), rng.uniform(0, 360), scale)
         warp[:, 2] = warp[:, 2] + self.side / 2 - at
         picture = cv2.warpAffine(scenes.pictures[chosen["scene"]], warp, (self.side,) * 2, borderValue=(114,) * 3)
-        corners = truths["corners"][truths["seen"] > 0.7] @ warp[:, :2].T + warp[:, 2] + 0.5
+        corners = truths["corners"][truths["seen"] > 0.6] @ warp[:, :2].T + warp[:, 2] + 0.5
         corners = corners[(abs(corners.mean(1) - self.side / 2) < self.side / 2 - 2).all(1)]
         middle, across, down = shapes.axes(corners)
         return picture, corners, np.zeros(len(corners)), np.stack([middle, middle + across, middle + down], 1)

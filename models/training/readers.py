@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from models.training.dataset import SIDE, Scenes, photos_beside, wants_a_photo
+from models.training.decoys import NOTHING
 from models.training.layers import Standardised, convolutions
 from models.training.loop import DEVICE, as_batch, quickly, recoloured
 from referee.base.arrays import Array, Picture
@@ -17,7 +18,6 @@ from referee.table import shapes
 from referee.vision.formats import CARD_CROP, INDEX_CROP, Crop, Kind
 from simulation.scenes import BACK, JOKER
 
-NOTHING = 54
 MOST_COVERED = 0.1  # of a card that is to be named
 IGNORED = -100
 
@@ -45,6 +45,8 @@ class Reader:
     crop: Crop
     layers: list[tuple[int, int]]
     slip: tuple[float, float, float]  # how far a finder errs: in place, in size and in turn
+    refused: float  # the share of the samples
+    unreadable_share: float  # of those; the rest are cut astray at random
 
     def __init__(self, folder: Path) -> None:
         self.scenes = Scenes(folder, self.what)
@@ -58,8 +60,8 @@ class Reader:
         raise NotImplementedError
 
     def sample(self, rng: Generator) -> tuple[Picture, int]:
-        refuse = rng.random() < 0.14
-        pool = self.unreadable if refuse and rng.random() < 0.4 else self.readable
+        refuse = rng.random() < self.refused
+        pool = self.unreadable if refuse and rng.random() < self.unreadable_share else self.readable
         scenes = self.scenes
         if self.photos and not refuse and wants_a_photo(rng, self.photos):
             scenes, pool = self.photos, self.photos.truths[self.photos.truths["under_cards"] < MOST_COVERED]
@@ -114,6 +116,7 @@ class Reader:
 
 class CardReader(Reader):
     what, crop, slip = "cards", CARD_CROP, (0.035, 0.04, 0.045)
+    refused, unreadable_share = 0.14, 0.4
     layers = [(16, 2), (24, 1), (48, 2), (48, 1), (80, 2), (80, 1), (128, 2)]
 
     def sort(self, truths: Array) -> tuple[Array, Array]:
@@ -125,8 +128,10 @@ class CardReader(Reader):
 
 class IndexReader(Reader):
     what, crop, slip = "indices", INDEX_CROP, (0.07, 0.09, 0.09)
+    refused, unreadable_share = 0.2, 0.65
     layers = [(16, 1), (32, 2), (32, 1), (64, 2), (64, 1), (96, 2)]
 
     def sort(self, truths: Array) -> tuple[Array, Array]:
         tall = 2 * np.linalg.norm(shapes.axes(truths["corners"])[2], axis=1)
-        return truths[(truths["seen"] > 0.75) & (tall > 15)], truths[truths["seen"] < 0.45]
+        # Half-hidden ones are named too, so that it learns to doubt a suit that it cannot see.
+        return truths[(truths["seen"] > 0.5) & (tall > 15)], truths[truths["seen"] < 0.4]
