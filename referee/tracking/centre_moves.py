@@ -91,17 +91,26 @@ class CentreMoves:
             if table.now - card.t < spits.ALONE_AFTER and len(pile.unreported) == 1:
                 return None
             card.player = player
-            answered = any(isinstance(each, Arrival) and each.source is None for each in pile.unreported[1:])
-            watched = not table.spots.seconds_lost(card.t - spits.TOGETHER, table.now)
-            may_be_a_play = move.on is not None and self._verdict(pile, card) != Verdict.FOUL
-            if watched and not (answered or may_be_a_play) and not self._may_have_spat_to_a_tableau(1 - player, card.t):
-                confidence = self._confidence.of_a_lone_spit(pile, card)
-                move = (
-                    self._called(card, replace(move, alone=True, confidence=confidence)) if confidence > EVEN else move
-                )
+            move = self._with_no_partner(pile, card, move, player)
         card.player = player
-        table.stocks[player] = max(table.stocks[player] - 1, 0)
+        if card.spat or table.rules.play_from_stock:
+            table.stocks[player] = max(table.stocks[player] - 1, 0)
         return move
+
+    def _with_no_partner(self, pile: CentrePile, card: Arrival, move: Landed, player: int) -> Landed:
+        """A card looked like a spit, but the other player has a stock and laid nothing from it."""
+        table, call = self._table, self._verdict(pile, card)
+        if any(isinstance(each, Arrival) and each.source is None for each in pile.unreported[1:]):
+            return move  # the answer may have gone on the same pile
+        if move.on is not None and call == Verdict.PLAY and card.source is None:
+            card.spat = False  # a play from a tableau card that was never read is far commoner than a lone spit
+            return replace(move, verdict=Verdict.PLAY)
+        watched = not table.spots.seconds_lost(card.t - spits.TOGETHER, table.now)
+        may_be_a_play = move.on is not None and call != Verdict.FOUL
+        if not watched or may_be_a_play or self._may_have_spat_to_a_tableau(1 - player, card.t):
+            return move
+        confidence = self._confidence.of_a_lone_spit(pile, card)
+        return self._called(card, replace(move, alone=True, confidence=confidence)) if confidence > EVEN else move
 
     def _may_have_spat_to_a_tableau(self, player: int, t: float) -> bool:
         places = self._table.spots.places[player]
