@@ -9,7 +9,7 @@ from referee.rules.house import PRESETS, Rules
 from referee.vision.networks import Networks
 from referee.vision.search import centre_row_in, table_in
 
-LOOK_EVERY, LOOKS_FOR = 0.5, 90.0  # seconds
+LOOK_EVERY, LOOKS_FOR = 1.0, 90.0  # seconds
 LOOKS_AHEAD = 2  # that show one game more often than the other, for that to be settled
 
 

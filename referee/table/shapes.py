@@ -1,14 +1,11 @@
 """A card's outline as a parallelogram: four corners, clockwise from one that has an index."""
 
-import math
-
 import cv2
 import numpy as np
 
 from referee.base.arrays import Array, Picture
 
 _SIGNS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
-_ACROSS, _DOWN = _SIGNS[:, :1], _SIGNS[:, 1:]
 _TO_AXES = np.vstack([np.ones(4), _SIGNS.T]).astype(np.float32) / 4
 
 
@@ -19,7 +16,7 @@ def axes(corners: Array) -> tuple[Array, Array, Array]:
 
 
 def outline(middle: Array, across: Array, down: Array) -> Array:
-    return np.asarray(middle[..., None, :] + _ACROSS * across[..., None, :] + _DOWN * down[..., None, :], np.float32)
+    return np.asarray(middle[..., None, :] + _SIGNS @ np.stack([across, down], -2), np.float32)
 
 
 def upright(middle: complex, half_width: float, half_height: float) -> Array:
@@ -27,8 +24,7 @@ def upright(middle: complex, half_width: float, half_height: float) -> Array:
 
 
 def width(corners: Array) -> Array:
-    across = axes(corners)[1]
-    return np.asarray(2 * np.hypot(across[..., 0], across[..., 1]))
+    return np.asarray(2 * np.linalg.norm(axes(corners)[1], axis=-1))
 
 
 def turned(vectors: Array, factor: float) -> Array:
@@ -75,12 +71,12 @@ def least_scale_at(point: complex, homography: Array) -> float:
 
 def straightened(picture: Picture, corners: Array, size: tuple[int, int], margin: float) -> Picture:
     """What lies in an outline, and a margin around it, upright at `size`."""
-    (x, y), (across_x, across_y), (down_x, down_y) = (_TO_AXES @ corners).tolist()
+    middle, across, down = axes(corners)
     # Sampling a big card directly would alias its thin strokes away.
-    fine = min(max(round(2 * margin * math.hypot(down_x, down_y) / size[1] + 0.1), 1), 6)
+    fine = int(np.clip(round(2 * margin * float(np.hypot(*down)) / size[1] + 0.1), 1, 6))
     w, h = size[0] * fine, size[1] * fine
-    to_half_sides = [[2 * margin / w, 0, margin / w - margin], [0, 2 * margin / h, margin / h - margin], [0, 0, 1]]
-    warp = np.dot([[across_x, down_x, x], [across_y, down_y, y]], to_half_sides)
+    step = np.stack([across * 2 * margin / w, down * 2 * margin / h], 1)
+    warp = np.column_stack([step, middle - step @ ((w - 1) / 2, (h - 1) / 2)])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     crop = cv2.warpAffine(picture, warp, (w, h), flags=flags, borderValue=(114, 114, 114))
     return crop if fine == 1 else cv2.resize(crop, size, interpolation=cv2.INTER_AREA)

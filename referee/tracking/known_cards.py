@@ -26,9 +26,13 @@ class TableCard:
         """The first looks at a card are the blurred ones."""
         self.card = self.track.card if self.track else self.card
 
-    def is_read_as(self, name: Card) -> bool:
+    @property
+    def names(self) -> tuple[Card, ...]:
         """The players may have given it another name than the networks do."""
-        return name == self.card or (self.track is not None and name == self.track.card)
+        return (self.card, self.track.card) if self.track else (self.card,)
+
+    def is_read_as(self, name: Card) -> bool:
+        return name in self.names
 
 
 @dataclass(eq=False)

@@ -89,7 +89,8 @@ class Tableaus:
 
     def last_seen(self, card: TableCard) -> float:
         """When a card was last read anywhere."""
-        read = (track.last for track in self._spots.tracks if card.is_read_as(track.card))
+        names = card.names
+        read = [track.last for track in self._spots.tracks if track.card in names]
         return max(max(read, default=-math.inf), card.since if isinstance(card, Lifted) else -math.inf)
 
     def give_up_on_missing_cards(self, in_centre: Sequence[TableCard]) -> Iterator[Lost]:

@@ -111,21 +111,17 @@ def softmax(logits: Array) -> Array:
 
 def _merged(middle: Array, across: Array, down: Array, scores: Array) -> tuple[Array, Array]:
     """Non-maximum suppression: the best box of each group is kept, averaged with those that agree with it."""
-    places, downs = middle @ (1, 1j), down @ (1, 1j)  # as x + yj, which is quicker than arrays of two
-    shares, facings, best, free = [], [], [], np.ones(len(scores), bool)
+    outlines, best, free = [], [], np.ones(len(scores), bool)
     while free.any():
         first = int(free.argmax())
-        size = abs(downs[first])
-        apart, along = abs(places - places[first]), (downs * downs[first].conjugate()).real / max(size, 1e-3) ** 2
+        size = float(np.hypot(*down[first]))
+        apart, along = np.linalg.norm(middle - middle[first], axis=1), down @ down[first] / max(size, 1e-3) ** 2
         group = free & (apart <= SAME_OBJECT * size)
         agree = group & (apart <= AGREEING * size) & (abs(abs(along) - 1) < SAME_HEIGHT)
         agree[first] = True
-        shares.append(scores * agree)
-        facings.append(np.sign(along))
-        best.append(first)
+        weights = scores[agree] / scores[agree].sum()
+        facing = weights * np.sign(along[agree])
+        outlines.append(shapes.outline(weights @ middle[agree], facing @ across[agree], facing @ down[agree]))
+        best.append(scores[first])
         free &= ~group
-    if not best:
-        return np.zeros((0, 4, 2), np.float32), scores
-    weights = np.array(shares) / np.sum(shares, axis=1, keepdims=True)
-    facing = weights * facings
-    return shapes.outline(weights @ middle, facing @ across, facing @ down), scores[best]
+    return np.array(outlines, np.float32).reshape(-1, 4, 2), np.array(best, np.float32)

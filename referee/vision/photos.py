@@ -135,13 +135,20 @@ def all_cards(networks: Networks, picture: Picture) -> list[FoundCard]:
     # The finder's score is for being uncovered, so of two cards that overlap the better one is on top.
     found = [card.found(top=not _overlaps(card, whole[:n], COVERS_WHOLE_CARD)) for n, card in enumerate(whole)]
     for card, complete in zip(covered, both_ends, strict=True):
-        found.append(card.found(top=not _overlaps(card, whole if complete else whole + covered, COVERS_GUESSED_CARD)))
+        # If only one end shows, something hides the rest: the edge of the picture, or else most likely a card.
+        may_be_top = complete or _runs_out_of(picture, card.corners)
+        others = whole if complete else whole + covered
+        found.append(card.found(top=may_be_top and not _overlaps(card, others, COVERS_GUESSED_CARD)))
     return found
 
 
 def corner_indices(networks: Networks, picture: Picture) -> list[FoundCard]:
     """Each with its own small outline."""
     return [index.found(top=True) for index in _indices(networks, picture)]
+
+
+def _runs_out_of(picture: Picture, corners: Array) -> bool:
+    return bool((corners < 0).any() or (corners > picture.shape[1::-1]).any())
 
 
 def _lies_well_inside(index: _Candidate, card: _Candidate) -> bool:

@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from referee.rules.cards import NUMBERS
 from referee.table import shapes
 from referee.table.plane import CARD_HEIGHT
@@ -72,5 +70,9 @@ def _are_two_faces(card: FoundCard, other: FoundCard) -> bool:
 def _apart(card: FoundCard, other: FoundCard) -> float:
     """In card widths on the table, going by how the first card is foreshortened."""
     middle, across, down = shapes.axes(card.corners)
-    sides = np.stack([2 * across, 2 * down / CARD_HEIGHT], 1)
-    return float(np.linalg.norm(np.linalg.lstsq(sides, other.corners.mean(0) - middle, rcond=None)[0]))
+    way, wide, high = (complex(*side) for side in (other.corners.mean(0) - middle, 2 * across, 2 * down / CARD_HEIGHT))
+    return math.hypot(_area(way, high), _area(wide, way)) / max(abs(_area(wide, high)), 1e-6)  # Cramer's rule
+
+
+def _area(side: complex, other: complex) -> float:
+    return (side.conjugate() * other).imag

@@ -16,6 +16,7 @@ from referee.vision.view import View
 
 SWEEP = 2.0  # seconds between looks at the whole table
 RETRY = 0.15  # likewise at a card that was read badly
+TABLEAU_RETRY = 0.3  # likewise outside the centre, where there is less hurry
 SEARCHES = 3  # for a card that has gone missing
 
 # Scores that an uncovered card lies somewhere.
@@ -33,6 +34,7 @@ UNCOVERED_BY = 0.1  # since it was read, for it to be read again
 
 # In card widths.
 SAME_OUTLINE, SAME_CARD, SAME_PILE = 0.3, 0.4, 0.8  # between middles: as found, once fitted, and from look to look
+UNMOVED = 0.1  # likewise from where a card was read to where it is found again
 UNDER_FINGERS = 0.6  # from the fingertips to a card's middle
 CENTRE_DEPTH = 1.2  # from the middle of the table
 FOUND_WIDTHS, WHOLE_CARD_WIDTHS = (0.63, 1.35), (0.87, 1.15)  # of an outline that may be a card, and is all of one
@@ -40,7 +42,7 @@ FOUND_WIDTHS, WHOLE_CARD_WIDTHS = (0.63, 1.35), (0.87, 1.15)  # of an outline th
 _TURNS = np.radians([36, 72, 108, 144])
 _AROUND = np.ones((9, 7), np.uint8)  # the cells from which a card could reach a changed one
 _CONTEXT = 4  # more cells, for the finder to see the whole of such a card
-_REREAD_RADIUS, _SEARCH_RADIUS = 2, 4  # cells
+_REREAD_RADIUS, _CARD_RADIUS, _SEARCH_RADIUS = 2, 3, 4  # cells
 
 
 @dataclass
@@ -62,7 +64,8 @@ class _Read:
 
     def is_stale(self, t: float, hidden: float) -> bool:
         """Whether to read it again although nothing has changed there, now that this share of it is hidden."""
-        unsure = not self.sure and self.card.score > WORTH_REREADING and t - self.t > RETRY
+        retry = RETRY if _is_in_centre(self.card) else TABLEAU_RETRY
+        unsure = not self.sure and self.card.score > WORTH_REREADING and t - self.t > retry
         return (
             hidden < self.hidden - UNCOVERED_BY
             or (hidden < MOST_HIDDEN_TO_REREAD and unsure)
@@ -98,9 +101,16 @@ class TableCards:
         stale = self._stale_cells(sighting, changed, hidden, sought)
 
         found = [card for card in self._find(view, stale) if stale[self._cell(card)]]
+        disturbed = cv2.dilate(changed.view(np.uint8), np.ones((2 * _CARD_RADIUS + 1,) * 2, np.uint8))
         kept, dropped, shown = [], [], []
         for read, share in zip(self._reads, hidden, strict=True):
-            if not stale[self._cell(read.card)] and not _near(read.card, found):
+            cell = self._cell(read.card)
+            # A tableau card that is found again only because it lies beside a change would read just as before.
+            is_due = _is_in_centre(read.card) or disturbed[cell] or read.is_stale(t, share) or self._swept == t
+            is_settled = read.sure and not is_due
+            same = next((card for card in found if is_settled and abs(card.middle - read.card.middle) < UNMOVED), None)
+            found = [card for card in found if card is not same]
+            if (same or not stale[cell]) and not _near(read.card, found):
                 kept.append(read)
                 if share < MOST_HIDDEN:
                     shown.append(read)
@@ -215,9 +225,7 @@ def _at_every_turn(sought: list[_Missing], kept: list[_Read]) -> list[SeenCard]:
     return [
         SeenCard(_card_sized(gone.card.corners, turn), REMEMBERED, None)
         for gone in sought
-        if gone.searches_left < SEARCHES - 1
-        and abs(gone.card.middle.imag) < CENTRE_DEPTH
-        and not _near(gone.card, sure)
+        if gone.searches_left < SEARCHES - 1 and _is_in_centre(gone.card) and not _near(gone.card, sure)
         for turn in _TURNS
     ]
 
@@ -231,6 +239,10 @@ def _card_sized(outline: Array, turn: float = 0) -> Array:
     return shapes.outline(
         middle, np.array([along.imag, -along.real]) / 2, np.array([along.real, along.imag]) * CARD_HEIGHT / 2
     )
+
+
+def _is_in_centre(card: SeenCard) -> bool:
+    return abs(card.middle.imag) < CENTRE_DEPTH
 
 
 def _near(card: SeenCard, others: list[SeenCard]) -> bool:

@@ -41,6 +41,7 @@ def served(app: ASGIApp, listener: socket.socket, certificate: Path | None = Non
         timeout_graceful_shutdown=CLOSING_SECONDS,
         ssl_certfile=certificate,
     )
+    config.load()  # now, while the certificate is still the one that was meant
     server = uvicorn.Server(config)
 
     def run() -> None:

@@ -45,11 +45,6 @@ def test_real_photos(name):
 
 
 def test_simulated_games():
-    holds(FLOORS["games"] | {"fouls_within_1s": 21}, "games", *sorted((SHARED / "games").glob("*.mp4")))
-
-
-@pytest.mark.xfail(strict=True, reason="three fouls are only just sure enough, so they wait until the card has lain")
-def test_simulated_games_have_22_of_their_fouls_called_within_a_second():
     holds(FLOORS["games"], "games", *sorted((SHARED / "games").glob("*.mp4")))
 
 
