@@ -31,8 +31,7 @@ PIPS: dict[int, list[tuple[float, float]]] = {
 
 
 FOUR_INDICES = {"standard": 0.35, "continental": 0.8, "jumbo": 0.1, "no pips": 0.0}  # the share of each style's decks
-LETTER_WIDTHS = {"J": 0.8, "1": 0.6}
-TEN_WIDTHS = (1.05, 1.25, 1.9)  # in letters: the least, the usual and the most
+LETTER_WIDTHS = {"10": 1.25, "J": 0.8, "1": 0.6}
 GERMAN_RANKS = (*RANKS[:10], "B", "D", "K")
 FRENCH_RANKS = ("1", *RANKS[1:10], "V", "D", "R")
 
@@ -45,6 +44,22 @@ class Custom(NamedTuple):
 
 
 ENGLISH = Custom(RANKS)
+
+
+class Leeway(NamedTuple):
+    """How far decks may differ from one another. Lengths are in pixels of a face."""
+
+    styles: tuple[float, float, float] = (0.52, 0.22, 0.26)  # the shares of standard, jumbo and no pips
+    side_margin: tuple[float, float] = (6, 12)
+    top_margin: tuple[float, float] = (9, 20)
+    rank_to_suit: tuple[float, float] = (2, 7)
+    suit_height: tuple[float, float] = (0.6, 0.85)  # as a share of the rank's
+    hollowest_diamond: float = 2.7  # the power of its curve; 2 has straight sides
+    ten_widths: tuple[float, float, float] | None = None  # in letters: the least, the usual and the most
+
+
+USUAL = Leeway()
+WIDE = Leeway((0.5, 0.28, 0.22), (3, 12), (5, 20), (2, 11), (0.55, 0.85), 3.1, (1.05, 1.25, 1.9))  # for training
 
 
 def lettering(text: str, font: Path | None, weight: int = 0) -> Array:
@@ -71,11 +86,11 @@ def _trimmed(mark: Array) -> Array:
     return mark[y : y + h, x : x + w] if w else np.zeros((2, 2), np.float32)
 
 
-def _drawn_pip(rng: Generator, suit: str) -> Array:
+def _drawn_pip(rng: Generator, suit: str, leeway: Leeway) -> Array:
     pip = np.zeros((140, 140), np.uint8)
     turn = np.linspace(0, 2 * np.pi, 120)
     if suit == "D":
-        power = rng.uniform(2, 3.1)
+        power = rng.uniform(2, leeway.hollowest_diamond)
         outline = np.stack([np.sign(v) * abs(v) ** power for v in (np.cos(turn), np.sin(turn))], 1) * 60 + 70
     elif suit == "C":
         radius = int(rng.integers(24, 33))
@@ -105,16 +120,18 @@ def _borrowed_pip(art: Deck, suit: str) -> Array:
 class _Press:
     """One deck's style, fixed when it is made."""
 
-    def __init__(self, rng: Generator, fonts: Sequence[Path], art: Sequence[Deck], custom: Custom) -> None:
+    def __init__(
+        self, rng: Generator, fonts: Sequence[Path], art: Sequence[Deck], custom: Custom, leeway: Leeway
+    ) -> None:
         self.rng, u = rng, rng.uniform
-        self.style = rng.choice(["standard", "jumbo", "no pips"], p=[0.5, 0.28, 0.22])
+        self.style = rng.choice(["standard", "jumbo", "no pips"], p=leeway.styles)
         self.art = pick(rng, art) if art else None
         if custom.figures:
             self.style, self.art = "continental", pick(rng, custom.figures)
         self.aces = pick(rng, art) if art else None
         self.font = pick(rng, fonts) if fonts else None
         lender = pick(rng, art) if art and rng.random() < 0.6 else None
-        self.pips = {s: _borrowed_pip(lender, s) if lender else _drawn_pip(rng, s) for s in SUITS}
+        self.pips = {s: _borrowed_pip(lender, s) if lender else _drawn_pip(rng, s, leeway) for s in SUITS}
         weight = int(rng.choice([0, 0, 1, 2, 3]) + (self.style == "no pips"))
         self.letters = [lettering(rank, self.font, weight) for rank in custom.ranks]
         if rng.random() < 0.5:  # many makers print the one of a ten as a bare bar
@@ -127,8 +144,9 @@ class _Press:
             self.inks |= {"C": np.array([50, u(110, 160), 20]), "D": np.array([u(160, 220), 80, 20])}
         tall = {"jumbo": u(42, 60), "no pips": u(58, 92)}.get(self.style, u(24, 38))
         self.letter = (tall * u(0.52, 0.8), tall)
-        self.mark = tall * u(0.55, 0.85)
-        self.x, self.top, self.gap = u(3, 12) + self.letter[0] * 0.55, u(5, 20), u(2, 11)
+        self.mark = tall * u(*leeway.suit_height)
+        self.x = u(*leeway.side_margin) + self.letter[0] * 0.55
+        self.top, self.gap = u(*leeway.top_margin), u(*leeway.rank_to_suit)
         self.four = rng.random() < FOUR_INDICES[self.style]
         self.beside = self.style == "no pips" and (
             tall > 76 or rng.random() < 0.5
@@ -140,7 +158,7 @@ class _Press:
         self.frame = np.array([u(0, 200), u(0, 120), u(0, 60)]) if rng.random() < 0.7 else None
         self.tint = np.array([u(170, 240), u(235, 255), 255]) if small and rng.random() < 0.3 else None
         self.ranks, self.ink_spread = custom.ranks, int(rng.choice([1, 1, 4, 7]))  # small pips fill in
-        self.widths = LETTER_WIDTHS | {"10": rng.triangular(*TEN_WIDTHS)}
+        self.widths = LETTER_WIDTHS | ({"10": rng.triangular(*leeway.ten_widths)} if leeway.ten_widths else {})
 
     def face(self, card: Card) -> Picture:
         face = np.full((HEIGHT, WIDTH, 3), 255, np.uint8)
@@ -232,9 +250,15 @@ class _Press:
             stamp(face, words, colour, (100, 205 + 16 * line), (rng.uniform(60, 110), rng.uniform(6, 13)))
 
 
-def printed(rng: Generator, fonts: Sequence[Path] = (), art: Sequence[Deck] = (), custom: Custom = ENGLISH) -> Deck:
+def printed(
+    rng: Generator,
+    fonts: Sequence[Path] = (),
+    art: Sequence[Deck] = (),
+    custom: Custom = ENGLISH,
+    leeway: Leeway = USUAL,
+) -> Deck:
     """A new deck, with figures and pips borrowed from `art` when there is any."""
-    press = _Press(rng, fonts, art, custom)
+    press = _Press(rng, fonts, art, custom, leeway)
     bottom = press.top + press.letter[1] + press.gap + press.mark
     # A rank with no suit beneath it is not an index that can be read alone.
     index = (0.0, 0.0, 0.0) if press.beside else (press.x / WIDTH, press.top / HEIGHT, bottom / HEIGHT)

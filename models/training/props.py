@@ -37,7 +37,7 @@ def gather(scans: list[Path], photo_sets: list[Path], printed: int) -> Props:
     fonts = _fonts()
     photos = _wallpapers() + [patch for folder in photo_sets for patch in _bare_patches(folder)]
     continental = [decks.from_sheet(name) for name in CONTINENTAL]
-    white = [printing.printed(rng, fonts, art, _any_custom(rng, continental)) for _ in range(printed)]
+    white = [printing.printed(rng, fonts, art, _any_custom(rng, continental), printing.WIDE) for _ in range(printed)]
     white += (sheets + continental + scanned * 4) * (1 + printed // 90)
     backs = [back(rng, photos) for _ in range(printed * 2)]
     return Props(

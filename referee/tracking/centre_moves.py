@@ -102,7 +102,7 @@ class CentreMoves:
         table, call = self._table, self._verdict(pile, card)
         if any(isinstance(each, Arrival) and each.source is None for each in pile.unreported[1:]):
             return move  # the answer may have gone on the same pile
-        if move.on is not None and call == Verdict.PLAY and card.source is None:
+        if move.on and call == Verdict.PLAY and card.source is None and self._had_a_place_unread(player, card.t):
             card.spat = False  # a play from a tableau card that was never read is far commoner than a lone spit
             return replace(move, verdict=Verdict.PLAY)
         watched = not table.spots.seconds_lost(card.t - spits.TOGETHER, table.now)
@@ -111,6 +111,11 @@ class CentreMoves:
             return move
         confidence = self._confidence.of_a_lone_spit(pile, card)
         return self._called(card, replace(move, alone=True, confidence=confidence)) if confidence > EVEN else move
+
+    def _had_a_place_unread(self, player: int, t: float) -> bool:
+        """Whether the player has a place with no card on it that was known to lie there by then."""
+        piles = (self._table.tableaus.cards[place] for place in self._table.spots.places[player])
+        return any(all(card.track and card.track.first > t for card in pile) for pile in piles)
 
     def _may_have_spat_to_a_tableau(self, player: int, t: float) -> bool:
         places = self._table.spots.places[player]

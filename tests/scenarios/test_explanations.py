@@ -29,6 +29,18 @@ def test_a_lone_spit_that_goes_back_to_the_stock_leaves_the_next_two_spits_fair(
     assert state_of(log).counts().stocks == (9, 9)
 
 
+def test_a_card_that_was_never_read_on_its_tableau_is_played_and_not_spat():
+    def only_in_the_centre(seen):
+        on_tableaus = (card for card in seen.cards if card.chances is not None and abs(card.middle.imag) > 1)
+        missed = [card for card in on_tableaus if DECK[card.chances.argmax()] == Card.parse("8H")]
+        return replace(seen, cards=[card for card in seen.cards if card not in missed])
+
+    scene = Scene("8H/ 9S 4D QC 6S").wait(1)
+    log = scene.run(scene.blue.turn_up(0)).run(scene.blue.play(0, 0)).log(wait=4, spoil=only_in_the_centre)
+    assert calls(log, "spit", "play", "foul") == ["play 0 8H"]
+    assert state_of(log).counts().stocks == (10, 10)
+
+
 def test_under_solitaire_the_other_player_may_spit_alone_after_stock_cards_went_on_a_tableau():
     scene = Scene(*JAM, stocks=("3C 4S 8H 3S", "3H KS KD 7D 2H"), rules=PRESETS["solitaire"])
     scene.wait(2).run(scene.blue.draw(1), scene.spit(alone=1)).wait(3)

@@ -14,7 +14,7 @@ from referee.table import sighting
 from referee.vision.arms import ArmOwners
 from tests.helpers.samples import ROOT, SHARED
 
-PICTURES = 30
+PICTURES = 60
 
 
 @cache
