@@ -9,7 +9,7 @@ from referee.base.arrays import Array, Picture
 from referee.engine.pipeline import LOOK_EVERY
 from referee.media.video import Video
 from referee.table import shapes
-from referee.tracking.laid_cards import LaidCards
+from referee.tracking.laid_cards import LaidCards, laid_at
 from referee.tracking.odds import as_chance
 from referee.vision.any_table import any_table
 from referee.vision.networks import Networks
@@ -44,7 +44,7 @@ def laid_cards(networks: Networks, path: Path) -> Iterator[LaidCard]:
             for track in follower.see(watcher.look(frame)):
                 read = float(track.chances.max())
                 yield LaidCard(
-                    t=track.landed_at * video.speed,
+                    t=laid_at(track) * video.speed,
                     decided=frame.t * video.speed,
                     card=str(track.card) if read >= READABLE else None,
                     confidence=read * as_chance(track.belief.lying),

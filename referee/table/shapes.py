@@ -1,5 +1,7 @@
 """A card's outline as a parallelogram: four corners, clockwise from one that has an index."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -64,19 +66,21 @@ def scale_at(point: complex, homography: Array) -> float:
 
 def least_scale_at(point: complex, homography: Array) -> float:
     """Likewise in the direction that it enlarges least."""
-    image = homography @ (point.real, point.imag, 1)
-    slopes = (homography[:2, :2] - np.outer(image[:2] / image[2], homography[2, :2])) / image[2]
-    return float(np.linalg.norm(slopes, -2))
+    (a, b, _), (c, d, _), (g, h, _) = homography.tolist()
+    x, y, depth = (homography @ (point.real, point.imag, 1)).tolist()
+    a, b, c, d = a - g * x / depth, b - h * x / depth, c - g * y / depth, d - h * y / depth  # its slopes, times depth
+    return abs((math.hypot(a + d, b - c) - math.hypot(a - d, b + c)) / (2 * float(depth)))  # their least singular value
 
 
 def straightened(picture: Picture, corners: Array, size: tuple[int, int], margin: float) -> Picture:
     """What lies in an outline, and a margin around it, upright at `size`."""
-    middle, across, down = axes(corners)
+    (x, y), (across_x, across_y), (down_x, down_y) = (_TO_AXES @ corners).tolist()
     # Sampling a big card directly would alias its thin strokes away.
-    fine = int(np.clip(round(2 * margin * float(np.hypot(*down)) / size[1] + 0.1), 1, 6))
+    fine = min(max(round(2 * margin * math.hypot(down_x, down_y) / size[1] + 0.1), 1), 6)
     w, h = size[0] * fine, size[1] * fine
-    step = np.stack([across * 2 * margin / w, down * 2 * margin / h], 1)
-    warp = np.column_stack([step, middle - step @ ((w - 1) / 2, (h - 1) / 2)])
+    right, below = complex(across_x, across_y) * 2 * margin / w, complex(down_x, down_y) * 2 * margin / h
+    first = complex(x, y) - right * (w - 1) / 2 - below * (h - 1) / 2
+    warp = np.array([[right.real, below.real, first.real], [right.imag, below.imag, first.imag]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     crop = cv2.warpAffine(picture, warp, (w, h), flags=flags, borderValue=(114, 114, 114))
     return crop if fine == 1 else cv2.resize(crop, size, interpolation=cv2.INTER_AREA)

@@ -42,9 +42,9 @@ class SeenCard:
     def pose(self) -> tuple[complex, complex]:
         """Its middle and its long half-side, as x + yj: far quicker than arrays of two."""
         middle, _, down = shapes.axes(self.corners)
-        return complex(*middle), complex(*down)
+        return complex(*middle.tolist()), complex(*down.tolist())
 
-    @property
+    @cached_property
     def middle(self) -> complex:
         return self.pose[0]
 

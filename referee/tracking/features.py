@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from referee.base.arrays import Array
+from referee.rules.cards import Card
 from referee.table.plane import CARD_HEIGHT
 from referee.table.sighting import CELLS, UNKNOWN, SeenCard, Sighting
 from referee.tracking.tracks import Track, Tracks
@@ -27,7 +28,6 @@ OVERLAPPING = 1.1  # between two cards' middles
 ARM_NEAR, ARM_FAR = 0.7, 2.0
 _AROUND = [(round(0.9 * CELLS) * down, round(0.9 * CELLS) * across) for down in (-1, 0, 1) for across in (-1, 0, 1)]
 _AROUND_ROWS, _AROUND_COLUMNS = np.array(_AROUND).T
-_OWNERS = np.array([0, 1, UNKNOWN], np.int8)
 _NOTHING_ON_IT = [0.0] * 12
 
 
@@ -59,24 +59,30 @@ class Features:
         self._recent.append(sighting)
         self._watches = {track: self._watches.get(track) or self._new_watch(track) for track in self.tracks.all}
         read = [track for track in self.tracks.all if track.last == t]
-        names = {track.card for track in read}
-        watched = (track for track in self.tracks.all if t - track.last < WATCHED_FOR or track.card in names)
-        rows = {track: row for track in watched if (row := self._row(track, sighting, read))}
+        whole = [track for track in read if track.last_whole == t]
+        named: dict[Card, list[Track]] = {}
+        for track in read:
+            named.setdefault(track.card, []).append(track)
+        rows = {}
+        for track in (track for track in self.tracks.all if t - track.last < WATCHED_FOR or track.card in named):
+            namesakes = [other for other in named.get(track.card, ()) if other is not track]
+            if self._is_worth_a_look(track, t, whole, namesakes):
+                rows[track] = self._row(track, sighting, _overlapping(track, read), namesakes)
         if not rows:
             return [], np.zeros((0, 0), np.float32)
         return list(rows), np.hstack([np.array(list(rows.values()), np.float32), _arms_around(sighting, list(rows))])
 
-    def _row(self, track: Track, sighting: Sighting, read: list[Track]) -> list[float] | None:
-        """None if nothing about the track has changed lately."""
-        t, watch = sighting.t, self._watches[track]
-        near = [other for other in read if other is not track and abs(other.middle - track.middle) < OVERLAPPING]
-        namesakes = [other for other in read if other is not track and other.card == track.card]
+    def _is_worth_a_look(self, track: Track, t: float, whole: list[Track], namesakes: list[Track]) -> bool:
+        """False if nothing about the track has changed lately."""
+        watch = self._watches[track]
         buried = t - track.last_whole > WATCHED_FOR
-        state = (track.last_whole == t, buried or [other for other in near if other.last_whole == t], namesakes)
+        before, watch.state = watch.state, (track.last_whole == t, buried or _overlapping(track, whole), namesakes)
         settled = t - (track.rested if track.last == t else track.last) > SETTLED_AFTER
         step = QUIET_STEP if buried or watch.gap > ARM_NEAR else WATCHFUL_STEP
-        if settled and state == watch.state and t - watch.t < step:
-            return None
+        return not (settled and watch.state == before and t - watch.t < step)
+
+    def _row(self, track: Track, sighting: Sighting, near: list[Track], namesakes: list[Track]) -> list[float]:
+        t, watch = sighting.t, self._watches[track]
         gaps = sighting.gaps(track.outline)
         row = [
             *_timing(track, t, watch),
@@ -89,7 +95,7 @@ class Features:
             *_elsewhere(track, namesakes),
             *watch.arrival,
         ]
-        watch.t, watch.state, watch.gap = t, state, min(gaps)
+        watch.t, watch.gap = t, min(gaps)
         watch.whole, watch.index_at = track.whole, track.index.middle if track.index else None
         return row
 
@@ -121,8 +127,12 @@ class Features:
         return _Watch(arrival, self._recent[-2].t if len(self._recent) > 1 else t)
 
 
+def _overlapping(track: Track, others: list[Track]) -> list[Track]:
+    return [other for other in others if abs(other.middle - track.middle) < OVERLAPPING and other is not track]
+
+
 def _seconds(seconds: float) -> float:
-    return math.log1p(10 * min(max(seconds, 0), 8)) / 2
+    return math.log1p(10 * min(seconds, 8)) / 2 if seconds > 0 else 0.0
 
 
 def _small(distance: float) -> float:
@@ -146,7 +156,7 @@ def _is_a_back_at(card: SeenCard, track: Track) -> bool:
 
 def _timing(track: Track, t: float, watch: _Watch) -> list[float]:
     since = (watch.t, track.first, track.last, track.last_whole, track.rested)
-    return [*(_seconds(t - then) for then in since), _seconds(track.still_for)]
+    return [_seconds(t - then) for then in since] + [_seconds(track.still_for)]
 
 
 def _reading(track: Track, t: float) -> list[float]:
@@ -244,9 +254,10 @@ def _elsewhere(track: Track, namesakes: list[Track]) -> list[float]:
 def _arms_around(sighting: Sighting, tracks: list[Track]) -> Array:
     """The share of each owner's arms in a square of three by three card widths about each track."""
     rows, columns = sighting.arms.shape
-    owned = (sighting.arms[..., None] == _OWNERS).astype(np.float32)
-    shares = 2 * cv2.blur(owned, (CELLS, CELLS))
+    owned = cv2.merge([(sighting.arms == owner).view(np.uint8) for owner in (0, 1, UNKNOWN)])
+    shares = cv2.boxFilter(owned, cv2.CV_32F, (CELLS, CELLS))
     middles = np.array([track.middle for track in tracks])[:, None] * CELLS
-    down = np.clip((middles.imag + rows / 2).astype(int) + _AROUND_ROWS, 0, rows - 1)
-    across = np.clip((middles.real + columns / 2).astype(int) + _AROUND_COLUMNS, 0, columns - 1)
-    return np.asarray(shares[down, across].reshape(len(tracks), -1))
+    down = (middles.imag + rows / 2).astype(int) + _AROUND_ROWS
+    across = (middles.real + columns / 2).astype(int) + _AROUND_COLUMNS
+    cells = np.ravel_multi_index((down, across), (rows, columns), mode="clip")
+    return np.asarray(2 * shares.reshape(rows * columns, -1).take(cells, 0).reshape(len(tracks), -1))

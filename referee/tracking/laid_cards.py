@@ -10,9 +10,7 @@ from referee.tracking.landing_model import LandingModel
 from referee.tracking.odds import as_chance
 from referee.tracking.tracks import SAME_CARD_WITHIN, SURE_ODDS, Track
 
-PUSHED_WITHIN = (
-    1.5  # card widths from where it lay, within which a card that was not seen to leave has only been pushed
-)
+PUSHED_WITHIN = 1.5  # card widths from where it lay, within which a card not seen to leave has only been pushed
 BEGINNING = 1.0  # seconds of a video
 AWAY_FOR = 0.5  # seconds, for a card to be laid again where it lay before
 
@@ -66,3 +64,8 @@ class LaidCards:
         if before is None or abs(track.middle - before.middle) > PUSHED_WITHIN:
             return True
         return max(track.first, track.rested if track is before.track else 0) > before.left_at + AWAY_FOR
+
+
+def laid_at(track: Track) -> float:
+    """The model dates a card that it takes for an uncovered one too early, so that goes by its first reading."""
+    return max(track.landed_at, track.first) if track.belief.old > 0 else track.landed_at

@@ -59,10 +59,7 @@ class Presses:
         self._stops: list[_Stop] = []
         self._down: list[_Stop | None] = [None, None]  # where each player's hand is now
         self._paths: tuple[deque[tuple[Hand, Sighting]], ...] = (deque(), deque())  # of the last moments
-
-    @property
-    def recent(self) -> tuple[Press, ...]:
-        return tuple(map(self._press, self._stops))
+        self.recent: tuple[Press, ...] = ()
 
     def update(self, sighting: Sighting, piles: list[complex]) -> None:
         self._stops = [stop for stop in self._stops if sighting.t - stop.up < KEPT]
@@ -77,6 +74,7 @@ class Presses:
             if hand and not self._down[player] and (stop := _new_stop(player, path, piles)):
                 self._stops.append(stop)
                 self._down[player] = stop
+        self.recent = tuple(map(self._press, self._stops))
 
     def _press(self, stop: _Stop) -> Press:
         rivals = (other for other in self._stops if other.player != stop.player)

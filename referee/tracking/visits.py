@@ -2,7 +2,9 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import lru_cache
 
+from referee.base.arrays import Array
 from referee.table import shapes
 from referee.table.sighting import Sighting
 
@@ -42,7 +44,12 @@ class Visit:
 
 def arms_on(sighting: Sighting, pile: complex) -> tuple[float, float]:
     """The share of a pile that is under each player's arm."""
-    return sighting.cover(shapes.upright(pile, *PILE_FACE)).arms
+    return sighting.cover(_face_of(pile)).arms
+
+
+@lru_cache(8)
+def _face_of(pile: complex) -> Array:
+    return shapes.upright(pile, *PILE_FACE)
 
 
 class Visits:

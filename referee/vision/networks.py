@@ -111,17 +111,17 @@ def softmax(logits: Array) -> Array:
 
 def _merged(middle: Array, across: Array, down: Array, scores: Array) -> tuple[Array, Array]:
     """Non-maximum suppression: the best box of each group is kept, averaged with those that agree with it."""
-    outlines, best, free = [], [], np.ones(len(scores), bool)
+    middles, downs = (vectors @ (1, 1j) for vectors in (middle, down))
+    shares, best, free = [], [], np.ones(len(scores), bool)
     while free.any():
         first = int(free.argmax())
-        size = float(np.hypot(*down[first]))
-        apart, along = np.linalg.norm(middle - middle[first], axis=1), down @ down[first] / max(size, 1e-3) ** 2
-        group = free & (apart <= SAME_OBJECT * size)
-        agree = group & (apart <= AGREEING * size) & (abs(abs(along) - 1) < SAME_HEIGHT)
+        apart, along = abs(middles - middles[first]) / abs(downs[first] or 1), (downs / (downs[first] or 1)).real
+        group = free & (apart <= SAME_OBJECT)
+        agree = group & (apart <= AGREEING) & (abs(abs(along) - 1) < SAME_HEIGHT)
         agree[first] = True
-        weights = scores[agree] / scores[agree].sum()
-        facing = weights * np.sign(along[agree])
-        outlines.append(shapes.outline(weights @ middle[agree], facing @ across[agree], facing @ down[agree]))
-        best.append(scores[first])
+        shares.append(np.copysign(scores * agree, along))  # negative for a box that faces the other way
+        best.append(first)
         free &= ~group
-    return np.array(outlines, np.float32).reshape(-1, 4, 2), np.array(best, np.float32)
+    facing = np.reshape(shares, (len(best), len(scores)))
+    facing /= abs(facing).sum(1, keepdims=True)
+    return shapes.outline(abs(facing) @ middle, facing @ across, facing @ down), scores[best]

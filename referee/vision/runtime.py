@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from referee.base.arrays import Array, Picture
@@ -33,12 +32,10 @@ class Network:
         except Exception:  # ONNX Runtime's errors share no narrower base
             raise InputError(f"{path} is missing or is not an ONNX model: export or install it again.") from None
         self.about: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
-        self._input = self._session.get_inputs()[0]
+        given = self._session.get_inputs()[0]
+        self._input, self._precision = given.name, np.float16 if "float16" in given.type else np.float32
 
     def __call__(self, pictures: list[Picture]) -> Array:
-        batch = np.empty((len(pictures), 3, *pictures[0].shape[:2]), np.float32)
-        for planes, picture in zip(batch, pictures, strict=True):
-            planes[2], planes[1], planes[0] = cv2.split(picture)
-        batch *= np.float32(1 / 255)
-        batch = batch.astype(np.float16) if "float16" in self._input.type else batch
-        return np.asarray(self._session.run(None, {self._input.name: batch})[0], np.float32)
+        planes = np.array(pictures).transpose(0, 3, 1, 2)[:, ::-1]  # red first
+        batch = np.multiply(planes, np.float32(1 / 255), order="C").astype(self._precision, copy=False)
+        return np.asarray(self._session.run(None, {self._input: batch})[0], np.float32)

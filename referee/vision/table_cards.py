@@ -1,6 +1,7 @@
 """Finds and reads the cards on a known table, looking again only where something has changed."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -53,12 +54,12 @@ class _Read:
     joker: bool
     handled: bool = False  # fingers have been on it since
 
-    @property
+    @cached_property
     def number(self) -> int | None:
         """Its likeliest place in DECK; None when it is face down."""
         return None if self.card.chances is None else int(self.card.chances.argmax())
 
-    @property
+    @cached_property
     def sure(self) -> bool:
         return self.card.score > SURE_SCORE and (self.card.chances is None or self.card.chances.max() > SURE_NAME)
 
@@ -161,6 +162,8 @@ class TableCards:
 
     def _read_suggested(self, sighting: Sighting, view: View, suggestions: list[Suggestion]) -> list[_Read]:
         """The cards that indices point to and the finder missed, as it does on white heaps, if they are uppermost."""
+        if not suggestions:
+            return []
         known = {read.number for read in self._reads if read.sure}
         missed = {suggestion.number: suggestion.corners for suggestion in suggestions if suggestion.number not in known}
         reads = self._read(sighting, view, [SeenCard(corners, SUGGESTED, None) for corners in missed.values()])
