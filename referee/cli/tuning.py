@@ -14,6 +14,6 @@ def tune() -> None:
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         # Otherwise each picture's memory goes back to the system, and is faulted in again for the next.
-        mallopt(_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_MMAP_THRESHOLD, 7 << 20)  # just over a frame at 1080p; the rare larger block is given back
         mallopt(_TRIM_THRESHOLD, 64 << 20)
         mallopt(_ARENA_MAX, 1)  # or each thread would keep that much for itself

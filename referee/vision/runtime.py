@@ -23,6 +23,7 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.enable_cpu_mem_arena = False  # each network would keep the most that it has ever needed
+        options.enable_mem_pattern = False  # and a plan for each size of picture that it has seen
         options.log_severity_level = 4
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         if path.is_file() and path.stat().st_size > MOST_BYTES:

@@ -13,6 +13,10 @@ from referee.judge.plain_events import from_plain
 from referee.rules.cards import DECK, Card
 from referee.rules.house import PRESETS
 from referee.speech.written import reason_for
+from referee.table import shapes
+from referee.table.sighting import SeenCard
+from referee.tracking.laid_cards import laid_at
+from referee.tracking.tracks import Belief, Track
 from simulation.game import play_game
 from simulation.habits import Habits
 from simulation.refereeing import refereed
@@ -74,6 +78,14 @@ def test_a_log_in_which_several_cards_at_once_were_called_still_opens():
     old = from_plain(foul | {"reason": "several_cards"})
     assert old.reason == "several_cards"
     assert reason_for(old)
+
+
+def test_a_card_that_is_listed_as_laid_is_not_dated_as_if_it_had_been_uncovered():
+    seen = SeenCard(shapes.upright(0j, 0.5, 0.7), 0.9, np.eye(len(DECK))[0])
+    from_under_a_hand, as_if_uncovered = Track(12.0, seen, None), Track(12.0, seen, None)
+    from_under_a_hand.believe(12.1, Belief(lying=3, old=-3, age=0.4))
+    as_if_uncovered.believe(12.1, Belief(lying=3, old=2, age=1.5))
+    assert (laid_at(from_under_a_hand), laid_at(as_if_uncovered)) == pytest.approx((11.7, 12.0))
 
 
 @pytest.mark.slow
