@@ -48,7 +48,7 @@ def test_simulated_games():
     holds(FLOORS["games"], "games", *sorted((SHARED / "games").glob("*.mp4")))
 
 
-@pytest.mark.xfail(strict=True, reason="two tableau fouls and a near race are only doubts, and one card is never read")
+@pytest.mark.xfail(strict=True, reason="two tableau fouls go unseen, and three in the centre are only doubts")
 def test_simulated_games_have_26_of_their_28_fouls_called():
     holds({"fouls_caught": 26}, "games", *sorted((SHARED / "games").glob("*.mp4")))
 
