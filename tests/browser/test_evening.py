@@ -278,6 +278,7 @@ def test_the_next_players_are_picked_from_those_who_have_played(open_page, netwo
         page.get_by_role("button", name="Start the match").click()
         expect(page.locator("#ahead")).to_have_text("Bo v Ann")
         assert session.link.snapshot.state.held == (28, 24)
+        expect(page.locator("#next-dialog")).to_be_hidden()  # the new match can show before the dialog has closed
 
         page.keyboard.press("n")
         page.locator("#names1 button", has_text="Zoë").click()
