@@ -83,12 +83,14 @@ for (const image of all(".frame img")) {
 for (const item of all("[data-correction]")) {
   item.append(button("Undo", () => dispute({ id: Number(item.dataset.correction), changes: { undone: true } }).then(reload)));
 }
-const changeable = new Set((await get("correctable")).events.map(({ id }) => id));
-for (const place of all("article, #timeline li:has(.seek)")) {
-  const id = Number(place.querySelector(".seek").dataset.id);
-  const buttons = [
-    !place.matches(".round, .result, .unseen") && button("Why?", () => explain(id)),
-    changeable.has(id) && button("Dispute", () => correct(id)),
-  ];
-  place.append(element("div", { className: "acts" }, ...buttons.filter(Boolean)));
-}
+attempt(async () => {
+  const changeable = new Set((await get("correctable")).events.map(({ id }) => id));
+  for (const place of all("article, #timeline li:has(.seek)")) {
+    const id = Number(place.querySelector(".seek").dataset.id);
+    const buttons = [
+      !place.matches(".round, .result, .unseen") && button("Why?", () => explain(id)),
+      changeable.has(id) && button("Dispute", () => correct(id)),
+    ];
+    place.append(element("div", { className: "acts" }, ...buttons.filter(Boolean)));
+  }
+});
