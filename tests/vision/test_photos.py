@@ -51,6 +51,14 @@ def test_only_the_last_card_of_a_cascade_is_on_top(networks, shown):
     assert {card.card: card.top for card in found} == {name: name == run[-1] for name in run}
 
 
+def test_a_remote_control_is_not_a_black_card(networks):
+    picture = laid_out(("AC", 150, 240, 0.1))
+    cv2.rectangle(picture, (380, 150), (490, 310), (30, 30, 30), -1)
+    for column, row in np.ndindex(3, 4):
+        cv2.ellipse(picture, ((403 + 32 * column, 179 + 34 * row), (16, 12), 0), (215, 215, 215), -1)
+    assert [card.card for card in all_cards(networks, picture) if card.card] == ["AC"]
+
+
 @pytest.mark.parametrize("width", [45, 90, 200, 335])
 def test_cards_are_read_from_small_to_filling_the_picture(networks, width):
     assert [card.card for card in all_cards(networks, laid_out(("8D", 320, 240, 0.03), width=width))] == ["8D"]
