@@ -68,8 +68,12 @@ def least_scale_at(point: complex, homography: Array) -> float:
     """Likewise in the direction that it enlarges least."""
     (a, b, _), (c, d, _), (g, h, _) = homography.tolist()
     x, y, depth = (homography @ (point.real, point.imag, 1)).tolist()
-    a, b, c, d = a - g * x / depth, b - h * x / depth, c - g * y / depth, d - h * y / depth  # its slopes, times depth
-    return abs((math.hypot(a + d, b - c) - math.hypot(a - d, b + c)) / (2 * float(depth)))  # their least singular value
+    # Its slopes there, times the depth, are the matrix [[a, b], [c, d]].
+    a, b = a - g * x / depth, b - h * x / depth
+    c, d = c - g * y / depth, d - h * y / depth
+    # That is a turn plus a reflection, and its least singular value is their difference. NumPy's SVD is far slower.
+    turn, reflection = math.hypot(a + d, b - c) / 2, math.hypot(a - d, b + c) / 2
+    return abs((turn - reflection) / float(depth))
 
 
 def straightened(picture: Picture, corners: Array, size: tuple[int, int], margin: float) -> Picture:

@@ -73,7 +73,7 @@ class Features:
         return list(rows), np.hstack([np.array(list(rows.values()), np.float32), _arms_around(sighting, list(rows))])
 
     def _is_worth_a_look(self, track: Track, t: float, whole: list[Track], namesakes: list[Track]) -> bool:
-        """False if nothing about the track has changed lately."""
+        """Notes how the track is now. False if nothing about it has changed lately."""
         watch = self._watches[track]
         buried = t - track.last_whole > WATCHED_FOR
         before, watch.state = watch.state, (track.last_whole == t, buried or _overlapping(track, whole), namesakes)

@@ -67,5 +67,5 @@ class LaidCards:
 
 
 def laid_at(track: Track) -> float:
-    """The model dates a card that it takes for an uncovered one too early, so that goes by its first reading."""
+    """When it landed. If the model took it for a card that lay there already, that is no earlier than it was read."""
     return max(track.landed_at, track.first) if track.belief.old > 0 else track.landed_at

@@ -162,8 +162,6 @@ class TableCards:
 
     def _read_suggested(self, sighting: Sighting, view: View, suggestions: list[Suggestion]) -> list[_Read]:
         """The cards that indices point to and the finder missed, as it does on white heaps, if they are uppermost."""
-        if not suggestions:
-            return []
         known = {read.number for read in self._reads if read.sure}
         missed = {suggestion.number: suggestion.corners for suggestion in suggestions if suggestion.number not in known}
         reads = self._read(sighting, view, [SeenCard(corners, SUGGESTED, None) for corners in missed.values()])
